@@ -1,0 +1,194 @@
+package game
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// Player, Guild and Zone are positions in a History's lists of names. They are
+// given out in order of first appearance, so no later row can change one.
+type (
+	Player int32
+	Guild  int32
+	Zone   int32
+)
+
+// NoGuild is the guild of a player who is in none.
+const NoGuild Guild = -1
+
+// History is everything that a server's logs showed before a cutoff, by day.
+// Each day is derived from the rows up to its own end alone, so h.Before(d) is
+// exactly the history of the same logs with everything from day d on deleted.
+// It is never changed once built, and is safe for concurrent use.
+type History struct {
+	Rules    Rules
+	Calendar Calendar
+	// Cutoff is the end of the last day, or an instant inside it.
+	Cutoff Time
+	Names
+	// Days run without a hole from the first observation to the cutoff.
+	Days []DayRecord
+}
+
+// Names holds the texts behind a History's numbers.
+type Names struct {
+	Players    []string
+	Guilds     []string
+	Zones      []string
+	Activities []string // Kinds of gameplay, from sessions.
+	Relations  []string // Kinds of interaction.
+	Columns    []string // Of portraits.
+}
+
+// Known counts the names that had appeared by the end of a day.
+type Known struct {
+	Players, Guilds, Zones, Activities, Relations, Columns int
+	Kinds                                                  KindSet
+}
+
+// DayRecord is what one day showed. Undated rows stand in the first day.
+type DayRecord struct {
+	Day Day
+	// End is the next day's Start, or the cutoff if that comes first.
+	Start, End Time
+	// Coverage is the share of the whole day that the log observed, and
+	// Covered the quarter hours in which it did.
+	Coverage float32
+	Covered  Slots
+	Known    Known
+
+	Presences    []Presence    // By player.
+	Visits       []Visit       // By player.
+	Gameplay     []Gameplay    // By player.
+	Ties         []Tie         // By A.
+	Interactions []Interaction // By From.
+	Moves        []Move        // In order of Known, which lies in this day.
+	Friendings   []Friending   // In order of time.
+	PlayerFacts  []Fact        // Changes only, in order of time.
+	GuildFacts   []Fact        // The same.
+}
+
+// Presence says that a player was seen on a day.
+type Presence struct {
+	Last    Time // Their last sighting that day.
+	Slots   Slots
+	Player  Player
+	Minutes float32 // 0 if no census or session showed them.
+	// Sessions counts their unbroken stretches of play.
+	Sessions uint8
+	// Blanks counts the readings without a guild, at the day's end, that have
+	// not yet confirmed a quit. It holds until their next Presence.
+	Blanks uint8
+	// Listed says that nothing but a roster showed them. That counts as a
+	// sighting only while the server has neither census nor sessions.
+	Listed bool
+}
+
+// Slots has a bit for each quarter hour, counted from the start of the day.
+type Slots [2]uint64
+
+// SlotsPerDay is how many bits of Slots are used.
+const SlotsPerDay = 96
+
+// Has reports whether quarter hour i is set.
+func (s Slots) Has(i int) bool { return s[i/64]>>(i%64)&1 != 0 }
+
+// Count returns how many quarter hours are set.
+func (s Slots) Count() int { return bits.OnesCount64(s[0]) + bits.OnesCount64(s[1]) }
+
+// Visit is a player's time in one zone on one day, idle zones included.
+type Visit struct {
+	Player  Player
+	Zone    Zone
+	Minutes float32
+}
+
+// Gameplay is a player's time at one activity on one day.
+type Gameplay struct {
+	Player   Player
+	Activity int32
+	Minutes  float32
+}
+
+// Tie is the time that two players spent in the same zones on one day. A < B.
+type Tie struct {
+	A, B    Player
+	Minutes float32
+	// Close is Minutes, each divided by how many others were in the zone then:
+	// an hour in a party of five is 15, an hour in a crowd of 61 is 1.
+	Close float32
+}
+
+// Interaction sums what From did to To, of one kind, on one day.
+type Interaction struct {
+	From, To Player
+	Relation int32
+	Count    int32
+	Weight   float64 // The sum of the rows' own weights.
+}
+
+// QuitReason says why a stint ended.
+type QuitReason string
+
+// Only Left is what quit risk predicts.
+const (
+	Left      QuitReason = "left"
+	Kicked    QuitReason = "kicked"
+	Disbanded QuitReason = "disbanded"
+)
+
+// Move is a change of a player's guild. It is a quit unless From is NoGuild,
+// and starts a stint, at Known, unless To is NoGuild.
+type Move struct {
+	Player   Player
+	From, To Guild
+	// First marks a first sighting in To, which is not a join.
+	First bool
+	// At is the time of the quit, and Known of the row that confirmed it.
+	At, Known Time
+	Reason    QuitReason // Empty unless it is a quit.
+}
+
+// Friending starts, changes or ends an entry in the game's friend list. A < B.
+type Friending struct {
+	Time     Time
+	A, B     Player
+	Intimacy float64 // As the game gives it, or NoIntimacy.
+	Ended    bool
+}
+
+// Fact sets one column of a portrait.
+type Fact struct {
+	Subject int32 // A Player or a Guild.
+	Column  int32
+	Value   string
+}
+
+// Kinds returns the kinds of log that the history was built from.
+func (h *History) Kinds() KindSet {
+	if len(h.Days) == 0 {
+		return 0
+	}
+	return h.Days[len(h.Days)-1].Known.Kinds
+}
+
+// Before returns the history as it stood at the start of day d. It shares h's memory.
+func (h *History) Before(d Day) *History {
+	n, _ := slices.BinarySearchFunc(h.Days, d, func(r DayRecord, d Day) int { return int(r.Day - d) })
+	var known Known
+	if n > 0 {
+		known = h.Days[n-1].Known
+	}
+	past := *h
+	past.Cutoff = min(h.Cutoff, h.Calendar.Start(d))
+	past.Days = h.Days[:n:n]
+	past.Names = Names{
+		Players:    slices.Clip(h.Players[:known.Players]),
+		Guilds:     slices.Clip(h.Guilds[:known.Guilds]),
+		Zones:      slices.Clip(h.Zones[:known.Zones]),
+		Activities: slices.Clip(h.Activities[:known.Activities]),
+		Relations:  slices.Clip(h.Relations[:known.Relations]),
+		Columns:    slices.Clip(h.Columns[:known.Columns]),
+	}
+	return &past
+}

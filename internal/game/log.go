@@ -1,0 +1,80 @@
+package game
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"math"
+	"slices"
+)
+
+// PageKey names the rows of one kind on one UTC day. Pages ignore a server's
+// own calendar, so a change of rules never rewrites them.
+type PageKey struct {
+	Kind Kind
+	Day  Day
+}
+
+// UndatedDay is the day of the page that holds Undated rows.
+const UndatedDay Day = math.MinInt32
+
+func pageDay(t Time) Day {
+	if t == Undated {
+		return UndatedDay
+	}
+	return utcDay(t)
+}
+
+func (k PageKey) compare(other PageKey) int {
+	return cmp.Or(cmp.Compare(k.Day, other.Day), cmp.Compare(k.Kind, other.Kind))
+}
+
+// Log collects one server's rows from one sync call, in any order and with
+// any repeats. The zero value is ready to use. It is not safe for concurrent use.
+type Log struct {
+	Words
+	pages map[PageKey]*[]Row
+	// Rows mostly come in order of time, so the last page is mostly the next.
+	lastKey PageKey
+	last    *[]Row
+	rows    int
+}
+
+// Add records a row whose words come from the log's own table.
+func (l *Log) Add(kind Kind, row Row) {
+	if key := (PageKey{kind, pageDay(row.Time)}); l.last == nil || key != l.lastKey {
+		if l.pages == nil {
+			l.pages = map[PageKey]*[]Row{}
+		}
+		if l.pages[key] == nil {
+			l.pages[key] = new([]Row)
+		}
+		l.lastKey, l.last = key, l.pages[key]
+	}
+	*l.last = append(*l.last, row)
+	l.rows++
+}
+
+// Rows returns how many rows were added.
+func (l *Log) Rows() int { return l.rows }
+
+// Pages lists the pages that the log touches, oldest first.
+func (l *Log) Pages() []PageKey {
+	return slices.SortedFunc(maps.Keys(l.pages), PageKey.compare)
+}
+
+// All yields the rows of one kind, day by day, and within a day as added.
+func (l *Log) All(kind Kind) iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		for _, key := range l.Pages() {
+			if key.Kind != kind {
+				continue
+			}
+			for _, row := range *l.pages[key] {
+				if !yield(row) {
+					return
+				}
+			}
+		}
+	}
+}

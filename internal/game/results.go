@@ -1,0 +1,89 @@
+package game
+
+import "time"
+
+// Results is everything that a run concludes. It is stored whole and never
+// changed. The JSON names here are a stored format: add to them, never rename.
+// An optional score is nil where it does not apply, and none is ever NaN.
+type Results struct {
+	Summary Summary       `json:"summary"`
+	Players []PlayerScore `json:"players"` // The active ones, by id.
+	Guilds  []GuildScore  `json:"guilds"`  // Those with a member, by id.
+	Quits   []Quit        `json:"quits"`   // Every ended stint, in order of KnownAt.
+	// Models holds what answering a new question takes, each part in its
+	// model's own versioned form, so that a restart needs no training.
+	Models map[string][]byte `json:"-"`
+}
+
+// PlayerScore is what a run says of one active player.
+type PlayerScore struct {
+	ID    string `json:"id"`
+	Guild string `json:"guild,omitempty"` // At the cutoff.
+	// These four are for guild members.
+	QuitRisk       *float64 `json:"quit_risk,omitempty"`
+	DamageIfQuit   *float64 `json:"damage_if_quit,omitempty"`
+	ExpectedDamage *float64 `json:"expected_damage,omitempty"`
+	ValueAtRisk    *float64 `json:"value_at_risk,omitempty"`
+
+	LapseRisk      float64          `json:"lapse_risk"`
+	Reasons        []Reason         `json:"reasons,omitempty"` // For QuitRisk, strongest first.
+	Clustering     float64          `json:"clustering"`
+	WeightedDegree float64          `json:"weighted_degree"`
+	Tags           []string         `json:"tags,omitempty"`
+	Recommended    []Recommendation `json:"recommended,omitempty"` // Best first.
+	Embedding      []float32        `json:"-"`
+}
+
+// GuildScore is what a run says of one guild.
+type GuildScore struct {
+	ID            string    `json:"id"`
+	Size          int       `json:"size"` // At the cutoff.
+	ActiveMembers int       `json:"active_members"`
+	ExpectedQuits float64   `json:"expected_quits"`
+	CollapseRisk  float64   `json:"collapse_risk"`
+	Clustering    float64   `json:"clustering"`
+	Tags          []string  `json:"tags,omitempty"`
+	Embedding     []float32 `json:"-"`
+}
+
+// Reason is one feature's part in a score.
+type Reason struct {
+	Code  string  `json:"code"`
+	Value float64 `json:"value"`
+	Text  string  `json:"text"`
+	// Effect is the feature's exact contribution to the model's raw score.
+	Effect float64 `json:"effect"`
+}
+
+// Quit is an ended stint, with the blame that it has given and collected.
+type Quit struct {
+	Player   string     `json:"player"`
+	Guild    string     `json:"guild"`
+	To       string     `json:"to,omitempty"` // Their next guild, if any by the cutoff.
+	At       time.Time  `json:"at"`
+	KnownAt  time.Time  `json:"known_at"`
+	Reason   QuitReason `json:"reason"`
+	Damage   float64    `json:"damage"`
+	Followed []Blame    `json:"followed,omitempty"`
+}
+
+// Blame is the share of a quit that falls on a friend who left before.
+type Blame struct {
+	Player string  `json:"player"`
+	Share  float64 `json:"share"`
+}
+
+// Cascade is what is expected if some players leave their guilds.
+type Cascade struct {
+	Followers         []Follower // Likeliest first.
+	ExpectedFollowers float64
+	// ExpectedLoss is the value of those who leave and of those expected to follow.
+	ExpectedLoss float64
+}
+
+// Follower is a player who may follow others out of their guild.
+type Follower struct {
+	Player      string
+	Guild       string
+	Probability float64
+}

@@ -1,0 +1,54 @@
+package game
+
+// Summary describes a run: what it had, what it used, and how well that did.
+type Summary struct {
+	Players       int `json:"players"`
+	ActivePlayers int `json:"active_players"`
+	ActiveMembers int `json:"active_members"`
+	Guilds        int `json:"guilds"`
+	Quits         int `json:"quits"`
+	// TotalDamage is spread over DamagingQuits quits.
+	TotalDamage   float64 `json:"total_damage"`
+	DamagingQuits int     `json:"damaging_quits"`
+
+	Models []ModelQuality `json:"models"`
+	// FeaturesOff says which features the server's logs could not feed, and why.
+	FeaturesOff []string `json:"features_off,omitempty"`
+	Warnings    []string `json:"warnings,omitempty"`
+}
+
+// ModelQuality says which model gave one output, and how it did on recent
+// weeks that it was not trained on, beside a simple rule.
+type ModelQuality struct {
+	Output string `json:"output"` // Such as "quit_risk" or "recommended".
+	Model  string `json:"model"`
+	Rule   string `json:"rule"`
+	// Fallback says why the rule stood in for the model; empty if it did not.
+	Fallback string `json:"fallback,omitempty"`
+	// Cases and Positives count what was held out.
+	Cases       int          `json:"cases"`
+	Positives   int          `json:"positives"`
+	Metrics     []Comparison `json:"metrics,omitempty"`
+	Calibration []CurvePoint `json:"calibration,omitempty"` // Mean prediction, observed rate.
+	Gain        []CurvePoint `json:"gain,omitempty"`        // Share looked at, share of positives found.
+	Importance  []Importance `json:"importance,omitempty"`  // Largest first.
+}
+
+// Comparison is one metric, for the model and for its rule. Higher is better.
+type Comparison struct {
+	Metric string  `json:"metric"`
+	Model  float64 `json:"model"`
+	Rule   float64 `json:"rule"`
+}
+
+// CurvePoint is a point of a chart.
+type CurvePoint struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// Importance is a feature's share in a model.
+type Importance struct {
+	Feature string  `json:"feature"`
+	Share   float64 `json:"share"`
+}
