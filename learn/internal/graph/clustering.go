@@ -79,10 +79,8 @@ func (s *State) recentFriendships(inGuild bool) (edges [][2]game.Player) {
 		if p.Last == NoDay || s.Today.Day-p.Last >= clusteringDays {
 			continue
 		}
-		if inGuild {
-			if g := s.Players[p.A].Guild; g == game.NoGuild || g != s.Players[p.B].Guild {
-				continue
-			}
+		if inGuild && !s.Guildmates(p.A, p.B) {
+			continue
 		}
 		edges = append(edges, [2]game.Player{p.A, p.B})
 	}

@@ -39,6 +39,14 @@ type Stint struct {
 	Minutes float32
 }
 
+// Guildmates reports whether two players are in the same guild.
+func (s *State) Guildmates(a, b game.Player) bool {
+	return s.guildOf[a] == s.guildOf[b] && s.guildOf[a] != game.NoGuild
+}
+
+// GuildOf returns Players[p].Guild from an array that stays in the cache.
+func (s *State) GuildOf(p game.Player) game.Guild { return s.guildOf[p] }
+
 func (s *State) applyMoves(day *game.DayRecord) {
 	for _, m := range day.Moves {
 		if s.Players[m.Player].Guild != game.NoGuild {
@@ -47,6 +55,7 @@ func (s *State) applyMoves(day *game.DayRecord) {
 		if m.To != game.NoGuild {
 			s.startStint(m)
 		}
+		s.guildOf[m.Player] = m.To
 	}
 }
 
@@ -62,7 +71,7 @@ func (s *State) endStint(m game.Move) {
 	} else {
 		s.kernel.add(&g.Kicks, 1)
 	}
-	p.Guild, p.GuildMinutes, p.GuildSocial = game.NoGuild, Trend{}, Trend{}
+	p.Guild, p.GuildMinutes, p.GuildSocial, p.GuildTogether = game.NoGuild, Trend{}, Trend{}, Trend{}
 }
 
 func (s *State) startStint(m game.Move) {

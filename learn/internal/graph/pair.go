@@ -101,15 +101,30 @@ func (s *State) befriend(a, b game.Player, minutes, closeness float32) {
 	pa, pb := &s.Players[a], &s.Players[b]
 	s.kernel.add(&pa.Social, minutes)
 	s.kernel.add(&pb.Social, minutes)
-	if pa.Guild == pb.Guild && pa.Guild != game.NoGuild {
+	if s.Guildmates(a, b) {
 		s.kernel.add(&pa.GuildSocial, minutes)
 		s.kernel.add(&pb.GuildSocial, minutes)
 	}
 }
 
 func (s *State) applyTies(day *game.DayRecord) {
+	if len(day.Ties) == 0 {
+		return
+	}
+	all, inGuild := make([]float32, len(s.Players)), make([]float32, len(s.Players))
 	for _, t := range day.Ties {
 		s.befriend(t.A, t.B, t.Minutes, t.Close)
+		all[t.A] += t.Minutes
+		all[t.B] += t.Minutes
+		if s.Guildmates(t.A, t.B) {
+			inGuild[t.A] += t.Minutes
+			inGuild[t.B] += t.Minutes
+		}
+	}
+	for _, seen := range day.Presences {
+		p := &s.Players[seen.Player]
+		s.kernel.add(&p.Together, min(seen.Minutes, all[seen.Player]))
+		s.kernel.add(&p.GuildTogether, min(seen.Minutes, inGuild[seen.Player]))
 	}
 }
 

@@ -30,7 +30,10 @@ type Player struct {
 	Seen, Minutes, Sessions, Social Trend
 	// GuildMinutes and GuildSocial count only the open stint, and guildmates.
 	GuildMinutes, GuildSocial Trend
-	TotalMinutes              float32
+	// Together is their minutes of play in company: each day's ties, up to that
+	// day's play. GuildTogether counts only guildmates, in the open stint.
+	Together, GuildTogether Trend
+	TotalMinutes            float32
 	// Records holds the last RecordWindow days on which they were seen, oldest first.
 	Records []Record
 

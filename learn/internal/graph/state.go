@@ -39,6 +39,7 @@ type State struct {
 
 	history  *game.History
 	kernel   kernel
+	guildOf  []game.Guild
 	pairs    []Pair
 	pairAt   map[[2]game.Player]int32
 	contacts []contact
@@ -106,6 +107,9 @@ func (s *State) Done() bool { return s.Days == len(s.history.Days) }
 // Past returns the days applied so far.
 func (s *State) Past() []game.DayRecord { return s.history.Days[:s.Days:s.Days] }
 
+// Rules returns the rules that the history was derived by.
+func (s *State) Rules() game.Rules { return s.history.Rules }
+
 // Rate returns a trend as an amount per observed day, so that an outage, a
 // partial day or a young log does not pass for a quiet one.
 func (s *State) Rate(t Trend, v Speed) float32 { return t[v] * s.PerDay(v) }
@@ -123,7 +127,7 @@ func (s *State) DaysSince(t game.Time) float32 { return float32((s.Now - t).Days
 
 func (s *State) grow(known game.Known) {
 	for len(s.Players) < known.Players {
-		s.Players = append(s.Players, newPlayer())
+		s.Players, s.guildOf = append(s.Players, newPlayer()), append(s.guildOf, game.NoGuild)
 	}
 	for len(s.Guilds) < known.Guilds {
 		s.Guilds = append(s.Guilds, Guild{Founded: game.Never})
@@ -139,7 +143,7 @@ func (s *State) fade() {
 	s.kernel.fade(&s.Exposure)
 	for i := range s.Players {
 		p := &s.Players[i]
-		s.kernel.fade(&p.Seen, &p.Minutes, &p.Sessions, &p.Social, &p.GuildMinutes, &p.GuildSocial)
+		s.kernel.fade(&p.Seen, &p.Minutes, &p.Sessions, &p.Social, &p.GuildMinutes, &p.GuildSocial, &p.Together, &p.GuildTogether)
 	}
 	for i := range s.Guilds {
 		g := &s.Guilds[i]

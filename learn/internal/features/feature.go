@@ -1,0 +1,144 @@
+// Package features describes players in numbers. Each feature is declared
+// once; training, scoring, reasons and the manual all read that declaration.
+package features
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"guildgraph/internal/game"
+)
+
+// Feature is one number about a player at the end of a day. It is NaN where
+// it does not apply.
+type Feature struct {
+	Name    string
+	Formula string
+	Needs   Need
+	// Member says that it applies only to members of a guild.
+	Member bool
+
+	// sentence has one %s, for the value in its unit. zero and unknown stand
+	// in for it at 0 and NaN, and say for all three.
+	sentence, zero, unknown string
+	unit                    unit
+	say                     func(*View) string
+	value                   func(*View) float32
+	// known reports whether the name that it is about had appeared.
+	known func(game.Known) bool
+}
+
+var nan = float32(math.NaN())
+
+func isNaN(x float32) bool { return math.IsNaN(float64(x)) }
+
+// Value returns the feature for the player in view.
+func (f *Feature) Value(v *View) float32 {
+	if f.Member && v.guild == nil {
+		return nan
+	}
+	return f.value(v)
+}
+
+// Sentence says in plain words what the feature shows of the player in view.
+// It is empty if there is nothing to say.
+func (f *Feature) Sentence(v *View) string {
+	x := f.Value(v)
+	switch {
+	case isNaN(x):
+		return f.unknown
+	case x == 0 && f.zero != "":
+		return f.zero
+	case f.say != nil:
+		return f.say(v)
+	}
+	text := strings.Replace(f.sentence, "%s", f.unit(x), 1)
+	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+// Set is the features of one model, in the order of its columns.
+type Set []*Feature
+
+// Names returns the features' names.
+func (s Set) Names() []string {
+	names := make([]string, len(s))
+	for i, f := range s {
+		names[i] = f.Name
+	}
+	return names
+}
+
+// Append adds the features of the player in view to a row.
+func (s Set) Append(row []float32, v *View) []float32 {
+	for _, f := range s {
+		row = append(row, f.Value(v))
+	}
+	return row
+}
+
+// On returns the features that a history's logs can feed.
+func (s Set) On(h *game.History) Set {
+	var known game.Known
+	if len(h.Days) > 0 {
+		known = h.Days[len(h.Days)-1].Known
+	}
+	return slices.DeleteFunc(slices.Clone(s), func(f *Feature) bool {
+		return !f.Needs.metBy(h) || f.known != nil && !f.known(known)
+	})
+}
+
+// Off says, a line for each need, which features a history's logs cannot feed.
+func (s Set) Off(h *game.History) (lines []string) {
+	for need := range needCount {
+		lacking := slices.DeleteFunc(slices.Clone(s), func(f *Feature) bool { return f.Needs != need })
+		if len(lacking) > 0 && !need.metBy(h) {
+			lines = append(lines, fmt.Sprintf("no %s in the logs: %s", need, strings.Join(lacking.Names(), ", ")))
+		}
+	}
+	return lines
+}
+
+// Need is the data that a feature is made from.
+type Need int
+
+// Every server that can be run has Membership.
+const (
+	Membership Need = iota
+	Play
+	Census
+	Zones
+	Ties
+	Levels
+	Classes
+	Interactions
+	FriendList
+	Gameplay
+	Portraits
+	needCount
+)
+
+func (n Need) String() string {
+	return [needCount]string{
+		"membership", "play time", "census", "zones", "ties or interactions", "levels", "classes",
+		"interactions", "friend list", "activities", "portraits",
+	}[n]
+}
+
+func (n Need) metBy(h *game.History) bool {
+	kinds := h.Kinds()
+	return [needCount]bool{
+		Membership:   true,
+		Play:         kinds.Has(game.Census, game.Sessions),
+		Census:       kinds.Has(game.Census),
+		Zones:        len(h.Zones) > 0,
+		Ties:         len(h.Zones) > 0 || kinds.Has(game.Interactions, game.Friends),
+		Levels:       slices.Contains(h.Columns, game.AttrLevel),
+		Classes:      slices.Contains(h.Columns, game.AttrClass),
+		Interactions: kinds.Has(game.Interactions),
+		FriendList:   kinds.Has(game.Friends),
+		Gameplay:     len(h.Activities) > 0,
+		Portraits:    len(h.Columns) > 0,
+	}[n]
+}
