@@ -18,14 +18,16 @@ type PageKey struct {
 // UndatedDay is the day of the page that holds Undated rows.
 const UndatedDay Day = math.MinInt32
 
-func pageDay(t Time) Day {
+// PageDay returns the day of the page that holds a row at t.
+func PageDay(t Time) Day {
 	if t == Undated {
 		return UndatedDay
 	}
 	return utcDay(t)
 }
 
-func (k PageKey) compare(other PageKey) int {
+// Compare orders pages by day, then kind.
+func (k PageKey) Compare(other PageKey) int {
 	return cmp.Or(cmp.Compare(k.Day, other.Day), cmp.Compare(k.Kind, other.Kind))
 }
 
@@ -42,7 +44,7 @@ type Log struct {
 
 // Add records a row whose words come from the log's own table.
 func (l *Log) Add(kind Kind, row Row) {
-	if key := (PageKey{kind, pageDay(row.Time)}); l.last == nil || key != l.lastKey {
+	if key := (PageKey{kind, PageDay(row.Time)}); l.last == nil || key != l.lastKey {
 		if l.pages == nil {
 			l.pages = map[PageKey]*[]Row{}
 		}
@@ -60,7 +62,7 @@ func (l *Log) Rows() int { return l.rows }
 
 // Pages lists the pages that the log touches, oldest first.
 func (l *Log) Pages() []PageKey {
-	return slices.SortedFunc(maps.Keys(l.pages), PageKey.compare)
+	return slices.SortedFunc(maps.Keys(l.pages), PageKey.Compare)
 }
 
 // All yields the rows of one kind, day by day, and within a day as added.
@@ -77,4 +79,12 @@ func (l *Log) All(kind Kind) iter.Seq[Row] {
 			}
 		}
 	}
+}
+
+// Page returns the rows of one page, as added. The caller must not change them.
+func (l *Log) Page(key PageKey) []Row {
+	if rows := l.pages[key]; rows != nil {
+		return *rows
+	}
+	return nil
 }

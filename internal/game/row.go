@@ -2,6 +2,7 @@ package game
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 )
@@ -88,6 +89,9 @@ type Row struct {
 	Amount float64
 }
 
+// End returns when a session ends.
+func (r Row) End() Time { return r.Time + Time(math.Round(r.Amount*float64(Second))) }
+
 // The labels of event rows.
 const (
 	EventJoin    = "join"
@@ -121,7 +125,8 @@ func (l Look) Pack() string {
 	return l.Level + lookSeparator + l.Class + lookSeparator + l.Race
 }
 
-func unpackLook(text string) Look {
+// UnpackLook reverses Pack.
+func UnpackLook(text string) Look {
 	level, rest, _ := strings.Cut(text, lookSeparator)
 	class, race, _ := strings.Cut(rest, lookSeparator)
 	return Look{Level: level, Class: class, Race: race}

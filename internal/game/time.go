@@ -105,3 +105,9 @@ func (c Calendar) Day(t Time) Day {
 	}
 	return d
 }
+
+// Span is the time from From up to, and not including, To.
+type Span struct{ From, To Time }
+
+// Contains reports whether t lies in the span.
+func (s Span) Contains(t Time) bool { return s.From <= t && t < s.To }
