@@ -1,0 +1,104 @@
+package kernel
+
+// Mul sets c = a·b. In every product, c must not overlap a or b.
+func Mul(c, a, b Matrix) {
+	for i := range c.Rows {
+		clear(c.Row(i))
+	}
+	active.product(c, c, plain(a), b)
+}
+
+// Affine sets c = a·b and adds bias to each row.
+func Affine(c, a, b Matrix, bias []float32) {
+	active.product(c, Matrix{Rows: c.Rows, Cols: len(bias), Data: bias}, plain(a), b)
+}
+
+// AddTransposedMul adds aᵀ·b to c.
+func AddTransposedMul(c, a, b Matrix) { active.product(c, c, transposed(a), b) }
+
+// AddRows adds every row of m to sum.
+func AddRows(sum []float32, m Matrix) {
+	c := View(1, len(sum), sum)
+	active.product(c, c, factor{rows: 1, depth: m.Rows, data: one}, m)
+}
+
+var one = []float32{1}
+
+// A factor is the left side of a product, whose element (i, k) is data[i*rowStep+k*depthStep].
+// Its elements are broadcast one by one, so a transpose costs nothing.
+type factor struct {
+	rows, depth        int
+	rowStep, depthStep int
+	data               []float32
+}
+
+func plain(m Matrix) factor {
+	if !m.sound() {
+		panic(errShape)
+	}
+	return factor{rows: m.Rows, depth: m.Cols, rowStep: m.Stride, depthStep: 1, data: m.Data}
+}
+
+func transposed(m Matrix) factor {
+	f := plain(m)
+	f.rows, f.depth, f.rowStep, f.depthStep = f.depth, f.rows, f.depthStep, f.rowStep
+	return f
+}
+
+// A tile computes a block of c = base + a·b, of a fixed number of rows by the path's width, in registers.
+// Steps are in elements, and depth is at least 1.
+type tile struct {
+	rows int
+	run  func(c *float32, cStep int, base *float32, baseStep int,
+		a *float32, rowStep, depthStep int, b *float32, bStep, depth int)
+}
+
+// product sets c = base + a·b. Each element is summed in the order of depth whatever tile it falls
+// in, so its bits do not depend on how the caller cuts the rows.
+func (p *path) product(c, base Matrix, a factor, b Matrix) {
+	if c.Rows != a.rows || a.depth != b.Rows || c.Cols != b.Cols || base.Cols != c.Cols ||
+		!c.sound() || !base.sound() || !b.sound() {
+		panic(errShape)
+	}
+	wide := 0
+	if p.tileWidth > 0 && a.depth > 0 {
+		wide = c.Cols - c.Cols%p.tileWidth
+	}
+	i := 0
+	for _, t := range p.tiles {
+		for ; i+t.rows <= c.Rows; i += t.rows {
+			for j := 0; j < wide; j += p.tileWidth {
+				t.run(&c.Data[i*c.Stride+j], c.Stride, &base.Data[i*base.Stride+j], base.Stride,
+					&a.data[i*a.rowStep], a.rowStep, a.depthStep, &b.Data[j], b.Stride, a.depth)
+			}
+		}
+	}
+	if wide < c.Cols {
+		productGo(c.ColRange(wide, c.Cols), base.ColRange(wide, c.Cols), a, b.ColRange(wide, c.Cols))
+	}
+}
+
+func productGo(c, base Matrix, a factor, b Matrix) {
+	for i := range c.Rows {
+		out := c.Row(i)
+		copy(out, base.Row(i))
+		k, at, step := 0, i*a.rowStep, a.depthStep
+		for ; k+4 <= a.depth; k, at = k+4, at+4*step {
+			a0, a1, a2, a3 := a.data[at], a.data[at+step], a.data[at+2*step], a.data[at+3*step]
+			b0, b1 := b.Data[k*b.Stride:][:len(out)], b.Data[(k+1)*b.Stride:][:len(out)]
+			b2, b3 := b.Data[(k+2)*b.Stride:][:len(out)], b.Data[(k+3)*b.Stride:][:len(out)]
+			for j := range out {
+				out[j] = out[j] + a0*b0[j] + a1*b1[j] + a2*b2[j] + a3*b3[j]
+			}
+		}
+		for ; k < a.depth; k, at = k+1, at+step {
+			addScaled(out, a.data[at], b.Row(k))
+		}
+	}
+}
+
+func addScaled(sum []float32, scale float32, x []float32) {
+	for j, v := range x[:len(sum)] {
+		sum[j] += scale * v
+	}
+}
