@@ -1,0 +1,61 @@
+package derive_test
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"guildgraph/internal/archive"
+	"guildgraph/internal/derive"
+	"guildgraph/internal/game"
+	"guildgraph/internal/reallogs"
+)
+
+type totals struct {
+	Players, Guilds, Stints, Quits, Ties int
+	Minutes                              float64
+}
+
+func totalsOf(h *game.History) totals {
+	sum := totals{Players: len(h.Players), Guilds: len(h.Guilds)}
+	for _, day := range h.Days {
+		for _, m := range day.Moves {
+			if m.To != game.NoGuild {
+				sum.Stints++
+			}
+			if m.From != game.NoGuild {
+				sum.Quits++
+			}
+		}
+		sum.Ties += len(day.Ties)
+		for _, tie := range day.Ties {
+			sum.Minutes += float64(tie.Minutes)
+		}
+	}
+	return sum
+}
+
+func TestSummerCensusGivesTheReferenceCounts(t *testing.T) {
+	want := totals{Players: 9861, Guilds: 273, Stints: 5603, Quits: 849, Ties: 685_249, Minutes: 51_847_680}
+	if diff := cmp.Diff(want, totalsOf(reallogs.History(t, reallogs.Summer))); diff != "" {
+		t.Error(diff)
+	}
+}
+
+// BenchmarkSummerHistory times stored pages to finished days, ties included.
+func BenchmarkSummerHistory(b *testing.B) {
+	reallogs.Path(b, reallogs.Summer)
+	log, err := reallogs.Read(b.Context(), reallogs.Summer)
+	if err != nil {
+		b.Fatal(err)
+	}
+	pages := archive.Archive{}
+	if _, err := pages.Merge(b.Context(), log, nil); err != nil {
+		b.Fatal(err)
+	}
+	for b.Loop() {
+		if _, err := derive.History(b.Context(), pages, game.DefaultRules(), game.Never); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
