@@ -1,0 +1,108 @@
+package trees
+
+import "math"
+
+// Predict returns each row's prediction: its raw score through the loss's Link.
+func (m *Model) Predict(x Matrix) []float64 {
+	scores := m.Raw(x)
+	for i, raw := range scores {
+		scores[i] = m.loss.Link(raw)
+	}
+	return scores
+}
+
+// Raw returns each row's raw score, without any offset that training had.
+func (m *Model) Raw(x Matrix) []float64 {
+	m.mustFit(x)
+	forks := m.compiled()
+	scores := make([]float64, x.Rows())
+	eachSpan(len(scores), 8*batchRows, func(lo, hi int) {
+		keys := make([]batch, 2*m.columns)
+		for ; lo < hi; lo += batchRows {
+			part := scores[lo:min(lo+batchRows, hi)]
+			loadKeys(keys, x, lo, len(part))
+			for i := range part {
+				part[i] = m.base
+			}
+			for i, t := range m.trees {
+				var at batch
+				descend(forks[i], keys, at[:len(part)])
+				for row := range part {
+					part[row] += t[at[row]].Value
+				}
+			}
+		}
+	})
+	return scores
+}
+
+// batchRows is how many rows go down a tree together, a level at a time, so
+// that the processor never waits for one row's next node.
+const batchRows = 64
+
+type batch [batchRows]int32
+
+// loadKeys gives each column two batches of keys: NaN is least in the first and greatest in the second.
+func loadKeys(keys []batch, x Matrix, first, rows int) {
+	for row := range rows {
+		for c, v := range x.Row(first + row) {
+			low := keyOf(v)
+			high := low
+			if low == missingKey {
+				high = math.MaxInt32
+			}
+			keys[2*c][row], keys[2*c+1][row] = low, high
+		}
+	}
+}
+
+// fork is a node in the form that needs no branch. A leaf leads to itself.
+type fork struct {
+	keys, threshold, left int32
+}
+
+// side returns 0 if a row of the batch goes left, and 1 if it goes right.
+func (f fork) side(keys []batch, row int) int32 {
+	return int32(uint64(int64(f.threshold)-int64(keys[f.keys][row%batchRows])) >> 63)
+}
+
+// compiled returns the forks of every tree.
+func (m *Model) compiled() [][]fork {
+	if forks := m.forks.Load(); forks != nil {
+		return *forks
+	}
+	forks := make([][]fork, len(m.trees))
+	for i, t := range m.trees {
+		forks[i] = t.forks()
+	}
+	m.forks.Store(&forks)
+	return forks
+}
+
+func (t tree) forks() []fork {
+	forks := make([]fork, len(t))
+	for i, n := range t {
+		switch {
+		case n.leaf():
+			forks[i] = fork{threshold: math.MaxInt32, left: int32(i)}
+		case n.MissingLeft:
+			forks[i] = fork{int32(2 * n.Column), keyOf(n.Threshold), int32(n.Left)}
+		default:
+			forks[i] = fork{int32(2*n.Column + 1), keyOf(n.Threshold), int32(n.Left)}
+		}
+	}
+	return forks
+}
+
+// descend moves each row from its node in at to its leaf.
+func descend(forks []fork, keys []batch, at []int32) {
+	for moved := int32(1); moved != 0; {
+		moved = 0
+		for row, from := range at {
+			f := forks[from]
+			to := f.left + f.side(keys, row)
+			at[row] = to
+			moved |= to ^ from
+		}
+	}
+}
