@@ -1,0 +1,132 @@
+package gamelog
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+var errAmbiguousNumber = errors.New("could have a decimal mark or a thousands mark")
+
+// The ways to write a number, by decimal mark.
+var numberForms = map[byte]*regexp.Regexp{
+	'.': regexp.MustCompile(`^[-+]?(\d*|[1-9]\d{0,2}([, ']\d{3})+)(\.\d*)?([eE][-+]?\d+)?$`),
+	',': regexp.MustCompile(`^[-+]?(\d*|[1-9]\d{0,2}([. ']\d{3})+)(,\d+)?([eE][-+]?\d+)?$`),
+}
+
+func parseNumber(cell []byte, mark byte) (float64, bool) {
+	text := strings.Replace(norm.NFKC.String(string(cell)), "\u2212", "-", 1)
+	if !numberForms[mark].MatchString(text) {
+		return 0, false
+	}
+	x, err := strconv.ParseFloat(strings.Map(func(r rune) rune {
+		switch r {
+		case rune(mark):
+			return '.'
+		case '.', ',', ' ', '\'':
+			return -1
+		}
+		return r
+	}, text), 64)
+	return x, err == nil
+}
+
+// number reads a cell that may be a number. 1,5 and 1.5 speak for themselves;
+// 1,500 and 1.500 take the file's decimal mark.
+func (f *file) number(cell []byte) (float64, bool) {
+	if len(cell) == 0 || (cell[0]|0x20)-'a' < 26 {
+		return 0, false
+	}
+	if isPlainNumber(cell) && (f.source.Separator == 0 || f.decimalMark == '.' || bytes.IndexByte(cell, '.') < 0) {
+		x, err := strconv.ParseFloat(string(cell), 64)
+		return x, err == nil
+	}
+	point, isPoint := parseNumber(cell, '.')
+	comma, isComma := parseNumber(cell, ',')
+	switch {
+	case isPoint && isComma && point != comma && f.decimalMark == 0:
+		f.failf("%s %w", quote(cell), errAmbiguousNumber)
+	case isPoint && !isComma && f.decimalMark == 0:
+		f.decimalMark = '.'
+	case isComma && !isPoint && f.decimalMark == 0 && f.source.Separator != ',' && f.source.Separator != 0:
+		f.decimalMark = ','
+	}
+	if isComma && (!isPoint || f.decimalMark == ',') {
+		return comma, true
+	}
+	return point, isPoint
+}
+
+func isPlainNumber(cell []byte) bool {
+	for _, c := range cell {
+		if c-'0' > 9 && c != '.' && c != '-' {
+			return false
+		}
+	}
+	return true
+}
+
+// amount reads a weight or an intimacy.
+func (f *file) amount(field field, otherwise float64) float64 {
+	cell := f.cell(field, isMissing)
+	if len(cell) == 0 {
+		return otherwise
+	}
+	x, ok := f.number(cell)
+	if !ok {
+		f.failf("%s %s is not a number", field, quote(cell))
+	}
+	return x
+}
+
+// canonical spells a number one way, so that 1.234,50 and 1234.5 are the same
+// cell. Anything else, and any run of digits, stays as written.
+func (f *file) canonical(cell []byte) []byte {
+	if len(bytes.TrimLeft(cell, "-0123456789")) == 0 {
+		return cell
+	}
+	// Beyond this a float64 drops digits, and 12e45 is more likely a hash.
+	const exact = 1e15
+	if x, ok := f.number(cell); ok && math.Abs(x) < exact && (x != 0 || !bytes.ContainsAny(cell, "123456789")) {
+		return strconv.AppendFloat(nil, x, 'f', -1, 64)
+	}
+	return cell
+}
+
+// settleDecimalMark searches the rest of the file for a number that can be read
+// only one way. Failing that it goes by the custom of the file's separator.
+func (f *file) settleDecimalMark() error {
+	line, cause := f.rec.Line, f.flaw
+	columns := []int{f.at[fWeight], f.at[fIntimacy], f.at[fLevel]}
+	for _, a := range f.attrs {
+		if a.field != fName && a.field != fClasses {
+			columns = append(columns, a.column)
+		}
+	}
+	commas := false
+	err := f.lookAhead(func() bool {
+		for _, column := range columns {
+			f.flaw = nil
+			cell := f.raw(column)
+			f.number(cell)
+			commas = commas || errors.Is(f.flaw, errAmbiguousNumber) && bytes.IndexByte(cell, ',') >= 0
+		}
+		return f.decimalMark == 0
+	})
+	switch {
+	case err != nil || f.decimalMark != 0:
+		return err
+	case commas && f.source.Separator != ',' && f.source.Separator != 0:
+		return fmt.Errorf("line %d: %w, and no other row settles it; give --decimal-mark", line, cause)
+	case commas || f.source.Separator == ';':
+		f.report.note("Numbers are read with a decimal point, though %v. If that is wrong, give --decimal-mark.", cause)
+	}
+	f.decimalMark = '.'
+	return nil
+}

@@ -1,0 +1,219 @@
+package records
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding/charmap"
+	"unicode/utf8"
+)
+
+const (
+	// The usual ones come first, since the first wins a tie. Hive writes \x01.
+	separators = ",\t;|\x01\x1f^~:#!$%&*+=@/\\ "
+	// maxTitleRows is how far down the header may be.
+	maxTitleRows = 100
+	maxColumns   = 10_000
+)
+
+// delimited reads CSV, TSV and their like.
+type delimited struct {
+	w        *window
+	splitter *splitter
+	columns  []string
+	// named counts the columns up to the last one with a name.
+	named int
+}
+
+func (f *File) openDelimited(w *window, opts Options) error {
+	if bytes.Count(w.rest(), []byte{0}) > len(w.rest())/4 {
+		return fmt.Errorf("this is not text; give CSV, JSON or Parquet, plain or in gzip or zstd")
+	}
+	candidates := separators
+	if stated, ok := takeSepLine(w); ok {
+		candidates = stated
+	}
+	var found header
+	if opts.Header != nil {
+		found = fitHeader(w, candidates, opts.Header)
+	} else {
+		found = findHeader(w, candidates, opts.Score)
+	}
+	if found.end > 0 && found.length > w.maxLine || found.names == nil && !w.eof && !blank(w.rest()) {
+		return w.tooLong()
+	}
+	if len(found.names) > maxColumns {
+		return fmt.Errorf("the header has more than %d columns, which is the limit", maxColumns)
+	}
+	w.line += lineEnds(w.rest()[:found.end])
+	w.pos += found.end
+
+	d := &delimited{w: w, splitter: newSplitter(found.separator), columns: found.names}
+	for i, name := range d.columns {
+		if name != "" {
+			d.named = i + 1
+		}
+	}
+	f.Source, f.Separator, f.Format = d, found.separator, "csv"
+	if found.separator == '\t' {
+		f.Format = "tsv"
+	}
+	return nil
+}
+
+// takeSepLine reads the first line with which Excel is told the separator.
+func takeSepLine(w *window) (string, bool) {
+	end := bytes.IndexAny(w.rest(), "\r\n")
+	line := bytes.Trim(w.rest()[:max(end, 0)], `"`)
+	if len(line) != len("sep=;") || !bytes.EqualFold(line[:4], []byte("sep=")) {
+		return "", false
+	}
+	w.pos += end
+	return string(line[4:]), true
+}
+
+type header struct {
+	separator   byte
+	names       []string
+	length, end int
+}
+
+// eachTopRow cuts the first rows with each separator that occurs.
+func eachTopRow(w *window, candidates string, visit func(s *splitter, r row, end int)) {
+	for i, separator := range []byte(candidates) {
+		if i > 0 && bytes.IndexByte(w.rest(), separator) < 0 {
+			continue
+		}
+		s, end := newSplitter(separator), 0
+		for seen := 0; seen < maxTitleRows && end < len(w.rest()); {
+			r, ok := s.split(w.rest()[end:], w.eof)
+			if !ok {
+				break
+			}
+			end += r.next
+			if !blank(s.cells...) {
+				seen++
+				visit(s, r, end)
+			}
+		}
+	}
+}
+
+// findHeader picks the row and separator that score best. If none scores, it
+// picks the widest row, so that an error can show what the file holds.
+func findHeader(w *window, candidates string, score func([]string) int) header {
+	best, bestScore := header{separator: ','}, -1
+	eachTopRow(w, candidates, func(s *splitter, r row, end int) {
+		names := Names(s.cells[:min(len(s.cells), maxColumns+1)])
+		points := score(names)
+		usual := strings.IndexByte(separators[:4], s.separator) >= 0
+		if !usual && len(candidates) > 1 && points <= 1 {
+			return
+		}
+		if points > bestScore || points == bestScore && end <= best.end && len(names) > len(best.names) && usual {
+			best, bestScore = header{s.separator, names, r.length, end}, points
+		}
+	})
+	return best
+}
+
+// fitHeader picks the separator that most often gives the columns named.
+func fitHeader(w *window, candidates string, names []string) header {
+	var fits [256]int
+	best := candidates[0]
+	eachTopRow(w, candidates, func(s *splitter, _ row, _ int) {
+		if len(s.cells) == len(names) {
+			if fits[s.separator]++; fits[s.separator] > fits[best] {
+				best = s.separator
+			}
+		}
+	})
+	return header{separator: best, names: names}
+}
+
+// Names reads cells as column names.
+func Names(cells [][]byte) []string {
+	names := make([]string, len(cells))
+	for i, cell := range cells {
+		if !utf8.Valid(cell) {
+			cell, _ = charmap.Windows1252.NewDecoder().Bytes(cell) // Every byte decodes.
+		}
+		names[i] = string(trimName(cell))
+	}
+	return names
+}
+
+func trimName(cell []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(cell, utf8BOM)) }
+
+func blank(cells ...[]byte) bool {
+	for _, cell := range cells {
+		// DOS ends a file with \x1a.
+		if len(cell) > 0 && (cell[0] > ' ' && cell[0] < utf8.RuneSelf || len(bytes.Trim(trimName(cell), "\x1a")) > 0) {
+			return false
+		}
+	}
+	return true
+}
+
+func (d *delimited) Columns() []string { return d.columns }
+
+func (d *delimited) Next(rec *Record) error {
+	for w := d.w; ; {
+		data := w.rest()
+		if len(data) == 0 && w.eof {
+			return io.EOF
+		}
+		r, ok := d.splitter.split(data, w.eof)
+		if !ok {
+			if err := w.more(); err != nil {
+				return err
+			}
+			continue
+		}
+		if r.length > w.maxLine {
+			return w.tooLong()
+		}
+		*rec = Record{Line: w.line, Cells: d.splitter.cells, Raw: data[:r.length]}
+		w.pos += r.next
+		w.line += r.lines
+		if blank(rec.Cells...) || d.repeatsHeader(rec.Cells) {
+			continue
+		}
+		if r.unclosed || len(rec.Cells) != len(d.columns) {
+			d.fit(rec, r)
+		}
+		return nil
+	}
+}
+
+// repeatsHeader finds where files were joined end to end.
+func (d *delimited) repeatsHeader(cells [][]byte) bool {
+	if len(cells) != len(d.columns) || len(cells[0]) > 0 && cells[0][0]-'0' <= 9 {
+		return false
+	}
+	for i, name := range d.columns {
+		if !strings.EqualFold(string(bytes.Trim(trimName(cells[i]), `"`)), name) {
+			return false
+		}
+	}
+	return true
+}
+
+// fit forgives separators at the end of the row or the header, and nothing else.
+func (d *delimited) fit(rec *Record, r row) {
+	have, want := len(rec.Cells), len(d.columns)
+	unended := r.next == r.length
+	switch {
+	case r.unclosed:
+		rec.Flaw, rec.Cut = "a quote opens and never closes", unended
+	case have < d.named || have > want && !blank(rec.Cells[want:]...):
+		rec.Flaw, rec.Cut = fmt.Sprintf("the row has %d fields and the header has %d", have, d.named), unended && have < d.named
+	default:
+		for len(rec.Cells) < want {
+			rec.Cells = append(rec.Cells, nil)
+		}
+		rec.Cells = rec.Cells[:want]
+	}
+}

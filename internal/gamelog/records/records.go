@@ -1,0 +1,128 @@
+// Package records turns a file's bytes into rows of named text cells. It tells
+// the compression, encoding and format from the content, never from the name,
+// and knows nothing of what the cells mean.
+package records
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+)
+
+// ListSeparator joins the items of a nested list in one cell. The name of such
+// a column has ListMark after the part that repeats: members[].id.
+const (
+	ListSeparator = '\x1e'
+	ListMark      = "[]"
+)
+
+// ErrCutShort is wrapped by the error for a file that ends in mid-flow.
+var ErrCutShort = errors.New("the file is cut short")
+
+// Options say how to open a file.
+type Options struct {
+	// Header names the columns of a delimited file that has no header.
+	Header []string
+	// Encoding is that of text with no byte-order mark; empty for UTF-8.
+	Encoding string
+	// Score says how much a row looks like the header; 0 for not at all.
+	Score func(names []string) int
+	// MaxLine and MaxBytes bound one record and the decompressed file.
+	MaxLine  int
+	MaxBytes int64
+}
+
+// Record is one row. Its bytes are valid until the next call of Next.
+type Record struct {
+	// Line is where the row starts, from 1. In Parquet it is the row's number.
+	Line int64
+	// Cells has one cell for each column known so far, unless Flaw is set.
+	Cells [][]byte
+	// Raw is the row as written, in a text format.
+	Raw []byte
+	// Flaw says why the row could not be cut into cells.
+	Flaw string
+	// Cut says that the flaw is what a file that stops early would show.
+	Cut bool
+}
+
+// Text returns the row for people to read.
+func (r *Record) Text() string {
+	raw := r.Raw
+	if len(raw) == 0 {
+		raw = bytes.Join(r.Cells, []byte(","))
+	}
+	return string(bytes.ToValidUTF8(raw, []byte("\uFFFD")))
+}
+
+// Source yields a file's rows.
+type Source interface {
+	// Columns names the cells; it is empty for an empty file. In JSON it grows
+	// when a row brings a new field.
+	Columns() []string
+	// Next reads a row that is not blank, or returns io.EOF.
+	Next(*Record) error
+}
+
+// File is an open file.
+type File struct {
+	Source
+	// Format is csv, tsv, jsonl, json or parquet. Compression and Encoding are
+	// empty for none and for UTF-8.
+	Format, Compression, Encoding string
+	// Separator is that of a delimited file, else 0.
+	Separator byte
+
+	cancelled func() error
+	closers   []func()
+}
+
+// Open starts to read r. The caller must close the file, which leaves r open.
+func Open(ctx context.Context, r io.Reader, opts Options) (*File, error) {
+	f := &File{cancelled: ctx.Err}
+	if err := f.open(r, opts); err != nil {
+		f.Close()
+		return nil, err
+	}
+	return f, nil
+}
+
+// Close frees decoders and temporary files.
+func (f *File) Close() {
+	for _, release := range slices.Backward(f.closers) {
+		release()
+	}
+	f.closers = nil
+}
+
+func (f *File) open(r io.Reader, opts Options) error {
+	plain, err := f.decompress(r, opts.MaxBytes)
+	if err != nil {
+		return err
+	}
+	magic, err := peek(plain)
+	if err != nil {
+		return err
+	}
+	if bytes.HasPrefix(magic, []byte("PAR1")) {
+		return f.openParquet(r, plain, opts)
+	}
+	if name := foreignFormat(magic); name != "" {
+		return fmt.Errorf("this is %s; give CSV, JSON or Parquet, plain or in gzip or zstd", name)
+	}
+	text, err := f.decode(plain, magic, opts.Encoding)
+	if err != nil {
+		return err
+	}
+	w := &window{r: text, maxLine: opts.MaxLine, line: 1}
+	if err := w.preload(); err != nil {
+		return err
+	}
+	if opts.Header == nil && startsJSON(w.rest()) {
+		return f.openJSON(w)
+	}
+	return f.openDelimited(w, opts)
+}

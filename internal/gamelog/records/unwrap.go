@@ -1,0 +1,186 @@
+package records
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
+)
+
+const (
+	magicLength = 512
+	// No log shrinks a thousandfold. Small files are let off, since they are harmless.
+	maxExpansion  = 1000
+	freeExpansion = 128 << 20
+	// maxZstdWindow admits what zstd --long writes.
+	maxZstdWindow = 128 << 20
+	// An object stored with gzip encoding may be a gzip file itself.
+	maxLayers = 2
+)
+
+var utf8BOM = []byte("\uFEFF")
+
+func peek(r *bufio.Reader) ([]byte, error) {
+	magic, err := r.Peek(magicLength)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return magic, err
+}
+
+func (f *File) decompress(r io.Reader, maxBytes int64) (*bufio.Reader, error) {
+	packed := &meter{r: r, max: maxBytes, cancelled: f.cancelled}
+	plain := bufio.NewReaderSize(packed, 64<<10)
+	for range maxLayers {
+		magic, err := peek(plain)
+		if err != nil {
+			return nil, err
+		}
+		var inner io.Reader
+		switch {
+		case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
+			f.Compression = "gzip"
+			inner, err = gzip.NewReader(plain)
+		case isZstd(magic):
+			f.Compression = "zstd"
+			inner, err = f.openZstd(plain)
+		default:
+			return plain, nil
+		}
+		if err != nil {
+			return nil, damaged(f.Compression, err)
+		}
+		plain = bufio.NewReader(&meter{r: inner, max: maxBytes, cancelled: f.cancelled, packed: packed, codec: f.Compression})
+	}
+	return plain, nil
+}
+
+// isZstd also knows the skippable frame that pzstd starts with.
+func isZstd(magic []byte) bool {
+	return bytes.HasPrefix(magic, []byte("\x28\xb5\x2f\xfd")) ||
+		len(magic) >= 4 && magic[0]&0xf0 == 0x50 && string(magic[1:4]) == "\x2a\x4d\x18"
+}
+
+func (f *File) openZstd(r io.Reader) (io.Reader, error) {
+	d, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
+	if err != nil {
+		return nil, err
+	}
+	f.closers = append(f.closers, d.Close)
+	return d, nil
+}
+
+func damaged(codec string, err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return fmt.Errorf("%w: its %s data ends early", ErrCutShort, codec)
+	}
+	return fmt.Errorf("reading %s data: %w", codec, err)
+}
+
+// meter holds a stream to the limits on size.
+type meter struct {
+	r         io.Reader
+	n, max    int64
+	packed    *meter // the compressed stream that r comes from, if any
+	codec     string
+	cancelled func() error
+	err       error // kept, because bufio reports an error only once
+}
+
+func (m *meter) Read(p []byte) (n int, err error) {
+	if m.err = cmp.Or(m.err, m.cancelled()); m.err != nil {
+		return 0, m.err
+	}
+	n, err = m.r.Read(p)
+	m.n += int64(n)
+	switch {
+	case m.n > m.max:
+		err = tooLarge(m.max)
+	case m.packed == nil:
+	case m.n > freeExpansion && m.n > maxExpansion*m.packed.n:
+		err = fmt.Errorf("the file expands more than %d times, which is the limit; if it really is a log, decompress it first", maxExpansion)
+	case err != nil && !errors.Is(err, io.EOF):
+		err = damaged(m.codec, err)
+	}
+	m.err = err
+	return n, err
+}
+
+func tooLarge(limit int64) error {
+	return fmt.Errorf("the file holds more than %d bytes once decompressed, which is the limit; split it", limit)
+}
+
+// foreignFormat names a file that is plainly something else.
+func foreignFormat(magic []byte) string {
+	for prefix, name := range map[string]string{
+		"PK\x03\x04":       "a zip archive or an Excel workbook",
+		"\xd0\xcf\x11\xe0": "an Excel workbook",
+		"\xfd7zXZ":         "an xz archive",
+		"BZh91AY":          "a bzip2 archive",
+		"7z\xbc\xaf":       "a 7-Zip archive",
+		"\x04\x22\x4d\x18": "an LZ4 archive",
+		"Obj\x01":          "an Avro file",
+		"ARROW1":           "an Arrow file",
+		"SQLite format":    "an SQLite database",
+		"<?xml":            "an XML document",
+	} {
+		if bytes.HasPrefix(magic, []byte(prefix)) {
+			return name
+		}
+	}
+	if len(magic) > 262 && string(magic[257:262]) == "ustar" && magic[99] == 0 {
+		return "a tar archive"
+	}
+	return ""
+}
+
+// CheckEncoding reports whether Options.Encoding may be name.
+func CheckEncoding(name string) error {
+	if _, err := htmlindex.Get(name); err != nil && name != "" {
+		return fmt.Errorf("%q is not an encoding such as windows-1251, shift_jis, gbk or euc-kr", name)
+	}
+	return nil
+}
+
+func (f *File) decode(r io.Reader, magic []byte, name string) (io.Reader, error) {
+	var enc encoding.Encoding
+	switch {
+	case bytes.HasPrefix(magic, utf8BOM):
+		return r, nil
+	case bytes.HasPrefix(magic, []byte("\xff\xfe\x00\x00")), bytes.HasPrefix(magic, []byte("\x00\x00\xfe\xff")):
+		name, enc = "utf-32", utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
+	case bytes.HasPrefix(magic, []byte("\xff\xfe")), zeroEveryOther(magic, 1):
+		name, enc = "utf-16", unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	case bytes.HasPrefix(magic, []byte("\xfe\xff")), zeroEveryOther(magic, 0):
+		name, enc = "utf-16", unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	case name == "":
+		return r, nil
+	default:
+		var err error
+		if enc, err = htmlindex.Get(name); err != nil {
+			return nil, CheckEncoding(name)
+		}
+	}
+	f.Encoding = name
+	return enc.NewDecoder().Reader(r), nil
+}
+
+// zeroEveryOther finds UTF-16 with no byte-order mark by its ASCII header.
+func zeroEveryOther(magic []byte, zeroAt int) bool {
+	pairs, ascii := min(len(magic)/2, 16), 0
+	for i := range pairs {
+		if magic[2*i+zeroAt] == 0 && magic[2*i+1-zeroAt] != 0 {
+			ascii++
+		}
+	}
+	return 2*ascii > pairs
+}
