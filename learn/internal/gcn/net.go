@@ -30,6 +30,9 @@ func New(c Config) (*Net, error) {
 	if err := c.validate(); err != nil {
 		return nil, fmt.Errorf("guildnet: %w", err)
 	}
+	if _, err := kernel.Path(); err != nil {
+		return nil, err
+	}
 	n := &Net{config: c, pass: newPass(c)}
 	n.pass.weights.randomise(rand.New(rand.NewPCG(c.Seed, 0)))
 	n.mean = make([]float32, len(n.pass.weights.flat))

@@ -1,5 +1,11 @@
-// Package kernel is GuildNet's arithmetic.
+// Package kernel is GuildNet's float32 arithmetic: dense products, sparse by dense, and Adam.
+//
+// Each routine has an AVX-512, an AVX2, a NEON and a portable path, one of which is chosen at
+// start-up. Routines run on the caller's goroutine and allocate nothing. They panic on operands
+// that do not fit, as indexing does. Paths differ in rounding, but each always gives the same bits.
 package kernel
+
+//go:generate go run ./gen
 
 import "errors"
 
@@ -21,11 +27,12 @@ type path struct {
 	addVectors  pairwise
 	gateVectors pairwise
 	adamVectors func(s *AdamStep, w, gradient, m, v *float32, n int)
+
+	// spin does nothing but multiply-adds on registers. Benchmarks take its pace as the processor's limit.
+	spin func(rounds int)
 }
 
 var portable = &path{name: "portable"}
 
 // whole rounds n down to whole vectors: to zero on the portable path, which has none.
 func (p *path) whole(n int) int { return n &^ (p.lanes - 1) }
-
-var active = portable

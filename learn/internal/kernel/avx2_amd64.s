@@ -1,0 +1,443 @@
+// Code generated from gen/amd64.s.tmpl. DO NOT EDIT.
+
+#include "go_asm.h"
+#include "textflag.h"
+
+// KEEP zeroes the lanes of x where test is not above bound. It may overwrite test.
+#define GREATER $0x1e
+#define KEEP(x, test, bound) \
+	VCMPPS GREATER, bound, test, test; \
+	VANDPS test, x, x
+
+// Element k of each row of a. SI points into row 0, R10 into row 3, and DX is the step between rows.
+#define A0 (SI)
+#define A1 (SI)(DX*1)
+#define A2 (SI)(DX*2)
+#define A3 (R10)
+#define A4 (R10)(DX*1)
+#define A5 (R10)(DX*2)
+
+// c = base + a·b, for 6 by 16 elements.
+TEXT ·tile6AVX2(SB), NOSPLIT, $0-80
+	MOVQ base+16(FP), DI
+	MOVQ baseStep+24(FP), AX
+	VMOVUPS (DI), Y0
+	VMOVUPS 32(DI), Y1
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS (DI), Y2
+	VMOVUPS 32(DI), Y3
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS (DI), Y4
+	VMOVUPS 32(DI), Y5
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS (DI), Y6
+	VMOVUPS 32(DI), Y7
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS (DI), Y8
+	VMOVUPS 32(DI), Y9
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS (DI), Y10
+	VMOVUPS 32(DI), Y11
+	LEAQ (DI)(AX*4), DI
+
+	MOVQ a+32(FP), SI
+	MOVQ rowStep+40(FP), DX
+	MOVQ depthStep+48(FP), R8
+	MOVQ b+56(FP), BX
+	MOVQ bStep+64(FP), R9
+	MOVQ depth+72(FP), CX
+	SHLQ $2, DX
+	SHLQ $2, R8
+	SHLQ $2, R9
+	LEAQ (SI)(DX*2), R10
+	ADDQ DX, R10
+
+	// Each round adds a column of a times a row of b.
+	PCALIGN $32
+loop:
+	VMOVUPS (BX), Y12
+	VMOVUPS 32(BX), Y13
+	VBROADCASTSS A0, Y14
+	VFMADD231PS Y12, Y14, Y0
+	VFMADD231PS Y13, Y14, Y1
+	VBROADCASTSS A1, Y15
+	VFMADD231PS Y12, Y15, Y2
+	VFMADD231PS Y13, Y15, Y3
+	VBROADCASTSS A2, Y14
+	VFMADD231PS Y12, Y14, Y4
+	VFMADD231PS Y13, Y14, Y5
+	VBROADCASTSS A3, Y15
+	VFMADD231PS Y12, Y15, Y6
+	VFMADD231PS Y13, Y15, Y7
+	VBROADCASTSS A4, Y14
+	VFMADD231PS Y12, Y14, Y8
+	VFMADD231PS Y13, Y14, Y9
+	VBROADCASTSS A5, Y15
+	VFMADD231PS Y12, Y15, Y10
+	VFMADD231PS Y13, Y15, Y11
+	ADDQ R8, SI
+	ADDQ R8, R10
+	ADDQ R9, BX
+	DECQ CX
+	JNZ loop
+
+	MOVQ c+0(FP), DI
+	MOVQ cStep+8(FP), AX
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS Y2, (DI)
+	VMOVUPS Y3, 32(DI)
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS Y4, (DI)
+	VMOVUPS Y5, 32(DI)
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS Y6, (DI)
+	VMOVUPS Y7, 32(DI)
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS Y8, (DI)
+	VMOVUPS Y9, 32(DI)
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS Y10, (DI)
+	VMOVUPS Y11, 32(DI)
+	LEAQ (DI)(AX*4), DI
+	VZEROUPPER
+	RET
+
+// c = base + a·b, for 4 by 16 elements.
+TEXT ·tile4AVX2(SB), NOSPLIT, $0-80
+	MOVQ base+16(FP), DI
+	MOVQ baseStep+24(FP), AX
+	VMOVUPS (DI), Y0
+	VMOVUPS 32(DI), Y1
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS (DI), Y2
+	VMOVUPS 32(DI), Y3
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS (DI), Y4
+	VMOVUPS 32(DI), Y5
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS (DI), Y6
+	VMOVUPS 32(DI), Y7
+	LEAQ (DI)(AX*4), DI
+
+	MOVQ a+32(FP), SI
+	MOVQ rowStep+40(FP), DX
+	MOVQ depthStep+48(FP), R8
+	MOVQ b+56(FP), BX
+	MOVQ bStep+64(FP), R9
+	MOVQ depth+72(FP), CX
+	SHLQ $2, DX
+	SHLQ $2, R8
+	SHLQ $2, R9
+	LEAQ (SI)(DX*2), R10
+	ADDQ DX, R10
+
+	// Each round adds a column of a times a row of b.
+	PCALIGN $32
+loop:
+	VMOVUPS (BX), Y12
+	VMOVUPS 32(BX), Y13
+	VBROADCASTSS A0, Y14
+	VFMADD231PS Y12, Y14, Y0
+	VFMADD231PS Y13, Y14, Y1
+	VBROADCASTSS A1, Y15
+	VFMADD231PS Y12, Y15, Y2
+	VFMADD231PS Y13, Y15, Y3
+	VBROADCASTSS A2, Y14
+	VFMADD231PS Y12, Y14, Y4
+	VFMADD231PS Y13, Y14, Y5
+	VBROADCASTSS A3, Y15
+	VFMADD231PS Y12, Y15, Y6
+	VFMADD231PS Y13, Y15, Y7
+	ADDQ R8, SI
+	ADDQ R8, R10
+	ADDQ R9, BX
+	DECQ CX
+	JNZ loop
+
+	MOVQ c+0(FP), DI
+	MOVQ cStep+8(FP), AX
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS Y2, (DI)
+	VMOVUPS Y3, 32(DI)
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS Y4, (DI)
+	VMOVUPS Y5, 32(DI)
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS Y6, (DI)
+	VMOVUPS Y7, 32(DI)
+	LEAQ (DI)(AX*4), DI
+	VZEROUPPER
+	RET
+
+// c = base + a·b, for 2 by 16 elements.
+TEXT ·tile2AVX2(SB), NOSPLIT, $0-80
+	MOVQ base+16(FP), DI
+	MOVQ baseStep+24(FP), AX
+	VMOVUPS (DI), Y0
+	VMOVUPS 32(DI), Y1
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS (DI), Y2
+	VMOVUPS 32(DI), Y3
+	LEAQ (DI)(AX*4), DI
+
+	MOVQ a+32(FP), SI
+	MOVQ rowStep+40(FP), DX
+	MOVQ depthStep+48(FP), R8
+	MOVQ b+56(FP), BX
+	MOVQ bStep+64(FP), R9
+	MOVQ depth+72(FP), CX
+	SHLQ $2, DX
+	SHLQ $2, R8
+	SHLQ $2, R9
+
+	// Each round adds a column of a times a row of b.
+	PCALIGN $32
+loop:
+	VMOVUPS (BX), Y12
+	VMOVUPS 32(BX), Y13
+	VBROADCASTSS A0, Y14
+	VFMADD231PS Y12, Y14, Y0
+	VFMADD231PS Y13, Y14, Y1
+	VBROADCASTSS A1, Y15
+	VFMADD231PS Y12, Y15, Y2
+	VFMADD231PS Y13, Y15, Y3
+	ADDQ R8, SI
+	ADDQ R9, BX
+	DECQ CX
+	JNZ loop
+
+	MOVQ c+0(FP), DI
+	MOVQ cStep+8(FP), AX
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS Y2, (DI)
+	VMOVUPS Y3, 32(DI)
+	LEAQ (DI)(AX*4), DI
+	VZEROUPPER
+	RET
+
+// c = base + a·b, for 1 by 16 elements.
+TEXT ·tile1AVX2(SB), NOSPLIT, $0-80
+	MOVQ base+16(FP), DI
+	MOVQ baseStep+24(FP), AX
+	VMOVUPS (DI), Y0
+	VMOVUPS 32(DI), Y1
+	LEAQ (DI)(AX*4), DI
+
+	MOVQ a+32(FP), SI
+	MOVQ rowStep+40(FP), DX
+	MOVQ depthStep+48(FP), R8
+	MOVQ b+56(FP), BX
+	MOVQ bStep+64(FP), R9
+	MOVQ depth+72(FP), CX
+	SHLQ $2, DX
+	SHLQ $2, R8
+	SHLQ $2, R9
+
+	// Each round adds a column of a times a row of b.
+	PCALIGN $32
+loop:
+	VMOVUPS (BX), Y12
+	VMOVUPS 32(BX), Y13
+	VBROADCASTSS A0, Y14
+	VFMADD231PS Y12, Y14, Y0
+	VFMADD231PS Y13, Y14, Y1
+	ADDQ R8, SI
+	ADDQ R9, BX
+	DECQ CX
+	JNZ loop
+
+	MOVQ c+0(FP), DI
+	MOVQ cStep+8(FP), AX
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	LEAQ (DI)(AX*4), DI
+	VZEROUPPER
+	RET
+
+// dst = Σ weights[k]·b[rows[k]], for 32 columns.
+TEXT ·blendAVX2(SB), NOSPLIT, $0-57
+	MOVQ dst+0(FP), DI
+	MOVQ b+8(FP), BX
+	MOVQ bStep+16(FP), R9
+	MOVQ limit+24(FP), R8
+	MOVQ rows+32(FP), SI
+	MOVQ weights+40(FP), DX
+	MOVQ n+48(FP), CX
+	SHLQ $2, R9
+	XORQ AX, AX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+
+	PCALIGN $32
+loop:
+	MOVLQSX (SI)(AX*4), R10
+	CMPQ R10, R8
+	JAE done // unsigned, so a negative row is outside too
+	IMULQ R9, R10
+	ADDQ BX, R10
+	VBROADCASTSS (DX)(AX*4), Y4
+	VFMADD231PS 0(R10), Y4, Y0
+	VFMADD231PS 32(R10), Y4, Y1
+	VFMADD231PS 64(R10), Y4, Y2
+	VFMADD231PS 96(R10), Y4, Y3
+	INCQ AX
+	CMPQ AX, CX
+	JLT loop
+
+	VMOVUPS Y0, 0(DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+
+done:
+	CMPQ AX, CX
+	SETEQ ret+56(FP)
+	VZEROUPPER
+	RET
+
+// dst = x + y.
+TEXT ·addAVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), DI
+	MOVQ x+8(FP), SI
+	MOVQ y+16(FP), DX
+	MOVQ n+24(FP), CX
+	XORQ AX, AX
+
+loop:
+	VMOVUPS (SI)(AX*4), Y0
+	VADDPS (DX)(AX*4), Y0, Y0
+	VMOVUPS Y0, (DI)(AX*4)
+	ADDQ $8, AX
+	CMPQ AX, CX
+	JLT loop
+	VZEROUPPER
+	RET
+
+// dst = x where y > 0, and 0 elsewhere.
+TEXT ·gateAVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), DI
+	MOVQ x+8(FP), SI
+	MOVQ y+16(FP), DX
+	MOVQ n+24(FP), CX
+	XORQ AX, AX
+	VXORPS Y2, Y2, Y2
+
+loop:
+	VMOVUPS (SI)(AX*4), Y0
+	VMOVUPS (DX)(AX*4), Y1
+	KEEP(Y0, Y1, Y2)
+	VMOVUPS Y0, (DI)(AX*4)
+	ADDQ $8, AX
+	CMPQ AX, CX
+	JLT loop
+	VZEROUPPER
+	RET
+
+#define W Y0
+#define G Y1
+#define M Y2
+#define V Y3
+#define T Y4
+#define ZERO Y5
+#define SIGN Y6
+#define DECAY Y7
+#define KEEP1 Y8
+#define TAKE1 Y9
+#define KEEP2 Y10
+#define TAKE2 Y11
+#define RATE Y12
+#define GUARD Y13
+#define TINY Y14
+#define FLOOR Y15
+
+// FLUSH zeroes the lanes of x whose size is not above TINY.
+#define FLUSH(x) \
+	VANDNPS x, SIGN, T; \
+	KEEP(x, T, TINY)
+
+// One step of Adam, as in adam.go.
+TEXT ·adamAVX2(SB), NOSPLIT, $0-48
+	MOVQ s+0(FP), AX
+	VBROADCASTSS AdamStep_decay(AX), DECAY
+	VBROADCASTSS AdamStep_keep1(AX), KEEP1
+	VBROADCASTSS AdamStep_take1(AX), TAKE1
+	VBROADCASTSS AdamStep_keep2(AX), KEEP2
+	VBROADCASTSS AdamStep_take2(AX), TAKE2
+	VBROADCASTSS AdamStep_rate(AX), RATE
+	VBROADCASTSS AdamStep_guard(AX), GUARD
+	VBROADCASTSS AdamStep_tiny(AX), TINY
+	VBROADCASTSS AdamStep_floor(AX), FLOOR
+	MOVL $0x80000000, AX
+	VMOVD AX, X0
+	VBROADCASTSS X0, SIGN
+	VXORPS ZERO, ZERO, ZERO
+	MOVQ w+8(FP), DI
+	MOVQ gradient+16(FP), SI
+	MOVQ m+24(FP), BX
+	MOVQ v+32(FP), DX
+	MOVQ n+40(FP), CX
+	XORQ AX, AX
+
+loop:
+	// g = gradient + decay·w
+	VMOVUPS (DI)(AX*4), W
+	VMOVUPS (SI)(AX*4), G
+	VMOVUPS ZERO, (SI)(AX*4)
+	VFMADD231PS W, DECAY, G
+	FLUSH(G)
+
+	// m = keep1·m + take1·g
+	VMULPS (BX)(AX*4), KEEP1, M
+	VFMADD231PS G, TAKE1, M
+	FLUSH(M)
+	VMOVUPS M, (BX)(AX*4)
+
+	// v = max(keep2·v + take2·g², floor)
+	VMULPS G, G, G
+	VMULPS (DX)(AX*4), KEEP2, V
+	VFMADD231PS G, TAKE2, V
+	VMAXPS V, FLOOR, V
+	VMOVUPS V, (DX)(AX*4)
+
+	// w -= rate · m / (√v + guard)
+	VSQRTPS V, V
+	VADDPS GUARD, V, V
+	VDIVPS V, M, M
+	VFNMADD231PS M, RATE, W
+	VMOVUPS W, (DI)(AX*4)
+	ADDQ $8, AX
+	CMPQ AX, CX
+	JLT loop
+	VZEROUPPER
+	RET
+
+// Twelve independent multiply-adds a round.
+TEXT ·spinAVX2(SB), NOSPLIT, $0-8
+	MOVQ rounds+0(FP), CX
+	VZEROALL
+
+loop:
+	VFMADD231PS Y12, Y13, Y0
+	VFMADD231PS Y12, Y13, Y1
+	VFMADD231PS Y12, Y13, Y2
+	VFMADD231PS Y12, Y13, Y3
+	VFMADD231PS Y12, Y13, Y4
+	VFMADD231PS Y12, Y13, Y5
+	VFMADD231PS Y12, Y13, Y6
+	VFMADD231PS Y12, Y13, Y7
+	VFMADD231PS Y12, Y13, Y8
+	VFMADD231PS Y12, Y13, Y9
+	VFMADD231PS Y12, Y13, Y10
+	VFMADD231PS Y12, Y13, Y11
+	DECQ CX
+	JNZ loop
+	VZEROUPPER
+	RET

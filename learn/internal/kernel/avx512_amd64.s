@@ -1,0 +1,437 @@
+// Code generated from gen/amd64.s.tmpl. DO NOT EDIT.
+
+#include "go_asm.h"
+#include "textflag.h"
+
+// KEEP zeroes the lanes of x where test is not above bound. It may overwrite test.
+#define GREATER $0x1e
+#define KEEP(x, test, bound) \
+	VCMPPS GREATER, bound, test, K1; \
+	VMOVAPS.Z x, K1, x
+
+// Element k of each row of a. SI points into row 0, R10 into row 3, and DX is the step between rows.
+#define A0 (SI)
+#define A1 (SI)(DX*1)
+#define A2 (SI)(DX*2)
+#define A3 (R10)
+#define A4 (R10)(DX*1)
+#define A5 (R10)(DX*2)
+
+// c = base + a·b, for 6 by 32 elements.
+TEXT ·tile6AVX512(SB), NOSPLIT, $0-80
+	MOVQ base+16(FP), DI
+	MOVQ baseStep+24(FP), AX
+	VMOVUPS (DI), Z0
+	VMOVUPS 64(DI), Z1
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS (DI), Z2
+	VMOVUPS 64(DI), Z3
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS (DI), Z4
+	VMOVUPS 64(DI), Z5
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS (DI), Z6
+	VMOVUPS 64(DI), Z7
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS (DI), Z8
+	VMOVUPS 64(DI), Z9
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS (DI), Z10
+	VMOVUPS 64(DI), Z11
+	LEAQ (DI)(AX*4), DI
+
+	MOVQ a+32(FP), SI
+	MOVQ rowStep+40(FP), DX
+	MOVQ depthStep+48(FP), R8
+	MOVQ b+56(FP), BX
+	MOVQ bStep+64(FP), R9
+	MOVQ depth+72(FP), CX
+	SHLQ $2, DX
+	SHLQ $2, R8
+	SHLQ $2, R9
+	LEAQ (SI)(DX*2), R10
+	ADDQ DX, R10
+
+	// Each round adds a column of a times a row of b.
+	PCALIGN $32
+loop:
+	VMOVUPS (BX), Z12
+	VMOVUPS 64(BX), Z13
+	VBROADCASTSS A0, Z14
+	VFMADD231PS Z12, Z14, Z0
+	VFMADD231PS Z13, Z14, Z1
+	VBROADCASTSS A1, Z15
+	VFMADD231PS Z12, Z15, Z2
+	VFMADD231PS Z13, Z15, Z3
+	VBROADCASTSS A2, Z14
+	VFMADD231PS Z12, Z14, Z4
+	VFMADD231PS Z13, Z14, Z5
+	VBROADCASTSS A3, Z15
+	VFMADD231PS Z12, Z15, Z6
+	VFMADD231PS Z13, Z15, Z7
+	VBROADCASTSS A4, Z14
+	VFMADD231PS Z12, Z14, Z8
+	VFMADD231PS Z13, Z14, Z9
+	VBROADCASTSS A5, Z15
+	VFMADD231PS Z12, Z15, Z10
+	VFMADD231PS Z13, Z15, Z11
+	ADDQ R8, SI
+	ADDQ R8, R10
+	ADDQ R9, BX
+	DECQ CX
+	JNZ loop
+
+	MOVQ c+0(FP), DI
+	MOVQ cStep+8(FP), AX
+	VMOVUPS Z0, (DI)
+	VMOVUPS Z1, 64(DI)
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS Z2, (DI)
+	VMOVUPS Z3, 64(DI)
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS Z4, (DI)
+	VMOVUPS Z5, 64(DI)
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS Z6, (DI)
+	VMOVUPS Z7, 64(DI)
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS Z8, (DI)
+	VMOVUPS Z9, 64(DI)
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS Z10, (DI)
+	VMOVUPS Z11, 64(DI)
+	LEAQ (DI)(AX*4), DI
+	VZEROUPPER
+	RET
+
+// c = base + a·b, for 4 by 32 elements.
+TEXT ·tile4AVX512(SB), NOSPLIT, $0-80
+	MOVQ base+16(FP), DI
+	MOVQ baseStep+24(FP), AX
+	VMOVUPS (DI), Z0
+	VMOVUPS 64(DI), Z1
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS (DI), Z2
+	VMOVUPS 64(DI), Z3
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS (DI), Z4
+	VMOVUPS 64(DI), Z5
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS (DI), Z6
+	VMOVUPS 64(DI), Z7
+	LEAQ (DI)(AX*4), DI
+
+	MOVQ a+32(FP), SI
+	MOVQ rowStep+40(FP), DX
+	MOVQ depthStep+48(FP), R8
+	MOVQ b+56(FP), BX
+	MOVQ bStep+64(FP), R9
+	MOVQ depth+72(FP), CX
+	SHLQ $2, DX
+	SHLQ $2, R8
+	SHLQ $2, R9
+	LEAQ (SI)(DX*2), R10
+	ADDQ DX, R10
+
+	// Each round adds a column of a times a row of b.
+	PCALIGN $32
+loop:
+	VMOVUPS (BX), Z12
+	VMOVUPS 64(BX), Z13
+	VBROADCASTSS A0, Z14
+	VFMADD231PS Z12, Z14, Z0
+	VFMADD231PS Z13, Z14, Z1
+	VBROADCASTSS A1, Z15
+	VFMADD231PS Z12, Z15, Z2
+	VFMADD231PS Z13, Z15, Z3
+	VBROADCASTSS A2, Z14
+	VFMADD231PS Z12, Z14, Z4
+	VFMADD231PS Z13, Z14, Z5
+	VBROADCASTSS A3, Z15
+	VFMADD231PS Z12, Z15, Z6
+	VFMADD231PS Z13, Z15, Z7
+	ADDQ R8, SI
+	ADDQ R8, R10
+	ADDQ R9, BX
+	DECQ CX
+	JNZ loop
+
+	MOVQ c+0(FP), DI
+	MOVQ cStep+8(FP), AX
+	VMOVUPS Z0, (DI)
+	VMOVUPS Z1, 64(DI)
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS Z2, (DI)
+	VMOVUPS Z3, 64(DI)
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS Z4, (DI)
+	VMOVUPS Z5, 64(DI)
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS Z6, (DI)
+	VMOVUPS Z7, 64(DI)
+	LEAQ (DI)(AX*4), DI
+	VZEROUPPER
+	RET
+
+// c = base + a·b, for 2 by 32 elements.
+TEXT ·tile2AVX512(SB), NOSPLIT, $0-80
+	MOVQ base+16(FP), DI
+	MOVQ baseStep+24(FP), AX
+	VMOVUPS (DI), Z0
+	VMOVUPS 64(DI), Z1
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS (DI), Z2
+	VMOVUPS 64(DI), Z3
+	LEAQ (DI)(AX*4), DI
+
+	MOVQ a+32(FP), SI
+	MOVQ rowStep+40(FP), DX
+	MOVQ depthStep+48(FP), R8
+	MOVQ b+56(FP), BX
+	MOVQ bStep+64(FP), R9
+	MOVQ depth+72(FP), CX
+	SHLQ $2, DX
+	SHLQ $2, R8
+	SHLQ $2, R9
+
+	// Each round adds a column of a times a row of b.
+	PCALIGN $32
+loop:
+	VMOVUPS (BX), Z12
+	VMOVUPS 64(BX), Z13
+	VBROADCASTSS A0, Z14
+	VFMADD231PS Z12, Z14, Z0
+	VFMADD231PS Z13, Z14, Z1
+	VBROADCASTSS A1, Z15
+	VFMADD231PS Z12, Z15, Z2
+	VFMADD231PS Z13, Z15, Z3
+	ADDQ R8, SI
+	ADDQ R9, BX
+	DECQ CX
+	JNZ loop
+
+	MOVQ c+0(FP), DI
+	MOVQ cStep+8(FP), AX
+	VMOVUPS Z0, (DI)
+	VMOVUPS Z1, 64(DI)
+	LEAQ (DI)(AX*4), DI
+	VMOVUPS Z2, (DI)
+	VMOVUPS Z3, 64(DI)
+	LEAQ (DI)(AX*4), DI
+	VZEROUPPER
+	RET
+
+// c = base + a·b, for 1 by 32 elements.
+TEXT ·tile1AVX512(SB), NOSPLIT, $0-80
+	MOVQ base+16(FP), DI
+	MOVQ baseStep+24(FP), AX
+	VMOVUPS (DI), Z0
+	VMOVUPS 64(DI), Z1
+	LEAQ (DI)(AX*4), DI
+
+	MOVQ a+32(FP), SI
+	MOVQ rowStep+40(FP), DX
+	MOVQ depthStep+48(FP), R8
+	MOVQ b+56(FP), BX
+	MOVQ bStep+64(FP), R9
+	MOVQ depth+72(FP), CX
+	SHLQ $2, DX
+	SHLQ $2, R8
+	SHLQ $2, R9
+
+	// Each round adds a column of a times a row of b.
+	PCALIGN $32
+loop:
+	VMOVUPS (BX), Z12
+	VMOVUPS 64(BX), Z13
+	VBROADCASTSS A0, Z14
+	VFMADD231PS Z12, Z14, Z0
+	VFMADD231PS Z13, Z14, Z1
+	ADDQ R8, SI
+	ADDQ R9, BX
+	DECQ CX
+	JNZ loop
+
+	MOVQ c+0(FP), DI
+	MOVQ cStep+8(FP), AX
+	VMOVUPS Z0, (DI)
+	VMOVUPS Z1, 64(DI)
+	LEAQ (DI)(AX*4), DI
+	VZEROUPPER
+	RET
+
+// dst = Σ weights[k]·b[rows[k]], for 32 columns.
+TEXT ·blendAVX512(SB), NOSPLIT, $0-57
+	MOVQ dst+0(FP), DI
+	MOVQ b+8(FP), BX
+	MOVQ bStep+16(FP), R9
+	MOVQ limit+24(FP), R8
+	MOVQ rows+32(FP), SI
+	MOVQ weights+40(FP), DX
+	MOVQ n+48(FP), CX
+	SHLQ $2, R9
+	XORQ AX, AX
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+
+	PCALIGN $32
+loop:
+	MOVLQSX (SI)(AX*4), R10
+	CMPQ R10, R8
+	JAE done // unsigned, so a negative row is outside too
+	IMULQ R9, R10
+	ADDQ BX, R10
+	VBROADCASTSS (DX)(AX*4), Z4
+	VFMADD231PS 0(R10), Z4, Z0
+	VFMADD231PS 64(R10), Z4, Z1
+	INCQ AX
+	CMPQ AX, CX
+	JLT loop
+
+	VMOVUPS Z0, 0(DI)
+	VMOVUPS Z1, 64(DI)
+
+done:
+	CMPQ AX, CX
+	SETEQ ret+56(FP)
+	VZEROUPPER
+	RET
+
+// dst = x + y.
+TEXT ·addAVX512(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), DI
+	MOVQ x+8(FP), SI
+	MOVQ y+16(FP), DX
+	MOVQ n+24(FP), CX
+	XORQ AX, AX
+
+loop:
+	VMOVUPS (SI)(AX*4), Z0
+	VADDPS (DX)(AX*4), Z0, Z0
+	VMOVUPS Z0, (DI)(AX*4)
+	ADDQ $16, AX
+	CMPQ AX, CX
+	JLT loop
+	VZEROUPPER
+	RET
+
+// dst = x where y > 0, and 0 elsewhere.
+TEXT ·gateAVX512(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), DI
+	MOVQ x+8(FP), SI
+	MOVQ y+16(FP), DX
+	MOVQ n+24(FP), CX
+	XORQ AX, AX
+	VXORPS Z2, Z2, Z2
+
+loop:
+	VMOVUPS (SI)(AX*4), Z0
+	VMOVUPS (DX)(AX*4), Z1
+	KEEP(Z0, Z1, Z2)
+	VMOVUPS Z0, (DI)(AX*4)
+	ADDQ $16, AX
+	CMPQ AX, CX
+	JLT loop
+	VZEROUPPER
+	RET
+
+#define W Z0
+#define G Z1
+#define M Z2
+#define V Z3
+#define T Z4
+#define ZERO Z5
+#define SIGN Z6
+#define DECAY Z7
+#define KEEP1 Z8
+#define TAKE1 Z9
+#define KEEP2 Z10
+#define TAKE2 Z11
+#define RATE Z12
+#define GUARD Z13
+#define TINY Z14
+#define FLOOR Z15
+
+// FLUSH zeroes the lanes of x whose size is not above TINY.
+#define FLUSH(x) \
+	VANDNPS x, SIGN, T; \
+	KEEP(x, T, TINY)
+
+// One step of Adam, as in adam.go.
+TEXT ·adamAVX512(SB), NOSPLIT, $0-48
+	MOVQ s+0(FP), AX
+	VBROADCASTSS AdamStep_decay(AX), DECAY
+	VBROADCASTSS AdamStep_keep1(AX), KEEP1
+	VBROADCASTSS AdamStep_take1(AX), TAKE1
+	VBROADCASTSS AdamStep_keep2(AX), KEEP2
+	VBROADCASTSS AdamStep_take2(AX), TAKE2
+	VBROADCASTSS AdamStep_rate(AX), RATE
+	VBROADCASTSS AdamStep_guard(AX), GUARD
+	VBROADCASTSS AdamStep_tiny(AX), TINY
+	VBROADCASTSS AdamStep_floor(AX), FLOOR
+	MOVL $0x80000000, AX
+	VMOVD AX, X0
+	VBROADCASTSS X0, SIGN
+	VXORPS ZERO, ZERO, ZERO
+	MOVQ w+8(FP), DI
+	MOVQ gradient+16(FP), SI
+	MOVQ m+24(FP), BX
+	MOVQ v+32(FP), DX
+	MOVQ n+40(FP), CX
+	XORQ AX, AX
+
+loop:
+	// g = gradient + decay·w
+	VMOVUPS (DI)(AX*4), W
+	VMOVUPS (SI)(AX*4), G
+	VMOVUPS ZERO, (SI)(AX*4)
+	VFMADD231PS W, DECAY, G
+	FLUSH(G)
+
+	// m = keep1·m + take1·g
+	VMULPS (BX)(AX*4), KEEP1, M
+	VFMADD231PS G, TAKE1, M
+	FLUSH(M)
+	VMOVUPS M, (BX)(AX*4)
+
+	// v = max(keep2·v + take2·g², floor)
+	VMULPS G, G, G
+	VMULPS (DX)(AX*4), KEEP2, V
+	VFMADD231PS G, TAKE2, V
+	VMAXPS V, FLOOR, V
+	VMOVUPS V, (DX)(AX*4)
+
+	// w -= rate · m / (√v + guard)
+	VSQRTPS V, V
+	VADDPS GUARD, V, V
+	VDIVPS V, M, M
+	VFNMADD231PS M, RATE, W
+	VMOVUPS W, (DI)(AX*4)
+	ADDQ $16, AX
+	CMPQ AX, CX
+	JLT loop
+	VZEROUPPER
+	RET
+
+// Twelve independent multiply-adds a round.
+TEXT ·spinAVX512(SB), NOSPLIT, $0-8
+	MOVQ rounds+0(FP), CX
+	VZEROALL
+
+loop:
+	VFMADD231PS Z12, Z13, Z0
+	VFMADD231PS Z12, Z13, Z1
+	VFMADD231PS Z12, Z13, Z2
+	VFMADD231PS Z12, Z13, Z3
+	VFMADD231PS Z12, Z13, Z4
+	VFMADD231PS Z12, Z13, Z5
+	VFMADD231PS Z12, Z13, Z6
+	VFMADD231PS Z12, Z13, Z7
+	VFMADD231PS Z12, Z13, Z8
+	VFMADD231PS Z12, Z13, Z9
+	VFMADD231PS Z12, Z13, Z10
+	VFMADD231PS Z12, Z13, Z11
+	DECQ CX
+	JNZ loop
+	VZEROUPPER
+	RET
