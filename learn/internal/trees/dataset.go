@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 )
 
 // Matrix is a table of features, row after row.
@@ -41,6 +42,8 @@ type Dataset struct {
 	columns [][]uint8
 	// edges[c][b] is the key of the largest value in bin b of column c.
 	edges [][]int32
+	// byRow returns the same bins row after row.
+	byRow func() []uint8
 }
 
 // Rows returns how many rows the dataset has.
@@ -64,6 +67,7 @@ func Bin(ctx context.Context, x Matrix, bins int) (*Dataset, error) {
 		return nil, fmt.Errorf("%d rows are more than the %d that trees can learn from", x.Rows(), maxRows)
 	}
 	d := &Dataset{rows: x.Rows(), columns: make([][]uint8, x.Columns), edges: make([][]int32, x.Columns)}
+	d.byRow = sync.OnceValue(d.transpose)
 	sample := sampleKeys(x)
 	finders := make([]binFinder, x.Columns)
 	each(x.Columns, func(c int) {

@@ -1,5 +1,7 @@
 package trees
 
+import "guildgraph/learn/internal/parallel"
+
 // spreadWork is the number of histogram updates below which waking another thread does not pay.
 const spreadWork = 1 << 16
 
@@ -107,27 +109,31 @@ func (g *grower) splittable(n *sprout) bool {
 
 // fill builds a node's histograms, and calls then for each while it is in the cache.
 func (g *grower) fill(n *sprout, columns []int, then func(i, column, bins int)) {
-	rows, pairs := g.rows[n.lo:n.hi], g.ordered[:n.hi-n.lo]
-	eachSpan(len(rows), 2*chunkRows, func(lo, hi int) {
-		from, to := g.pairs, pairs[lo:hi]
-		for i, row := range rows[lo:hi] {
-			to[i] = from[row]
-		}
-	})
-	eachIf((len(rows)+1024)*len(columns) > spreadWork, spans(len(columns), blockColumns), func(block int) {
+	bins, rows, pairs := g.data.columns, g.rows[n.lo:n.hi], g.ordered[:n.hi-n.lo]
+	eachSpan(len(rows), 2*chunkRows, func(lo, hi int) { gather(pairs[lo:hi], g.pairs, rows[lo:hi]) })
+	if g.data.scattered(len(rows), len(columns)) {
+		bins, rows = g.extract.load(g.data, rows)
+	}
+	eachIf((len(rows)+1024)*len(columns) > spreadWork, parallel.Chunks(len(columns), blockColumns), func(block int) {
 		lo := block * blockColumns
 		hi := min(lo+blockColumns, len(columns))
 		clear(n.histograms[lo:hi])
-		g.data.accumulate(n.histograms[lo:hi], columns[lo:hi], rows, pairs)
+		accumulate((*[blockColumns]histogram)(n.histograms[lo:]), bins, columns[lo:hi], rows, pairs)
 		for i := lo; i < hi; i++ {
 			then(i, columns[i], len(g.data.edges[columns[i]]))
 		}
 	})
 }
 
+func gather(to, from []pair, rows []int32) {
+	for i, row := range rows {
+		to[i] = from[row]
+	}
+}
+
 func (g *grower) borrow() []histogram {
 	if len(g.idle) == 0 {
-		return make([]histogram, len(g.columns))
+		return make([]histogram, len(g.columns)+blockColumns-1)
 	}
 	h := g.idle[len(g.idle)-1]
 	g.idle = g.idle[:len(g.idle)-1]

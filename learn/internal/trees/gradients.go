@@ -1,6 +1,10 @@
 package trees
 
-import "math"
+import (
+	"math"
+
+	"guildgraph/learn/internal/parallel"
+)
 
 // pair holds a gradient in its high half and a hessian in its low half, both
 // in fixed point. One integer addition sums both, exactly and in any order.
@@ -35,7 +39,7 @@ func (q *gradients) quantise(rows []int32, r random) {
 		g, h  float64
 		total pair
 	}
-	chunks := make([]chunk, spans(len(rows), chunkRows))
+	chunks := make([]chunk, parallel.Chunks(len(rows), chunkRows))
 	eachSpan(len(rows), chunkRows, func(lo, hi int) {
 		c := &chunks[lo/chunkRows]
 		c.g, c.h = q.sizes(rows[lo:hi])

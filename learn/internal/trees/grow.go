@@ -21,6 +21,7 @@ type grower struct {
 
 	spare   []int32
 	ordered []pair
+	extract extract
 	splits  [2][]split
 	idle    [][]histogram
 }

@@ -1,6 +1,9 @@
 package trees
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Link turns a raw score into a prediction.
 func (l Loss) Link(raw float64) float64 {
@@ -12,17 +15,6 @@ func (l Loss) Link(raw float64) float64 {
 	default:
 		return raw
 	}
-}
-
-// exp stays far from 0 and from infinity.
-func exp(x float64) float64 {
-	const limit = 40
-	if x > limit {
-		x = limit
-	} else if x < -limit {
-		x = -limit
-	}
-	return math.Exp(x)
 }
 
 // start returns the raw score that predicts the given mean.
@@ -48,13 +40,14 @@ const poissonDamping = 2.0137527
 func (b *booster) slopes(rows []int32) {
 	t, scores, slopes := &b.task, b.scores, b.grower.slopes
 	loss, power := b.params.Loss, b.params.Power
+	if loss == Logistic {
+		b.logisticSlopes(rows)
+		return
+	}
 	for _, row := range rows {
 		y, s := float64(t.Labels[row]), scores[row]
 		var g, h float64
 		switch loss {
-		case Logistic:
-			p := 1 / (1 + exp(-s))
-			g, h = p-y, p*(1-p)
 		case Poisson:
 			mean := exp(s)
 			g, h = mean-y, mean*poissonDamping
@@ -66,6 +59,21 @@ func (b *booster) slopes(rows []int32) {
 		}
 		w := t.weight(row)
 		slopes[row] = slope{float32(w * g), float32(w * h)}
+	}
+}
+
+// logisticSlopes has loops of its own, short enough for many rows to be in flight at once.
+func (b *booster) logisticSlopes(rows []int32) {
+	t, scores, slopes := &b.task, b.scores, b.grower.slopes
+	var odds [256]float64
+	for part := range slices.Chunk(rows, len(odds)) {
+		for i, row := range part {
+			odds[i] = exp(-scores[row])
+		}
+		for i, row := range part {
+			p, w := 1/(1+odds[i]), t.weight(row)
+			slopes[row] = slope{float32(w * (p - float64(t.Labels[row]))), float32(w * p * (1 - p))}
+		}
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+
+	"guildgraph/learn/internal/parallel"
 )
 
 // chunkRows is how many rows make one job. It is fixed, so that sums of floats
@@ -42,14 +44,12 @@ func eachIf(spread bool, n int, job func(i int)) {
 
 // eachSpan cuts 0 to n into spans of the given size, and runs job on each.
 func eachSpan(n, size int, job func(lo, hi int)) {
-	each(spans(n, size), func(i int) { job(i*size, min(n, (i+1)*size)) })
+	each(parallel.Chunks(n, size), func(i int) { job(parallel.Chunk(n, size, i)) })
 }
-
-func spans(n, size int) int { return (n + size - 1) / size }
 
 // sumSpans is eachSpan for jobs that return a number. It adds them up in order.
 func sumSpans(n, size int, job func(lo, hi int) float64) (sum float64) {
-	parts := make([]float64, spans(n, size))
+	parts := make([]float64, parallel.Chunks(n, size))
 	eachSpan(n, size, func(lo, hi int) { parts[lo/size] = job(lo, hi) })
 	for _, part := range parts {
 		sum += part

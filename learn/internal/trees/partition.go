@@ -1,5 +1,7 @@
 package trees
 
+import "guildgraph/learn/internal/parallel"
+
 // partition moves the rows that go left to the front, keeps the order on both
 // sides, and returns how many went left. spare is as long as rows.
 func (d *Dataset) partition(at split, rows, spare []int32) int {
@@ -16,7 +18,7 @@ func (d *Dataset) partition(at split, rows, spare []int32) int {
 		copy(rows[left:], spare)
 		return left
 	}
-	lefts := make([]int, spans(len(rows), chunkRows))
+	lefts := make([]int, parallel.Chunks(len(rows), chunkRows))
 	eachSpan(len(rows), chunkRows, func(lo, hi int) {
 		lefts[lo/chunkRows] = sift(rows[lo:hi], spare[lo:hi], bins, &goesLeft)
 	})

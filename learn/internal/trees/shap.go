@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"gonum.org/v1/gonum/integrate/quad"
+
+	"guildgraph/learn/internal/parallel"
 )
 
 // Contributions returns each column's exact Shapley value in each row's raw
@@ -28,7 +30,7 @@ func (m *Model) Contributions(ctx context.Context, x Matrix) (values []float64, 
 		if ctx.Err() != nil {
 			return
 		}
-		keys := make([][]batch, spans(hi-lo, batchRows))
+		keys := make([][]batch, parallel.Chunks(hi-lo, batchRows))
 		for i := range keys {
 			keys[i] = make([]batch, 2*m.columns)
 			loadKeys(keys[i], x, lo+i*batchRows, min(batchRows, hi-lo-i*batchRows))
