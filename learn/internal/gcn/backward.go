@@ -52,9 +52,11 @@ func (p *pass) inputBack(worker, i int) {
 		nodes := p.far[kind][lo:hi]
 		d := kernel.View(len(nodes), p.shape.Free, p.scratch[worker].narrow)
 		for k, node := range nodes {
-			dInput := d.Row(k)
+			number, dInput := int(node)-s.first(kind), d.Row(k)
+			kernel.Prefetch(s.features[kind].Row(number))
+			kernel.Prefetch(p.transformed.Row(int(node)))
 			s.adjacency.MulRow(dInput, int(node), p.dMixed0)
-			if row := s.rows[kind][int(node)-s.first(kind)]; row != NoRow {
+			if row := s.rows[kind][number]; row != NoRow {
 				copy(p.gradient.free[kind].Row(int(row)), dInput)
 			}
 			kernel.Gate(dInput, dInput, p.transformed.Row(int(node)))

@@ -23,6 +23,9 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 		{"the paper's widths", Paper(0, 0, 11, 6).Shape, 25, 5, 30, 3, 0.1, 12},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			if testing.Short() && c.players > 100 {
+				t.Skip("the dense reference is slow under an emulator")
+			}
 			rng := seeded(1)
 			net := must(New(Config{Shape: c.shape, Players: c.players + 3, Guilds: c.guilds, Rate: 0.01, Dropout: c.dropout}))
 			// Earlier steps, on a larger graph, leave every buffer used.
@@ -39,6 +42,9 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 				g.Players.Rows = append(g.Players.Rows, int32(row))
 			}
 			g.Players.Rows[1], g.Players.Rows[2] = NoRow, NoRow
+			if testing.Short() && c.shape != oddShape {
+				c.probes = 2
+			}
 			checkGradient(t, net, g, randomBatch(rng, g, c.batch), c.probes)
 		})
 	}

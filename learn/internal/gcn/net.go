@@ -3,6 +3,7 @@ package gcn
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 
 	"guildgraph/learn/internal/kernel"
@@ -48,6 +49,10 @@ func (n *Net) Step(s *Snapshot, batch []Triple) (float64, error) {
 		return 0, err
 	}
 	loss := n.pass.differentiate(s, batch, n.steps)
+	if math.IsNaN(loss) || math.IsInf(loss, 0) {
+		clear(n.pass.gradient.flat)
+		return 0, fmt.Errorf("guildnet: the loss is %v at step %d: the features or the learning rate are too large", loss, n.steps+1)
+	}
 	n.steps++
 	n.update = kernel.NewAdamStep(n.steps, n.config.Rate, 2*n.config.L2)
 	n.pass.pool.Run(parallel.Chunks(len(n.mean), updateChunk), n.updateTask)

@@ -32,6 +32,9 @@ func planted(rng *rand.Rand, s Shape, players, guilds int, byFriends bool) Graph
 }
 
 func TestLearnsAPlantedPreferenceForPlayersItNeverTrainedOn(t *testing.T) {
+	if testing.Short() {
+		t.Skip("training is slow under an emulator")
+	}
 	const players, guilds, trained, held = 640, 8, 320, 560
 	for name, byFriends := range map[string]bool{"friends": true, "features": false} {
 		t.Run(name, func(t *testing.T) {
@@ -97,6 +100,20 @@ func TestStepAllocatesNothing(t *testing.T) {
 		}
 	}); got != 0 {
 		t.Errorf("%v allocations in two steps", got)
+	}
+}
+
+func TestStepVisitsOnlyNodesWithinTwoHopsOfTheBatch(t *testing.T) {
+	g := randomGraph(seeded(9), oddShape, 8, 3, 0)
+	g.Memberships = []Membership{{Player: 7, Guild: 1, Weight: 1}}
+	for u := range int32(7) {
+		g.Friendships = append(g.Friendships, Friendship{u, u + 1, 1})
+	}
+	net := must(New(Config{Shape: oddShape, Players: 8, Guilds: 3, Rate: 0.01}))
+	must(net.Step(must(NewSnapshot(g)), []Triple{{Player: 0, Joined: 1, Other: 2}}))
+	r := net.pass.reach
+	if !slices.Equal(r.near, []int32{0, 1, 7, 9, 10}) || !slices.Equal(r.far, []int32{0, 1, 2, 6, 7, 9, 10}) {
+		t.Errorf("along a chain of players, reached %v and then %v", r.near, r.far)
 	}
 }
 

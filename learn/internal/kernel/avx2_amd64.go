@@ -16,6 +16,7 @@ var avx2 = &path{
 	addVectors:  addAVX2,
 	gateVectors: gateAVX2,
 	adamVectors: adamAVX2,
+	prefetch:    prefetchAVX2,
 	spin:        spinAVX2,
 }
 
@@ -27,4 +28,5 @@ func blendAVX2(dst, b *float32, bStep, limit int, rows *int32, weights *float32,
 func addAVX2(dst, x, y *float32, n int)
 func gateAVX2(dst, x, y *float32, n int)
 func adamAVX2(s *AdamStep, w, gradient, m, v *float32, n int)
+func prefetchAVX2(x *float32, n int)
 func spinAVX2(rounds int)

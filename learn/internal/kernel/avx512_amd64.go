@@ -16,6 +16,7 @@ var avx512 = &path{
 	addVectors:  addAVX512,
 	gateVectors: gateAVX512,
 	adamVectors: adamAVX512,
+	prefetch:    prefetchAVX512,
 	spin:        spinAVX512,
 }
 
@@ -27,4 +28,5 @@ func blendAVX512(dst, b *float32, bStep, limit int, rows *int32, weights *float3
 func addAVX512(dst, x, y *float32, n int)
 func gateAVX512(dst, x, y *float32, n int)
 func adamAVX512(s *AdamStep, w, gradient, m, v *float32, n int)
+func prefetchAVX512(x *float32, n int)
 func spinAVX512(rounds int)

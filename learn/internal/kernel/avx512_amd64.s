@@ -413,6 +413,18 @@ loop:
 	VZEROUPPER
 	RET
 
+// Asks for a cache line every 16 elements.
+TEXT ·prefetchAVX512(SB), NOSPLIT, $0-16
+	MOVQ x+0(FP), SI
+	MOVQ n+8(FP), CX
+
+loop:
+	PREFETCHT1 (SI)
+	ADDQ $64, SI
+	SUBQ $16, CX
+	JGT loop
+	RET
+
 // Twelve independent multiply-adds a round.
 TEXT ·spinAVX512(SB), NOSPLIT, $0-8
 	MOVQ rounds+0(FP), CX

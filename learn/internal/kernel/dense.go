@@ -16,6 +16,14 @@ func Affine(c, a, b Matrix, bias []float32) {
 // AddTransposedMul adds aᵀ·b to c.
 func AddTransposedMul(c, a, b Matrix) { active.product(c, c, transposed(a), b) }
 
+// Prefetch starts to bring x into the cache. A transposed factor is read down its columns, which
+// the processor does not foresee, so one that is not in the cache should be asked for early.
+func Prefetch(x []float32) {
+	if active.prefetch != nil && len(x) > 0 {
+		active.prefetch(&x[0], len(x))
+	}
+}
+
 // AddRows adds every row of m to sum.
 func AddRows(sum []float32, m Matrix) {
 	c := View(1, len(sum), sum)

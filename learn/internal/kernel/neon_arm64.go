@@ -16,6 +16,7 @@ var neon = &path{
 	addVectors:  addNEON,
 	gateVectors: gateNEON,
 	adamVectors: adamNEON,
+	prefetch:    prefetchNEON,
 	spin:        spinNEON,
 }
 
@@ -27,4 +28,5 @@ func blendNEON(dst, b *float32, bStep, limit int, rows *int32, weights *float32,
 func addNEON(dst, x, y *float32, n int)
 func gateNEON(dst, x, y *float32, n int)
 func adamNEON(s *AdamStep, w, gradient, m, v *float32, n int)
+func prefetchNEON(x *float32, n int)
 func spinNEON(rounds int)

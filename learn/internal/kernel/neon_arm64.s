@@ -362,6 +362,18 @@ loop:
 	CBNZ R4, loop
 	RET
 
+// Asks for a cache line every 16 elements.
+TEXT ·prefetchNEON(SB), NOSPLIT, $0-16
+	MOVD x+0(FP), R0
+	MOVD n+8(FP), R1
+
+loop:
+	PRFM (R0), PLDL2KEEP
+	ADD $64, R0
+	SUBS $16, R1
+	BGT loop
+	RET
+
 // Twenty-four independent multiply-adds a round.
 TEXT ·spinNEON(SB), NOSPLIT, $0-8
 	MOVD rounds+0(FP), R0

@@ -28,6 +28,8 @@ type path struct {
 	gateVectors pairwise
 	adamVectors func(s *AdamStep, w, gradient, m, v *float32, n int)
 
+	prefetch func(x *float32, n int)
+
 	// spin does nothing but multiply-adds on registers. Benchmarks take its pace as the processor's limit.
 	spin func(rounds int)
 }
