@@ -38,12 +38,23 @@ func (c Change) Changed() bool { return c.New+c.Removed > 0 }
 type Replacement struct {
 	Kind game.Kind
 	Span game.Span
+	// Undated takes the kind's rows that have no time as well.
+	Undated bool
+}
+
+func (r *Replacement) takes(row game.Row) bool {
+	return row.Time == game.Undated && r.Undated || r.Span.Contains(row.Time)
 }
 
 // Touches reports whether a page may hold rows that are to be replaced.
 func (r *Replacement) Touches(key game.PageKey) bool {
-	return r != nil && key.Kind == r.Kind &&
-		game.PageDay(r.Span.From) <= key.Day && key.Day <= game.PageDay(r.Span.To-1)
+	switch {
+	case r == nil || key.Kind != r.Kind:
+		return false
+	case key.Day == game.UndatedDay:
+		return r.Undated
+	}
+	return game.PageDay(r.Span.From) <= key.Day && key.Day <= game.PageDay(r.Span.To-1)
 }
 
 // Merge adds a log's rows, after dropping those that replace names, if any.
@@ -90,7 +101,7 @@ func (a Archive) mergePage(key game.PageKey, log *game.Log, replace *Replacement
 
 	kept := stored.rows
 	if replace.Touches(key) {
-		kept = slices.DeleteFunc(slices.Clone(kept), func(r game.Row) bool { return replace.Span.Contains(r.Time) })
+		kept = slices.DeleteFunc(slices.Clone(kept), replace.takes)
 	}
 	merged.rows = mergeRows(key, kept, sent.rows)
 	change.New = countNew(stored.rows, merged.rows)

@@ -3,7 +3,6 @@ package derive
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"guildgraph/internal/archive"
 	"guildgraph/internal/game"
@@ -139,8 +138,7 @@ func (d *deriver) zone(w game.Word) game.Zone {
 	}
 	z := d.zones.of(w)
 	for len(d.idle) <= int(z) {
-		name := d.state.Names.Zones[len(d.idle)]
-		d.idle = append(d.idle, slices.ContainsFunc(d.rules.IdleZones, func(idle string) bool { return strings.EqualFold(idle, name) }))
+		d.idle = append(d.idle, isIdle(d.rules.IdleZones, d.state.Names.Zones[len(d.idle)]))
 	}
 	return game.Zone(z)
 }

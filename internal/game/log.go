@@ -88,3 +88,20 @@ func (l *Log) Page(key PageKey) []Row {
 	}
 	return nil
 }
+
+// Extent returns the span of a kind's dated rows, which is empty if it has none.
+func (l *Log) Extent(kind Kind) Span {
+	span := Span{From: Never, To: Undated}
+	for key, rows := range l.pages {
+		if key.Kind != kind || key.Day == UndatedDay {
+			continue
+		}
+		for i := range *rows {
+			span.From, span.To = min(span.From, (*rows)[i].Time), max(span.To, (*rows)[i].Time+1)
+		}
+	}
+	if span.From == Never {
+		return Span{}
+	}
+	return span
+}

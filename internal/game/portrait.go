@@ -1,5 +1,11 @@
 package game
 
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
 // The portrait columns that have a meaning of their own. Any other column
 // keeps its name behind AttrPrefix. These are also the graph's property names.
 const (
@@ -21,3 +27,34 @@ const (
 
 // Portrait holds what is known of a player or guild: column name to text.
 type Portrait map[string]string
+
+// plainNumber leaves out what would not survive as a number: 007, or a long id.
+var plainNumber = regexp.MustCompile(`^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?$`)
+
+// Typed returns the portrait as the graph and the API show it: numbers, truth
+// values and lists where that is what the text holds, and text otherwise.
+func (p Portrait) Typed() map[string]any {
+	typed := make(map[string]any, len(p))
+	for column, text := range p {
+		typed[column] = typedValue(column, text)
+	}
+	return typed
+}
+
+func typedValue(column, text string) any {
+	switch {
+	case column == AttrName || column == AttrClass || column == AttrRace || column == AttrType:
+		return text
+	case column == AttrClasses:
+		return strings.Split(text, ListSeparator)
+	case text == "true" || text == "false":
+		return text == "true"
+	case !plainNumber.MatchString(text):
+		return text
+	}
+	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return n
+	}
+	x, _ := strconv.ParseFloat(text, 64) // The pattern allows nothing that fails.
+	return x
+}

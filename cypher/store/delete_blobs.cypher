@@ -1,0 +1,3 @@
+UNWIND $names AS name
+MATCH (b:_Blob {server: $server, name: name}) USING INDEX SEEK b:_Blob(server, name)
+DELETE b

@@ -1,0 +1,5 @@
+MATCH (l:_Lease {server: $server, name: $name})
+SET l.asked = timestamp()
+WITH l
+WHERE l.holder = $holder
+REMOVE l.holder

@@ -1,0 +1,2 @@
+MATCH (d:Day {server: $server, date: $day}) USING INDEX SEEK d:Day(server, date)
+DETACH DELETE d

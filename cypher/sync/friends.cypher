@@ -1,0 +1,9 @@
+// Creates friendships between places in $ids, as sync/ties does.
+UNWIND range(0, size($ids) - 1) AS i
+MATCH (p:Player {server: $server, id: $ids[i]}) USING INDEX SEEK p:Player(server, id)
+WITH p ORDER BY i
+WITH collect(p) AS players
+WHERE size(players) = size($ids)
+UNWIND range(0, size($from) - 1) AS i
+WITH i, players[$from[i]] AS a, players[$to[i]] AS b
+CREATE (a)-[:FRIEND_OF {since: $since[i], until: $until[i], intimacy: $intimacy[i]}]->(b)

@@ -1,0 +1,2 @@
+MATCH (state:_State {server: $server})
+SET state += $state

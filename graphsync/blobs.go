@@ -1,0 +1,128 @@
+package graphsync
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
+
+	"guildgraph/internal/archive"
+	"guildgraph/internal/game"
+)
+
+// A server's blobs are bytes under a name:
+//
+//	page/KIND/DAY      observations; DAY is a date or "undated"
+//	mirror             fingerprints of what its graph holds
+//	checkpoint         where the next sync resumes
+//	sync/TIME          the report of one sync call
+//	run/ID/PART        a run's results
+const (
+	pagePrefix     = "page/"
+	mirrorBlob     = "mirror"
+	checkpointBlob = "checkpoint"
+	syncPrefix     = "sync/"
+	runPrefix      = "run/"
+	undatedName    = "undated"
+)
+
+// blobs holds bytes by name. Nil bytes stand for a blob to delete.
+type blobs map[string][]byte
+
+func (s *Store) blobNames(ctx context.Context, server, prefix string) ([]string, error) {
+	records, err := s.read(ctx, server, "store/blob_names", params{"prefix": prefix})
+	names := convert(records, func(r *neo4j.Record) string { return as[string](r.Values[0]) })
+	slices.Sort(names)
+	return names, err
+}
+
+func (s *Store) getBlobs(ctx context.Context, server string, names ...string) (blobs, error) {
+	records, err := s.read(ctx, server, "store/get_blobs", params{"names": append([]string{}, names...)})
+	found := make(blobs, len(records))
+	for _, r := range records {
+		found[as[string](r.Values[0])] = as[[]byte](r.Values[1])
+	}
+	return found, err
+}
+
+func (s *Store) blobsUnder(ctx context.Context, server, prefix string) (blobs, error) {
+	names, err := s.blobNames(ctx, server, prefix)
+	if err != nil {
+		return nil, err
+	}
+	return s.getBlobs(ctx, server, names...)
+}
+
+// blobBatch is the size, in bytes, past which blobs go in another message.
+const blobBatch = 16 << 20
+
+func (t tx) putBlobs(all blobs) error {
+	var names, gone []string
+	var data [][]byte
+	size, sorted := 0, slices.Sorted(maps.Keys(all))
+	for i, name := range sorted {
+		if all[name] == nil {
+			gone = append(gone, name)
+		} else {
+			names, data, size = append(names, name), append(data, all[name]), size+len(all[name])
+		}
+		if len(names) > 0 && (size >= blobBatch || i == len(sorted)-1) {
+			if err := t.exec("store/put_blobs", params{"names": names, "data": data}); err != nil {
+				return err
+			}
+			names, data, size = nil, nil, 0
+		}
+	}
+	if len(gone) == 0 {
+		return nil
+	}
+	return t.exec("store/delete_blobs", params{"names": gone})
+}
+
+func pageName(key game.PageKey) string {
+	if key.Day == game.UndatedDay {
+		return pagePrefix + key.Kind.String() + "/" + undatedName
+	}
+	return pagePrefix + key.Kind.String() + "/" + key.Day.String()
+}
+
+func parsePageName(name string) (key game.PageKey, err error) {
+	kind, day, _ := strings.Cut(strings.TrimPrefix(name, pagePrefix), "/")
+	if key.Kind, err = game.ParseKind(kind); err != nil {
+		return key, fmt.Errorf("the server holds logs that only a newer guildgraph can read: %w", err)
+	}
+	if key.Day = game.UndatedDay; day != undatedName {
+		key.Day, err = game.ParseDay(day)
+	}
+	return key, err
+}
+
+// loadPages returns the server's pages that are wanted.
+func (s *Store) loadPages(ctx context.Context, server string, wanted func(game.PageKey) bool) (archive.Archive, error) {
+	names, err := s.blobNames(ctx, server, pagePrefix)
+	if err != nil {
+		return nil, err
+	}
+	keys := map[string]game.PageKey{}
+	for _, name := range names {
+		key, err := parsePageName(name)
+		if err != nil {
+			return nil, err
+		}
+		if wanted(key) {
+			keys[name] = key
+		}
+	}
+	pages := archive.Archive{}
+	if len(keys) == 0 {
+		return pages, nil
+	}
+	found, err := s.getBlobs(ctx, server, slices.Collect(maps.Keys(keys))...)
+	for name, data := range found {
+		pages[keys[name]] = data
+	}
+	return pages, err
+}

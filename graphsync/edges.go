@@ -1,0 +1,166 @@
+package graphsync
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"guildgraph/internal/derive"
+	"guildgraph/internal/game"
+	"guildgraph/internal/mirror"
+)
+
+// edgeList is a batch of relationships between players in the shape that Neo4j
+// creates fastest: each player once, and the ends as places in that list.
+type edgeList struct {
+	ids      []string
+	from, to []int64
+	place    map[string]int64
+}
+
+func (e *edgeList) add(from, to string) {
+	e.from, e.to = append(e.from, e.placeOf(from)), append(e.to, e.placeOf(to))
+}
+
+func (e *edgeList) placeOf(id string) int64 {
+	place, ok := e.place[id]
+	if !ok {
+		if e.place == nil {
+			e.place = map[string]int64{}
+		}
+		place = int64(len(e.ids))
+		e.place[id], e.ids = place, append(e.ids, id)
+	}
+	return place
+}
+
+// create sends the list with its properties, which are parallel lists.
+func (w *graphWriter) create(ctx context.Context, statement string, edges *edgeList, p params) error {
+	p["ids"], p["from"], p["to"] = edges.ids, edges.from, edges.to
+	err := w.lease.write(ctx, func(t tx) error { return t.link(statement, p, len(edges.from)) })
+	w.advance(ctx, len(edges.from))
+	return err
+}
+
+// clearDay deletes a day's relationships of one type, if it may have any.
+func (w *graphWriter) clearDay(ctx context.Context, statement string, day mirror.DayWrite) error {
+	for more := day.Clear; more; {
+		err := w.lease.write(ctx, func(t tx) error {
+			changed, err := t.count(statement, params{"day": date(day.Day), "limit": edgeBatch})
+			more = err == nil && changed.RelationshipsDeleted() == edgeBatch
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *graphWriter) writeTies(ctx context.Context) error {
+	ids := w.plan.Names.Players
+	for _, day := range w.plan.Ties {
+		if err := w.clearDay(ctx, "sync/clear_ties", day); err != nil {
+			return err
+		}
+		for batch := range slices.Chunk(day.Ties, edgeBatch) {
+			var edges edgeList
+			for _, tie := range batch {
+				edges.add(min(ids[tie.A], ids[tie.B]), max(ids[tie.A], ids[tie.B]))
+			}
+			p := params{"day": date(day.Day), "minutes": convert(batch, func(t game.Tie) float64 { return minutes(t.Minutes) })}
+			if err := w.create(ctx, "sync/ties", &edges, p); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (w *graphWriter) writeInteractions(ctx context.Context) error {
+	names := w.plan.Names
+	for _, day := range w.plan.Interactions {
+		if err := w.clearDay(ctx, "sync/clear_interactions", day); err != nil {
+			return err
+		}
+		for batch := range slices.Chunk(day.Interactions, edgeBatch) {
+			var edges edgeList
+			for _, i := range batch {
+				edges.add(names.Players[i.From], names.Players[i.To])
+			}
+			err := w.create(ctx, "sync/interactions", &edges, params{
+				"day":    date(day.Day),
+				"kind":   convert(batch, func(i game.Interaction) string { return names.Relations[i.Relation] }),
+				"count":  convert(batch, func(i game.Interaction) int64 { return int64(i.Count) }),
+				"weight": convert(batch, func(i game.Interaction) float64 { return i.Weight }),
+			})
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (w *graphWriter) writeFriends(ctx context.Context) error {
+	for players := range slices.Chunk(w.plan.Friends, nodeBatch/5) {
+		ids := convert(players, func(p *derive.Player) string { return p.ID })
+		if err := w.lease.exec(ctx, "sync/clear_friends", params{"ids": ids}); err != nil {
+			return err
+		}
+		var edges edgeList
+		var friends []derive.Friend
+		for _, p := range players {
+			for _, f := range p.Friends {
+				edges.add(p.ID, f.ID)
+			}
+			friends = append(friends, p.Friends...)
+		}
+		if len(friends) == 0 {
+			continue
+		}
+		err := w.create(ctx, "sync/friends", &edges, params{
+			"since":    convert(friends, func(f derive.Friend) any { return instant(f.Since) }),
+			"until":    convert(friends, func(f derive.Friend) any { return instant(f.Until) }),
+			"intimacy": convert(friends, intimacyOf),
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func intimacyOf(f derive.Friend) any {
+	if f.Intimacy == game.NoIntimacy {
+		return nil
+	}
+	return f.Intimacy
+}
+
+func (w *graphWriter) writeDays(ctx context.Context) error {
+	for _, day := range w.plan.Days {
+		if err := w.lease.write(ctx, func(t tx) error { return w.writeDay(t, day) }); err != nil {
+			return err
+		}
+		w.advance(ctx, len(day.Presences))
+	}
+	return nil
+}
+
+func (w *graphWriter) writeDay(t tx, day mirror.DayWrite) error {
+	// Always cleared, since a retry would otherwise break the day's uniqueness.
+	if err := t.exec("sync/clear_day", params{"day": date(day.Day)}); err != nil {
+		return err
+	}
+	active := slices.DeleteFunc(slices.Clone(day.Presences), func(p game.Presence) bool { return p.Listed })
+	if len(active) == 0 && day.Coverage == 0 {
+		return nil
+	}
+	return t.link("sync/day", params{
+		"day":      date(day.Day),
+		"coverage": math.Round(float64(day.Coverage)*1e4) / 1e4,
+		"ids":      convert(active, func(p game.Presence) string { return w.plan.Names.Players[p.Player] }),
+		"minutes":  convert(active, func(p game.Presence) float64 { return minutes(p.Minutes) }),
+	}, len(active))
+}

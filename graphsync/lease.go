@@ -1,0 +1,170 @@
+package graphsync
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
+
+	"guildgraph/internal/game"
+	"guildgraph/internal/progress"
+)
+
+// A server has two leases. Whoever needs both takes runLease first.
+const (
+	// writeLease is for changing its graph: syncing, or copying scores.
+	writeLease = "write"
+	// runLease is for computing a run.
+	runLease = "run"
+)
+
+const (
+	leaseTime = 15 * time.Second
+	pollTime  = 250 * time.Millisecond
+)
+
+// lease is a turn at something that only one process may do at a time. It runs
+// out unless renewed, so a dead holder blocks nobody for long; and each write
+// checks it before committing, so a stalled holder that wakes can do no harm.
+type lease struct {
+	store                *Store
+	server, name, holder string
+	step                 int64 // Writes committed.
+	stop                 func()
+}
+
+var (
+	errBusy      = errors.New("another command has the lease")
+	errCommitted = errors.New("an earlier attempt has committed")
+)
+
+// acquire waits for a lease, or with wait false returns errBusy.
+func (s *Store) acquire(ctx context.Context, server, name string, wait bool) (*lease, error) {
+	l := &lease{store: s, server: server, name: name, holder: thisProcess() + rand.Text()}
+	for dead := ""; ; {
+		records, err := s.write(ctx, server, "store/take_lease", l.params(params{"dead": dead}))
+		if err != nil {
+			return nil, err
+		}
+		holder := as[string](records[0].Values[0])
+		switch {
+		case holder == l.holder:
+			l.keepAlive(ctx)
+			return l, nil
+		case hasDied(holder):
+			dead = holder
+			continue
+		case !wait:
+			return nil, errBusy
+		}
+		progress.Report(ctx, "waiting for another command on server "+server, 0, 0)
+		if err := pause(ctx); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func pause(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-time.After(pollTime):
+		return nil
+	}
+}
+
+// thisProcess starts a holder's name with "host/pid/".
+func thisProcess() string {
+	host, _ := os.Hostname() // Without one, nobody can tell that we died, and waits instead.
+	return fmt.Sprintf("%s/%d/", host, os.Getpid())
+}
+
+// hasDied spares the next command on this host the wait after a kill.
+func hasDied(holder string) bool {
+	parts := strings.Split(holder, "/")
+	if host, err := os.Hostname(); err != nil || len(parts) != 3 || parts[0] != host {
+		return false
+	}
+	pid, err := strconv.Atoi(parts[1])
+	return err == nil && pid > 0 && errors.Is(syscall.Kill(pid, 0), syscall.ESRCH)
+}
+
+func (l *lease) params(p params) params {
+	p["name"], p["holder"], p["millis"] = l.name, l.holder, leaseTime.Milliseconds()
+	return p
+}
+
+func (l *lease) keepAlive(ctx context.Context) {
+	ctx, cancel := context.WithCancel(ctx)
+	stopped := make(chan struct{})
+	l.stop = func() { cancel(); <-stopped }
+	go func() {
+		defer close(stopped)
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(leaseTime / 5):
+				// If renewing fails for long enough to matter, the next write says so.
+				_, _ = l.store.write(ctx, l.server, "store/renew_lease", l.params(params{"step": nil}))
+			}
+		}
+	}()
+}
+
+// release gives the lease up. If that fails it runs out by itself.
+func (l *lease) release() {
+	l.stop()
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	_, _ = l.store.write(ctx, l.server, "store/release_lease", l.params(params{}))
+}
+
+// write commits work exactly once, and only while the lease is ours. The
+// driver may retry a commit whose outcome it never heard; the step tells.
+func (l *lease) write(ctx context.Context, work func(tx) error) error {
+	err := l.store.transact(ctx, neo4j.AccessModeWrite, l.server, func(t tx) error {
+		return l.fenced(t, work)
+	})
+	if err == nil || errors.Is(err, errCommitted) {
+		l.step++
+		return nil
+	}
+	return err
+}
+
+func (l *lease) fenced(t tx, work func(tx) error) error {
+	if err := work(t); err != nil {
+		return err
+	}
+	// Last, so that the lease's node is locked only while committing.
+	before, err := l.check(t, l.step+1)
+	if err == nil && before > l.step {
+		return errCommitted
+	}
+	return err
+}
+
+// check locks the lease until t ends, and fails unless it is ours.
+func (l *lease) check(t tx, step any) (before int64, err error) {
+	records, err := t.query("store/renew_lease", l.params(params{"step": step}))
+	if err != nil {
+		return 0, err
+	}
+	if len(records) == 0 {
+		return 0, game.Errorf(game.ErrUnavailable, "this command stalled for so long that another took over server %q; run it again", l.server)
+	}
+	return as[int64](records[0].Values[0]), nil
+}
+
+// exec is write for one statement.
+func (l *lease) exec(ctx context.Context, statement string, p params) error {
+	return l.write(ctx, func(t tx) error { return t.exec(statement, p) })
+}

@@ -1,0 +1,95 @@
+package graphsync
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"guildgraph/internal/derive"
+	"guildgraph/internal/game"
+	"guildgraph/internal/packed"
+)
+
+const reportFormat = 1
+
+func (j *syncJob) report() game.SyncReport {
+	report := game.SyncReport{
+		Server: j.server, At: time.Now().UTC(), DryRun: j.options.DryRun,
+		Files: convert(j.options.Files, func(f File) string { return f.Name }),
+		Kinds: []game.KindReport{}, Graph: j.mirror.Totals(j.replayed),
+	}
+	// The observations are about the time in which this call shows play.
+	played := game.Span{From: game.Never, To: game.Undated}
+	for _, kind := range game.Kinds() {
+		counts, span := j.countKind(kind), j.log.Extent(kind)
+		if span != (game.Span{}) {
+			counts.First, counts.Last = span.From.UTC(), (span.To - 1).UTC()
+			if kind <= game.Interactions {
+				played = game.Span{From: min(played.From, span.From), To: max(played.To, span.To)}
+			}
+		}
+		if counts.Rows+counts.Removed > 0 {
+			report.Kinds = append(report.Kinds, counts)
+		}
+		if kind == game.Census && counts.Rows > 0 {
+			report.IntervalMinutes = int(j.rules.Interval() / game.Minute)
+		}
+	}
+	if r := j.options.Replace; r != nil {
+		report.Replaced = &game.Replaced{Kind: r.Kind}
+		if r.Span != (game.Span{}) {
+			report.Replaced.From, report.Replaced.To = r.Span.From.UTC(), r.Span.To.UTC()
+		}
+	}
+	derive.Observe(&report, j.replayed, j.rules, played)
+	return report
+}
+
+func (j *syncJob) countKind(kind game.Kind) game.KindReport {
+	counts := game.KindReport{Kind: kind}
+	for _, change := range j.changes {
+		if change.Key.Kind == kind {
+			counts.Rows += change.Sent
+			counts.New += change.New
+			counts.Removed += change.Removed
+		}
+	}
+	counts.Repeated = counts.Rows - counts.New
+	return counts
+}
+
+func (b blobs) addReport(report game.SyncReport) error {
+	text, err := json.Marshal(report)
+	// The names sort by time.
+	b[syncPrefix+report.At.Format("2006-01-02T15:04:05.000000000")] = packed.Pack(reportFormat, text)
+	return err
+}
+
+// SyncHistory returns the reports of a server's last syncs, oldest first.
+func (s *Store) SyncHistory(ctx context.Context, server string, limit int) ([]game.SyncReport, error) {
+	if _, err := s.state(ctx, server); err != nil {
+		return nil, err
+	}
+	names, err := s.blobNames(ctx, server, syncPrefix)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := s.getBlobs(ctx, server, names[max(0, len(names)-limit):]...)
+	if err != nil {
+		return nil, err
+	}
+	reports := make([]game.SyncReport, len(stored))
+	for i, name := range slices.Sorted(maps.Keys(stored)) {
+		text, err := packed.Unpack(reportFormat, stored[name])
+		if err == nil {
+			err = json.Unmarshal(text, &reports[i])
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the record %s: %w", name, err)
+		}
+	}
+	return reports, nil
+}

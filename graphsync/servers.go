@@ -1,0 +1,102 @@
+package graphsync
+
+import (
+	"context"
+	"strings"
+
+	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
+
+	"guildgraph/internal/game"
+)
+
+// serverState is a server with the bookkeeping that only this package reads.
+type serverState struct {
+	game.Server
+	// intervalSure is false while more readings may yet show another interval.
+	intervalSure  bool
+	checkpointDay game.Day
+	// copiedRun is the run whose scores the nodes hold in full.
+	copiedRun string
+	runCount  int
+}
+
+// Servers lists the servers, by name.
+func (s *Store) Servers(ctx context.Context) ([]game.Server, error) {
+	states, err := s.states(ctx, "")
+	return convert(states, func(state serverState) game.Server { return state.Server }), err
+}
+
+// Server returns one server, which exists once something has been synced to it.
+func (s *Store) Server(ctx context.Context, name string) (game.Server, error) {
+	state, err := s.state(ctx, name)
+	return state.Server, err
+}
+
+func (s *Store) state(ctx context.Context, name string) (serverState, error) {
+	states, err := s.states(ctx, name)
+	if err != nil {
+		return serverState{}, err
+	}
+	if len(states) == 0 || name == "" {
+		return serverState{}, game.Errorf(game.ErrNotFound, "server %q has no logs; `guildgraph sync` brings them in, and `guildgraph servers list` shows the servers that have", name)
+	}
+	return states[0], nil
+}
+
+func (s *Store) states(ctx context.Context, name string) ([]serverState, error) {
+	records, err := s.read(ctx, name, "load/servers", nil)
+	return convert(records, readState), err
+}
+
+func readState(record *neo4j.Record) serverState {
+	node, state := as[params](record.Values[0]), as[params](record.Values[1])
+	return serverState{
+		Server: game.Server{
+			Name: as[string](node["server"]),
+			Rules: game.Rules{
+				IntervalMinutes: asInt(node["interval_minutes"]),
+				TimeZone:        as[string](node["time_zone"]),
+				DayStartHour:    asInt(node["day_start_hour"]),
+				IdleZones:       asTexts(node["idle_zones"]),
+				TieMinutes:      asInt(node["tie_minutes"]),
+				BlanksToQuit:    asInt(node["blanks_to_quit"]),
+				PartialRosters:  as[bool](node["partial_rosters"]),
+			},
+			CompleteUntil: asTime(node["complete_until"]),
+			Revision:      as[int64](state["revision"]),
+			Syncing:       as[bool](state["syncing"]),
+			CurrentRun:    as[string](record.Values[2]),
+		},
+		intervalSure:  as[bool](state["interval_sure"]),
+		checkpointDay: game.Day(asInt(state["checkpoint_day"])),
+		copiedRun:     as[string](state["copied_run"]),
+		runCount:      asInt(state["run_count"]),
+	}
+}
+
+// settingsOf returns rules as the properties of a server's node.
+func settingsOf(r game.Rules) params {
+	settings := params{
+		"interval_minutes": nil,
+		"time_zone":        r.TimeZone,
+		"day_start_hour":   r.DayStartHour,
+		"idle_zones":       append([]string{}, r.IdleZones...),
+		"tie_minutes":      r.TieMinutes,
+		"blanks_to_quit":   r.BlanksToQuit,
+		"partial_rosters":  r.PartialRosters,
+	}
+	if r.IntervalMinutes > 0 {
+		settings["interval_minutes"] = r.IntervalMinutes
+	}
+	return settings
+}
+
+const maxServerName = 100
+
+func checkServerName(name string) error {
+	if name == "" || len(name) > maxServerName || name != strings.ToValidUTF8(name, "") ||
+		strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r == '/' }) {
+		return game.Errorf(game.ErrInvalid, "%q cannot name a server: a name has 1 to %d bytes of text, and no slash", name, maxServerName)
+	}
+	return nil
+}

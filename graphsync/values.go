@@ -1,0 +1,70 @@
+package graphsync
+
+import (
+	"math"
+	"time"
+
+	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
+
+	"guildgraph/internal/game"
+)
+
+// offsetZero is Cypher's Z. The driver sends time.UTC as a named zone, and that
+// does not equal datetime('...Z') even for the same instant.
+var offsetZero = time.FixedZone("Offset", 0)
+
+// datetime returns t as a parameter; null if it is zero.
+func datetime(t time.Time) any {
+	if t.IsZero() {
+		return nil
+	}
+	return t.In(offsetZero)
+}
+
+// instant returns t as a parameter; null if it stands for no time.
+func instant(t game.Time) any {
+	if t == 0 || t == game.Undated || t == game.Never {
+		return nil
+	}
+	return datetime(t.UTC())
+}
+
+func date(d game.Day) neo4j.Date { return neo4j.Date(d.Date()) }
+
+func orNull(text string) any {
+	if text == "" {
+		return nil
+	}
+	return text
+}
+
+// minutes rounds to whole seconds, which drops the noise of 32-bit floats.
+func minutes(m float32) float64 { return math.Round(float64(m)*60) / 60 }
+
+// as returns a value of a record or a map, or the zero T for null.
+func as[T any](value any) T {
+	t, _ := value.(T)
+	return t
+}
+
+func asInt(value any) int { return int(as[int64](value)) }
+
+func asTime(value any) time.Time { return as[time.Time](value).UTC() }
+
+func asTexts(value any) []string {
+	list := as[[]any](value)
+	texts := make([]string, len(list))
+	for i, item := range list {
+		texts[i] = as[string](item)
+	}
+	return texts
+}
+
+// convert returns f of each item, as a list that is never null.
+func convert[From, To any](items []From, f func(From) To) []To {
+	out := make([]To, len(items))
+	for i, item := range items {
+		out[i] = f(item)
+	}
+	return out
+}

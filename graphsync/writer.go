@@ -1,0 +1,111 @@
+package graphsync
+
+import (
+	"context"
+	"slices"
+
+	"guildgraph/internal/derive"
+	"guildgraph/internal/game"
+	"guildgraph/internal/mirror"
+	"guildgraph/internal/progress"
+)
+
+// How much goes into one transaction. Larger batches gain nothing.
+const (
+	nodeBatch = 5000
+	edgeBatch = 20000
+)
+
+// graphWriter carries out a plan.
+type graphWriter struct {
+	lease    *lease
+	plan     *mirror.Plan
+	calendar game.Calendar
+
+	done, total int64
+}
+
+func (w *graphWriter) write(ctx context.Context) error {
+	w.total = planSize(w.plan)
+	for _, step := range []func(context.Context) error{
+		w.writeNodes, w.writeStints, w.writeFriends, w.writeDays, w.writeTies, w.writeInteractions, w.deleteNodes,
+	} {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func planSize(plan *mirror.Plan) int64 {
+	size := len(plan.Players) + len(plan.Guilds) + len(plan.Stints) + len(plan.GonePlayers) + len(plan.GoneGuilds)
+	for _, p := range plan.Friends {
+		size += len(p.Friends)
+	}
+	for _, day := range plan.Days {
+		size += len(day.Presences)
+	}
+	for _, day := range plan.Ties {
+		size += len(day.Ties)
+	}
+	for _, day := range plan.Interactions {
+		size += len(day.Interactions)
+	}
+	return int64(size)
+}
+
+func (w *graphWriter) advance(ctx context.Context, n int) {
+	w.done += int64(n)
+	progress.Report(ctx, "writing the graph", w.done, w.total)
+}
+
+// writeRows sends items to a statement in batches, as the list called name.
+func writeRows[T, Row any](ctx context.Context, w *graphWriter, statement, name string, items []T, row func(T) Row) error {
+	for batch := range slices.Chunk(items, nodeBatch) {
+		if err := w.lease.exec(ctx, statement, params{name: convert(batch, row)}); err != nil {
+			return err
+		}
+		w.advance(ctx, len(batch))
+	}
+	return nil
+}
+
+func (w *graphWriter) writeNodes(ctx context.Context) error {
+	err := writeRows(ctx, w, "sync/guilds", "guilds", w.plan.Guilds, func(g *derive.Guild) params {
+		row := g.Portrait.Typed()
+		row["id"], row["size"] = g.ID, g.Size
+		return row
+	})
+	if err != nil {
+		return err
+	}
+	return writeRows(ctx, w, "sync/players", "players", w.plan.Players, func(p *derive.Player) params {
+		row := p.Portrait.Typed()
+		row["id"], row["guild"] = p.ID, orNull(p.Guild)
+		row["first_seen"], row["last_seen"] = instant(p.FirstSeen), instant(p.LastSeen)
+		return row
+	})
+}
+
+func (w *graphWriter) writeStints(ctx context.Context) error {
+	return writeRows(ctx, w, "sync/stints", "players", w.plan.Stints, func(p *derive.Player) params {
+		return params{"id": p.ID, "stints": convert(p.Stints, w.stintRow)}
+	})
+}
+
+func (w *graphWriter) stintRow(s derive.Stint) params {
+	stint := params{"since": instant(s.Since), "since_day": date(w.calendar.Day(s.Since)), "joined": s.Joined, "rank": orNull(s.Rank)}
+	if s.Reason != "" {
+		stint["until"], stint["until_day"] = instant(s.Until), date(w.calendar.Day(s.Until))
+		stint["known_at"], stint["reason"] = instant(s.KnownAt), string(s.Reason)
+	}
+	return params{"guild": s.Guild, "properties": stint}
+}
+
+func (w *graphWriter) deleteNodes(ctx context.Context) error {
+	same := func(id string) string { return id }
+	if err := writeRows(ctx, w, "sync/delete_players", "ids", w.plan.GonePlayers, same); err != nil {
+		return err
+	}
+	return writeRows(ctx, w, "sync/delete_guilds", "ids", w.plan.GoneGuilds, same)
+}

@@ -1,0 +1,49 @@
+package game
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// RunState says what has become of a run.
+type RunState string
+
+// A run is stored once it has results, and then only its state changes.
+const (
+	// Published is the server's current run.
+	Published RunState = "published"
+	// Superseded was published once.
+	Superseded RunState = "superseded"
+	// Held was not published, because its last day looked wrong.
+	Held RunState = "held"
+)
+
+// Run is the record of one run. Its Results are stored beside it.
+type Run struct {
+	// ID counts up from "1" on each server.
+	ID     string   `json:"id"`
+	Server string   `json:"server"`
+	State  RunState `json:"state"`
+	// Reason says why it was held.
+	Reason    string    `json:"reason,omitempty"`
+	Cutoff    time.Time `json:"cutoff"`
+	CreatedAt time.Time `json:"created_at"`
+	Seed      int64     `json:"seed"`
+	// Revision is that of the server's logs when it read them.
+	Revision int64           `json:"revision"`
+	Settings json.RawMessage `json:"settings"`
+	Quality  Summary         `json:"quality"`
+}
+
+// Server is one game server, as the graph has it.
+type Server struct {
+	Name  string `json:"server"`
+	Rules Rules  `json:"settings"`
+	// CompleteUntil is where its logs are complete; zero if they show no play.
+	CompleteUntil time.Time `json:"complete_until,omitzero"`
+	// Revision goes up with each sync that changes anything.
+	Revision int64 `json:"revision"`
+	// Syncing says that the graph is still catching up with that revision.
+	Syncing    bool   `json:"syncing"`
+	CurrentRun string `json:"current_run,omitempty"`
+}
