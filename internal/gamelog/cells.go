@@ -61,7 +61,7 @@ func (f *file) unusual(column int, cell []byte) []byte {
 		return nil
 	case utf8.Valid(cell):
 		f.sawUTF8 = f.sawUTF8 || utf8.RuneCount(cell) < len(cell) && f.report.Encoding == ""
-	case f.sawUTF8 || f.source.Separator == 0 || !looksWestern(cell):
+	case f.sawUTF8 || f.source.Format == "parquet" || !looksWestern(cell):
 		f.failf("%s %s is not UTF-8; if the file has another encoding, give --encoding", quote(f.columns[column].name), quote(cell))
 		return nil
 	default:

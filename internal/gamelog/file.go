@@ -197,6 +197,9 @@ func (f *file) verdict() error {
 		r.Skipped++
 		r.note("Line %d is taken for a total.", f.total.Line)
 	}
+	if f.source.TooManyFields() {
+		r.note("The file has more than %d nested fields, and those that come later are ignored.", records.MaxFields)
+	}
 	switch {
 	case r.Bad > r.Rows:
 		return fmt.Errorf("most rows are bad (%d of %d); the first is line %d: %s", r.Bad, r.Bad+r.Rows, r.BadRows[0].Line, r.BadRows[0].Cause)

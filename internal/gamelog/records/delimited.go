@@ -2,12 +2,13 @@ package records
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
-	"unicode/utf8"
 )
 
 const (
@@ -29,7 +30,7 @@ type delimited struct {
 
 func (f *File) openDelimited(w *window, opts Options) error {
 	if bytes.Count(w.rest(), []byte{0}) > len(w.rest())/4 {
-		return fmt.Errorf("this is not text; give CSV, JSON or Parquet, plain or in gzip or zstd")
+		return errors.New("this is not text; give CSV, JSON or Parquet, plain or in gzip or zstd")
 	}
 	candidates := separators
 	if stated, ok := takeSepLine(w); ok {
@@ -47,8 +48,7 @@ func (f *File) openDelimited(w *window, opts Options) error {
 	if len(found.names) > maxColumns {
 		return fmt.Errorf("the header has more than %d columns, which is the limit", maxColumns)
 	}
-	w.line += lineEnds(w.rest()[:found.end])
-	w.pos += found.end
+	w.skip(found.end)
 
 	d := &delimited{w: w, splitter: newSplitter(found.separator), columns: found.names}
 	for i, name := range d.columns {

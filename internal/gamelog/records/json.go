@@ -1,7 +1,233 @@
 package records
 
-import "errors"
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+)
 
-func startsJSON(head []byte) bool { return len(head) > 0 && head[0] == '{' }
+const jsonSpace = " \t\r\n"
 
-func (f *File) openJSON(*window) error { return errors.ErrUnsupported }
+var (
+	jsonStart = regexp.MustCompile("^(?:\\s|(?://|#|```).*\\n)*(\\[\\s*(?:[{\\]]|//)|\\{\\s*[\"}/])")
+	// An object around the rows: {"players": [{... or {"count": 2, "data": [{...
+	envelope = regexp.MustCompile(`^\{\s*(?:"[^"]*"|[^\[]*"(?i:data|rows|records|items|results|events|logs|entries)")\s*:\s*\[\s*\{`)
+	// What an envelope must not hold beside its rows, since it would be lost.
+	lostInEnvelope = regexp.MustCompile(`(?i)"(server|realm)\w*"\s*:|\[\s*\{`)
+)
+
+// jsonRows reads JSON Lines, an array of objects, or objects end to end.
+type jsonRows struct {
+	w *window
+	flattener
+	// byLine lets a broken line be one bad row. Otherwise brackets delimit rows.
+	byLine, inArray, inEnvelope bool
+}
+
+func startsJSON(head []byte) bool { return jsonStart.Match(head) || hasObjectLine(head) }
+
+// hasObjectLine looks past a first line that is broken.
+func hasObjectLine(head []byte) bool {
+	for range 5 {
+		var line []byte
+		line, head = cutLine(head)
+		if line = bytes.TrimRight(line, ", \t"); len(line) > 2 && line[0] == '{' && json.Valid(line) {
+			return true
+		}
+	}
+	return false
+}
+
+func cutLine(data []byte) (line, rest []byte) {
+	end := bytes.IndexByte(data, '\n')
+	if end < 0 {
+		end = len(data)
+	}
+	next := min(end+1, len(data))
+	if i := bytes.IndexByte(data[:end], '\r'); i >= 0 {
+		if i < end-1 {
+			next = i + 1
+		}
+		end = i
+	}
+	return data[:end], data[next:]
+}
+
+func (f *File) openJSON(w *window) error {
+	j := &jsonRows{w: w}
+	if at := jsonStart.FindSubmatchIndex(w.rest()); at != nil {
+		w.skip(at[2])
+	}
+	head := w.rest()
+	wrapper, end := envelope.Find(head), valueEnd(head)
+	switch {
+	case jsonStart.Match(head) && head[0] == '[':
+		j.inArray = true
+		w.skip(1)
+	case wrapper != nil && (end < 0 || blank(head[end:])):
+		j.inArray, j.inEnvelope = true, true
+		if err := checkEnvelope(wrapper[:len(wrapper)-1]); err != nil {
+			return err
+		}
+		w.skip(len(wrapper) - 1)
+	default:
+		// A first row that ends its line is JSON Lines, whatever else is odd about it.
+		line, _ := cutLine(head)
+		j.byLine = hasObjectLine(head) || end == len(bytes.TrimRight(line, ", \t"))
+	}
+	f.Source, f.Format, f.TooManyFields = j, "json", func() bool { return j.full }
+	if j.byLine {
+		f.Format = "jsonl"
+	}
+	j.learnColumns()
+	return nil
+}
+
+// learnColumns reads the window ahead, since a row may leave out its empty fields.
+func (j *jsonRows) learnColumns() {
+	start, inArray := *j.w, j.inArray
+	j.w.eof = true
+	var err error
+	for rec := new(Record); err == nil; {
+		err = j.Next(rec) // Any error comes again when the rows are read.
+	}
+	*j.w, j.inArray = start, inArray
+}
+
+func checkEnvelope(outside []byte) error {
+	if lostInEnvelope.Match(outside) {
+		return errors.New("the object around the rows also holds a server or a second list; give one list of rows a file, with the server in each row")
+	}
+	return nil
+}
+
+func (j *jsonRows) Next(rec *Record) error {
+	for w := j.w; ; {
+		length, next, err := j.frame()
+		if err != nil {
+			return err
+		}
+		if length < 0 {
+			if err := w.more(); err != nil {
+				return err
+			}
+			continue
+		}
+		if length > w.maxLine {
+			return w.tooLong()
+		}
+		raw := w.rest()[:length]
+		*rec = Record{Line: w.line, Raw: raw}
+		if w.skip(next); blank(raw) || isComment(raw) {
+			continue
+		}
+		if rec.Cells, rec.Flaw = j.flatten(raw); rec.Flaw != "" {
+			rec.Cut = next == length && raw[0] == '{' && valueEnd(raw) < 0
+		}
+		return nil
+	}
+}
+
+func isComment(line []byte) bool {
+	return line[0] == '#' || bytes.HasPrefix(line, []byte("//")) || bytes.HasPrefix(line, []byte("```"))
+}
+
+// frame finds the next row. Its length is negative if the window holds only part of it.
+func (j *jsonRows) frame() (length, next int, err error) {
+	w := j.w
+	if !j.byLine {
+		gap := len(w.rest()) - len(bytes.TrimLeft(w.rest(), jsonSpace+","))
+		if gap == len(w.rest()) && !w.eof {
+			w.skip(len(bytes.TrimSuffix(w.rest(), []byte("\r")))) // It may be half a line end.
+			return -1, 0, nil
+		}
+		w.skip(gap)
+	}
+	data := w.rest()
+	switch {
+	case len(data) == 0 && !w.eof:
+		return -1, 0, nil
+	case len(data) == 0 && !j.inArray:
+		return 0, 0, io.EOF
+	case len(data) > 0 && (j.byLine || isComment(data)):
+		// Searching a long window for a line feed that is not there would be quadratic.
+		line, rest := cutLine(data[:lineReach(data)])
+		if next = lineReach(data) - len(rest); next == len(data) && !w.eof {
+			return -1, 0, nil
+		}
+		return len(line), next, nil
+	case len(data) > 0 && data[0] == ']' && j.inArray:
+		return j.closeArray()
+	case len(data) > 0 && data[0] == '[' && !j.inArray:
+		j.inArray = true // Files joined end to end.
+		return 0, 1, nil
+	}
+	if length = valueEnd(data); length < 0 && w.eof {
+		return 0, 0, fmt.Errorf("%w: the JSON at line %d never closes", ErrCutShort, w.line)
+	}
+	return length, length, nil
+}
+
+// lineReach returns a length of data that takes in its first line end.
+func lineReach(data []byte) int {
+	for n := 256; n < len(data); n *= 2 {
+		if head := data[:n-1]; bytes.IndexByte(head, '\n') >= 0 || bytes.IndexByte(head, '\r') >= 0 {
+			return n + 1
+		}
+	}
+	return len(data)
+}
+
+func (j *jsonRows) closeArray() (length, next int, err error) {
+	switch {
+	case !j.inEnvelope:
+		j.inArray = false
+		return 0, 1, nil
+	case !j.w.eof:
+		return -1, 0, nil
+	}
+	j.inArray = false
+	return 0, len(j.w.rest()), checkEnvelope(j.w.rest())
+}
+
+// valueEnd returns the length of the value that data starts with, or -1 if it
+// does not end. It matches brackets and checks nothing else.
+func valueEnd(data []byte) int {
+	depth := 0
+	for i := 0; i < len(data); i++ {
+		switch data[i] {
+		case '"':
+			if i = stringEnd(data, i); i < 0 {
+				return -1
+			}
+		case '{', '[':
+			depth++
+		case '}', ']':
+			if depth--; depth < 0 {
+				return max(i, 1)
+			} else if depth == 0 {
+				return i + 1
+			}
+		case ',', '\n':
+			if depth == 0 {
+				return max(i, 1)
+			}
+		}
+	}
+	return -1
+}
+
+// stringEnd returns where the string that opens at data[i] closes, or -1.
+func stringEnd(data []byte, i int) int {
+	for i++; i < len(data); i++ {
+		if data[i] == '"' {
+			return i
+		} else if data[i] == '\\' {
+			i++
+		}
+	}
+	return -1
+}

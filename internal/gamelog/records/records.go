@@ -75,6 +75,8 @@ type File struct {
 	Format, Compression, Encoding string
 	// Separator is that of a delimited file, else 0.
 	Separator byte
+	// TooManyFields reports whether nested fields past MaxFields have been left out.
+	TooManyFields func() bool
 
 	cancelled func() error
 	closers   []func()
@@ -82,7 +84,7 @@ type File struct {
 
 // Open starts to read r. The caller must close the file, which leaves r open.
 func Open(ctx context.Context, r io.Reader, opts Options) (*File, error) {
-	f := &File{cancelled: ctx.Err}
+	f := &File{cancelled: ctx.Err, TooManyFields: func() bool { return false }}
 	if err := f.open(r, opts); err != nil {
 		f.Close()
 		return nil, err

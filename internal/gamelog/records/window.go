@@ -22,6 +22,11 @@ type window struct {
 
 func (w *window) rest() []byte { return w.buf[w.pos:] }
 
+func (w *window) skip(n int) {
+	w.line += lineEnds(w.rest()[:n])
+	w.pos += n
+}
+
 func (w *window) preload() error {
 	// Most shards are small, and should not each cost a whole window.
 	w.buf = make([]byte, 0, windowSize/64)
