@@ -1,0 +1,83 @@
+# `make help` lists the targets. Each works from a fresh clone.
+
+VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PREFIX    ?= $(shell test -w /usr/local/bin && echo /usr/local || echo "$$HOME/.local")
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+PACKAGES  ?= ./...
+# The release that `make test-newest-neo4j` fetches.
+NEWEST_NEO4J ?= 2026.08.1
+
+# Every target compiles with the same settings, so they share one build cache.
+export CGO_ENABLED ?= 0
+override GOFLAGS := $(sort $(shell go env GOFLAGS 2>/dev/null) $(GOFLAGS) -trimpath)
+export GOFLAGS
+
+build_binary = go build -ldflags '-s -w -X main.version=$(VERSION)'
+run_tests    = go test -count=1 -timeout=30m $(TESTFLAGS) $(PACKAGES)
+sha256       = $$(command -v sha256sum || echo shasum -a 256)
+shipped      = $(wildcard README.md LICENSE* docs *.example.yaml)
+
+# $(call need,PROGRAM,ADVICE) stops with the advice if the program is missing.
+need = @command -v $(1) >/dev/null || { echo "$(1) was not found. $(2)" >&2; exit 1; }
+
+.PHONY: build demo test test-newest-neo4j lint install uninstall dist neo4j-sums clean help need-go warn-java
+
+build: need-go ## Build bin/guildgraph.
+	$(build_binary) -o bin/guildgraph ./cmd/guildgraph
+
+demo: warn-java build ## Sync, score and serve a simulated server, or the logs in ARGS.
+	bin/guildgraph demo $(ARGS)
+
+test: need-go ## Run the tests on a real Neo4j. PACKAGES and TESTFLAGS narrow them.
+	go run ./internal/neotest/withdb $(run_tests)
+
+test-newest-neo4j: need-go ## Run them on Neo4j NEWEST_NEO4J, which needs Java 21 or later.
+	$(call need,mvn,Install Maven: sudo apt install maven or brew install maven.)
+	internal/neotest/with-release.sh $(NEWEST_NEO4J) $(run_tests)
+
+lint: need-go ## Run golangci-lint and go vet. .ci/run also checks the other languages.
+	$(call need,golangci-lint,Install version 2.12 or later: brew install golangci-lint or micromamba install golangci-lint.)
+	golangci-lint run $(PACKAGES)
+	go vet $(PACKAGES)
+
+install: build ## Copy the binary to PREFIX/bin: /usr/local if you may write there, else ~/.local.
+	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 bin/guildgraph "$(DESTDIR)$(PREFIX)/bin/guildgraph"
+
+uninstall: ## Remove the binary from PREFIX/bin.
+	rm -f "$(DESTDIR)$(PREFIX)/bin/guildgraph"
+
+dist: need-go ## Build an archive for each of PLATFORMS in dist, with checksums.
+	rm -rf dist
+	@set -e; for platform in $(PLATFORMS); do \
+		name=guildgraph-$(VERSION)-$${platform%/*}-$${platform#*/}; \
+		echo "dist/$$name.tar.gz"; \
+		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} $(build_binary) -o dist/$$name/guildgraph ./cmd/guildgraph; \
+		for file in $(shipped); do cp -R $$file dist/$$name; done; \
+		COPYFILE_DISABLE=1 tar -C dist -czf dist/$$name.tar.gz $$name; \
+		rm -r dist/$$name; \
+	done
+	cd dist && $(sha256) *.tar.gz >SHA256SUMS
+
+neo4j-sums: ## Pin the jars that internal/localdb/pom.xml resolves to.
+	$(call need,mvn,Install Maven: sudo apt install maven or brew install maven.)
+	@set -e; work=$$(mktemp -d); trap 'rm -rf "$$work"' EXIT; \
+	cp internal/localdb/pom.xml "$$work"; \
+	(cd "$$work" && mvn --batch-mode --quiet --strict-checksums dependency:copy-dependencies && cd lib && $(sha256) *.jar >../sums); \
+	LC_ALL=C sort -k 2 "$$work/sums" >internal/localdb/jars.sha256
+
+clean: ## Remove bin and dist.
+	rm -rf bin dist
+
+help: ## List the targets.
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' Makefile
+
+need-go:
+	$(call need,go,Install Go 1.26 or later and put it on the PATH.)
+
+# Only warnings, ahead of a long first build: the binary knows whether it needs them.
+warn-java:
+	@test -n "$$GUILDGRAPH_NEO4J_URI$$JAVA_HOME" || command -v java >/dev/null || \
+		echo "java was not found. The private database needs Java 17 or later: sudo apt install default-jre-headless or brew install openjdk@21." >&2
+	@test -n "$$GUILDGRAPH_NEO4J_URI" || command -v mvn >/dev/null || \
+		echo "mvn was not found. The private database is downloaded, once, with Maven: sudo apt install maven or brew install maven." >&2
