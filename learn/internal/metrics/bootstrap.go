@@ -67,7 +67,7 @@ func (b Bootstrap) groups() [][]int {
 }
 
 // Pick returns the values at the given rows.
-func Pick[T any, I int | int32](values []T, rows []I) []T {
+func Pick[T any, I ~int | ~int32](values []T, rows []I) []T {
 	picked := make([]T, len(rows))
 	for i, row := range rows {
 		picked[i] = values[row]
