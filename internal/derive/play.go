@@ -64,7 +64,9 @@ func (d *deriver) countGameplay(sessions []game.Row) {
 		}
 	}
 	d.day.Gameplay = sumAlike(plays,
-		func(a, b game.Gameplay) int { return cmp.Or(cmp.Compare(a.Player, b.Player), cmp.Compare(a.Activity, b.Activity)) },
+		func(a, b game.Gameplay) int {
+			return cmp.Or(cmp.Compare(a.Player, b.Player), cmp.Compare(a.Activity, b.Activity))
+		},
 		func(sum *game.Gameplay, g game.Gameplay) { sum.Minutes += g.Minutes })
 }
 

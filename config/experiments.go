@@ -1,0 +1,6 @@
+package config
+
+// Experiments split players between recommendation models.
+type Experiments []struct{}
+
+func (Experiments) validate() error { return nil }
