@@ -30,23 +30,23 @@ type Scene struct {
 type person struct {
 	guild, left game.Guild // left is the guild of their latest quit.
 	leftDays    float32    // Days since that quit.
-	awayDays    float32    // Days since they were last seen.
+	awayDays    float32    // Observed days since they were last seen.
 	quits       float32
 	blank       bool
 	fresh       float32 // exp(−tenure/7) of one who joined, else 0.
 }
 
 type guildSummary struct {
-	hours                [24]float32
-	zones                map[int32]float32 // Of length 1.
-	blanks, fresh, quits float32           // Sums over the active members.
-	seenWeek             float32
-	level, minutes       float32 // Means over them.
-	zoneQuits            float32
-	leftWeek, leftDays   float32
-	leftMinutes          float32 // The daily play of those who just left.
-	joined, joinedLeft   float32
-	clustering           func() float64
+	hours                         [24]float32
+	zones                         map[int32]float32 // Of length 1.
+	blanks, fresh, quits          float32           // Sums over the active members.
+	seenWeek                      float32
+	level, minutes                float32 // Means over them.
+	attacked, social, guildSocial float32
+	leftWeek, leftDays            float32
+	leftMinutes                   float32 // The daily play of those who just left.
+	joined, joinedLeft            float32
+	clustering                    func() float64
 }
 
 type zoneSummary struct {
@@ -79,7 +79,7 @@ func (sc *Scene) summarisePeople() {
 	sc.people = make([]person, len(sc.Players))
 	for i := range sc.Players {
 		p := &sc.Players[i]
-		who := person{guild: p.Guild, left: game.NoGuild, blank: p.Blanks > 0, awayDays: sc.awayDays(p)}
+		who := person{guild: p.Guild, left: game.NoGuild, blank: p.Blanks > 0, awayDays: sc.ObservedSince(p.LastSeen)}
 		for _, n := range p.Stints {
 			switch stint := &sc.Stints[n]; {
 			case stint.Until != game.Never:
@@ -91,11 +91,6 @@ func (sc *Scene) summarisePeople() {
 		}
 		sc.people[i] = who
 	}
-}
-
-// awayDays counts from the start of the log for one who has never been seen.
-func (sc *Scene) awayDays(p *graph.Player) float32 {
-	return sc.DaysSince(max(p.LastSeen, sc.Past()[0].Start))
 }
 
 func (sc *Scene) summariseZones() {
@@ -126,6 +121,9 @@ func (sc *Scene) summariseMembers(g *graph.Guild, sum *guildSummary) {
 	for _, id := range g.Active {
 		p, who := &sc.Players[id], &sc.people[id]
 		sum.blanks += is(who.blank)
+		sum.attacked += sc.Rate(p.Attacked, graph.Fast)
+		sum.social += p.Social[graph.Medium]
+		sum.guildSocial += p.GuildSocial[graph.Medium]
 		sum.fresh += who.fresh
 		sum.quits += min(who.quits, 3)
 		sum.seenWeek += is(who.awayDays <= 3)

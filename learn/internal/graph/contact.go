@@ -57,6 +57,7 @@ func (s *State) applyInteractions(day *game.DayRecord) {
 		minutes := float32(min(math.Abs(worth*in.Weight), largestAmount))
 		if worth < 0 || in.Weight < 0 {
 			s.meet(in.From, in.To).weights.Hostile += s.kernel.theta[Medium] * minutes
+			s.kernel.add(&s.Players[in.To].Attacked, damped)
 		} else {
 			s.befriend(in.From, in.To, minutes, float32(worth)*damped)
 		}

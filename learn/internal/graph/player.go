@@ -33,7 +33,9 @@ type Player struct {
 	// Together is their minutes of play in company: each day's ties, up to that
 	// day's play. GuildTogether counts only guildmates, in the open stint.
 	Together, GuildTogether Trend
-	TotalMinutes            float32
+	// Attacked counts hostile interactions received, damped as in Contact.
+	Attacked     Trend
+	TotalMinutes float32
 	// Records holds the last RecordWindow days on which they were seen, oldest first.
 	Records []Record
 

@@ -5,6 +5,7 @@ package graph
 
 import (
 	"context"
+	"sort"
 
 	"guildgraph/internal/game"
 )
@@ -39,6 +40,7 @@ type State struct {
 
 	history  *game.History
 	kernel   kernel
+	observed []float64 // Observed at the end of each day.
 	guildOf  []game.Guild
 	pairs    []Pair
 	pairAt   map[[2]game.Player]int32
@@ -90,6 +92,7 @@ func (s *State) Advance() bool {
 	s.fade()
 	s.kernel.add(&s.Exposure, day.Coverage)
 	s.Observed += float64(day.Coverage)
+	s.observed = append(s.observed, s.Observed)
 
 	s.applyFacts(day)
 	s.applyMoves(day)
@@ -122,6 +125,18 @@ func (s *State) PerDay(v Speed) float32 {
 	return 1 / s.Exposure[v]
 }
 
+// ObservedSince returns the days from an instant to now that the log observed.
+func (s *State) ObservedSince(t game.Time) float32 {
+	past := s.Past()
+	i := sort.Search(len(past), func(i int) bool { return past[i].End > t })
+	if i == len(past) {
+		return 0
+	}
+	day := &past[i]
+	rest := float64(day.End-max(t, day.Start)) / float64(day.End-day.Start)
+	return float32(s.Observed - s.observed[i] + rest*float64(day.Coverage))
+}
+
 // DaysSince returns the days from an instant to now.
 func (s *State) DaysSince(t game.Time) float32 { return float32((s.Now - t).Days()) }
 
@@ -143,7 +158,7 @@ func (s *State) fade() {
 	s.kernel.fade(&s.Exposure)
 	for i := range s.Players {
 		p := &s.Players[i]
-		s.kernel.fade(&p.Seen, &p.Minutes, &p.Sessions, &p.Social, &p.GuildMinutes, &p.GuildSocial, &p.Together, &p.GuildTogether)
+		s.kernel.fade(&p.Seen, &p.Minutes, &p.Sessions, &p.Social, &p.GuildMinutes, &p.GuildSocial, &p.Together, &p.GuildTogether, &p.Attacked)
 	}
 	for i := range s.Guilds {
 		g := &s.Guilds[i]

@@ -1,0 +1,58 @@
+package game
+
+// Backtest is a replay of past weeks, each predicted from its own past alone.
+type Backtest struct {
+	// Model names the model behind the cutoffs' predictions.
+	Model   string           `json:"model"`
+	Cutoffs []BacktestCutoff `json:"cutoffs"`
+	// Table has, for each output that could be scored, the model and then its baselines.
+	Table    []BacktestRow `json:"table"`
+	Warnings []string      `json:"warnings,omitempty"`
+}
+
+// BacktestCutoff is one replayed week. The cutoff is the start of Day.
+type BacktestCutoff struct {
+	Day Day `json:"cutoff"`
+	// Coverage is the share of the week that follows which the log observed.
+	Coverage float64 `json:"coverage"`
+	// Members counts the active members at the cutoff, and Quits those of them who then quit.
+	Members int `json:"members"`
+	Quits   int `json:"quits"`
+	// Fallbacks says where a rule stood in for a model, and why.
+	Fallbacks []string `json:"fallbacks,omitempty"`
+
+	Risks  []PredictedRisk   `json:"-"` // The rows of quit.csv, by player.
+	Guilds []PredictedGuilds `json:"-"` // The rows of guilds.csv, by player.
+}
+
+// PredictedRisk is what was predicted for an active member.
+type PredictedRisk struct {
+	Player       string
+	QuitRisk     float64
+	DamageIfQuit float64
+}
+
+// PredictedGuilds is what was recommended to an active player, best first.
+type PredictedGuilds struct {
+	Player string
+	Guilds []string
+}
+
+// BacktestRow says how one model did at one output, over all cutoffs.
+type BacktestRow struct {
+	Output string `json:"output"` // As in ModelQuality.
+	Model  string `json:"model"`
+	// Baseline marks a row that is there for comparison.
+	Baseline  bool       `json:"baseline"`
+	Cases     int        `json:"cases"`
+	Positives int        `json:"positives"`
+	Metrics   []Estimate `json:"metrics"`
+}
+
+// Estimate is a metric with its 95% bootstrap interval.
+type Estimate struct {
+	Metric string  `json:"metric"`
+	Value  float64 `json:"value"`
+	Low    float64 `json:"low"`
+	High   float64 `json:"high"`
+}
