@@ -52,9 +52,13 @@ func (f *Feature) Sentence(v *View) string {
 	case x == 0 && f.zero != "":
 		return f.zero
 	case f.say != nil:
-		return f.say(v)
+		return capital(f.say(v))
 	}
-	text := strings.Replace(f.sentence, "%s", f.unit(x), 1)
+	return capital(strings.Replace(f.sentence, "%s", f.unit(x), 1))
+}
+
+// capital serves sentences that may start with a value, such as "under 1%".
+func capital(text string) string {
 	return strings.ToUpper(text[:1]) + text[1:]
 }
 
@@ -111,7 +115,6 @@ const (
 	Zones
 	Ties
 	Levels
-	Classes
 	Interactions
 	FriendList
 	Gameplay
@@ -121,7 +124,7 @@ const (
 
 func (n Need) String() string {
 	return [needCount]string{
-		"membership", "play time", "census", "zones", "ties or interactions", "levels", "classes",
+		"membership", "play time", "census", "zones", "ties or interactions", "levels",
 		"interactions", "friend list", "activities", "portraits",
 	}[n]
 }
@@ -135,7 +138,6 @@ func (n Need) metBy(h *game.History) bool {
 		Zones:        len(h.Zones) > 0,
 		Ties:         len(h.Zones) > 0 || kinds.Has(game.Interactions, game.Friends),
 		Levels:       slices.Contains(h.Columns, game.AttrLevel),
-		Classes:      slices.Contains(h.Columns, game.AttrClass),
 		Interactions: kinds.Has(game.Interactions),
 		FriendList:   kinds.Has(game.Friends),
 		Gameplay:     len(h.Activities) > 0,

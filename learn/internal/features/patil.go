@@ -49,7 +49,7 @@ var guildClustering = &Feature{
 	Name: "guild_clustering", Needs: Ties, Member: true, Formula: "closed over connected triplets among the guild's members",
 	sentence: "In their guild, %s of those with a friend in common also play together", unit: percent,
 	zero:  "Their guild has no three members who all play together",
-	value: func(v *View) float32 { return float32(v.summary.clustering()) },
+	value: func(v *View) float32 { return v.summary.clustering },
 }
 
 var clustering = &Feature{
@@ -163,8 +163,13 @@ var windowGuilds = &Feature{
 }
 
 var daysAway = &Feature{
-	Name: "days_away", Formula: "days since they were last seen, rosters aside",
-	sentence: "They were last seen %s ago", unit: days,
+	Name: "days_away", Formula: "observed days since they were last seen, rosters aside",
+	say: func(v *View) string {
+		if v.player.LastSeen == game.Undated {
+			return "Only rosters have shown them"
+		}
+		return "They were last seen " + days(v.DaysSince(v.player.LastSeen)) + " ago"
+	},
 	value: func(v *View) float32 { return v.people[v.id].awayDays },
 }
 

@@ -18,11 +18,11 @@ type Scene struct {
 	Triangles, GuildTriangles func() graph.Triangles
 
 	people []person
-	guilds []guildSummary
+	guilds []func() *guildSummary
 	zones  []zoneSummary
 	// excessive is the mean of all pairs' minutes plus two standard deviations.
-	excessive  float32
-	commonness func() []map[string]float32
+	excessive                 float32
+	playerValues, guildValues func() []map[string]float32
 }
 
 // person is the little of a player that their friends' features read, kept
@@ -32,47 +32,40 @@ type person struct {
 	leftDays    float32    // Days since that quit.
 	awayDays    float32    // Observed days since they were last seen.
 	quits       float32
-	blank       bool
 	fresh       float32 // exp(−tenure/7) of one who joined, else 0.
+	blank       bool
 }
 
-type guildSummary struct {
-	hours                         [24]float32
-	zones                         map[int32]float32 // Of length 1.
-	blanks, fresh, quits          float32           // Sums over the active members.
-	seenWeek                      float32
-	level, minutes                float32 // Means over them.
-	attacked, social, guildSocial float32
-	leftWeek, leftDays            float32
-	leftMinutes                   float32 // The daily play of those who just left.
-	joined, joinedLeft            float32
-	clustering                    func() float64
-}
+// hopping is their quits, capped so that one restless player does not swamp a mean.
+func (p *person) hopping() float32 { return min(p.quits, 3) }
 
+// zoneSummary sums over players, each by their residence in the zone.
 type zoneSummary struct {
 	players, members, quits, minutes float32
 	idle                             bool
 }
 
-// NewScene prepares to describe the players of a state.
+// NewScene prepares to describe the active players of a state.
 func NewScene(s *graph.State) *Scene {
 	sc := &Scene{State: s, Triangles: sync.OnceValue(s.Triangles), GuildTriangles: sync.OnceValue(s.GuildTriangles)}
-	sc.commonness = sync.OnceValue(sc.countValues)
+	sc.playerValues = sync.OnceValue(func() []map[string]float32 {
+		return sc.countValues(func(p *graph.Player) graph.Portrait { return p.Portrait })
+	})
+	sc.guildValues = sync.OnceValue(func() []map[string]float32 { return sc.countValues(sc.guildPortrait) })
+	for g := range s.Guilds {
+		sc.guilds = append(sc.guilds, sync.OnceValue(func() *guildSummary { return sc.summarise(&s.Guilds[g]) }))
+	}
 	sc.summarisePeople()
 	sc.summariseZones()
-	sc.guilds = make([]guildSummary, len(s.Guilds))
-	for g := range s.Guilds {
-		sc.summariseMembers(&s.Guilds[g], &sc.guilds[g])
-		sc.summariseLeavers(&s.Guilds[g], &sc.guilds[g])
-	}
-	for i := range s.Stints {
-		if stint := &s.Stints[i]; stint.Joined {
-			sc.guilds[stint.Guild].joined++
-			sc.guilds[stint.Guild].joinedLeft += is(stint.Reason == game.Left)
-		}
-	}
 	sc.findExcessive()
 	return sc
+}
+
+func (sc *Scene) guildPortrait(p *graph.Player) graph.Portrait {
+	if p.Guild == game.NoGuild {
+		return nil
+	}
+	return sc.Guilds[p.Guild].Portrait
 }
 
 func (sc *Scene) summarisePeople() {
@@ -93,6 +86,10 @@ func (sc *Scene) summarisePeople() {
 	}
 }
 
+// residence is a zone's share of a player's time. The 1 makes a passing
+// character say less of a zone than one who lives there.
+func residence(minutes, played float32) float32 { return minutes / (played + 1) }
+
 func (sc *Scene) summariseZones() {
 	sc.zones = make([]zoneSummary, sc.Known.Zones)
 	for z := range sc.zones {
@@ -102,55 +99,13 @@ func (sc *Scene) summariseZones() {
 	}
 	for i := range sc.Players {
 		p := &sc.Players[i]
-		// A passing character says less of a zone than one who lives there.
-		total := sum(p.Zones) + 1
+		played, daily := sum(p.Zones), sc.Rate(p.Minutes, graph.Slow)
 		for _, share := range p.Zones {
-			zone, part := &sc.zones[share.Key], share.Amount/total
+			zone, part := &sc.zones[share.Key], residence(share.Amount, played)
 			zone.players += part
 			zone.members += part * is(len(p.Stints) > 0)
-			zone.quits += part * min(sc.people[i].quits, 3)
-			zone.minutes += part * sc.Rate(p.Minutes, graph.Slow)
-		}
-	}
-}
-
-func (sc *Scene) summariseMembers(g *graph.Guild, sum *guildSummary) {
-	sum.clustering = sync.OnceValue(func() float64 { return sc.GuildTriangles().Among(g.Members) })
-	sum.zones = map[int32]float32{}
-	var levels float32
-	for _, id := range g.Active {
-		p, who := &sc.Players[id], &sc.people[id]
-		sum.blanks += is(who.blank)
-		sum.attacked += sc.Rate(p.Attacked, graph.Fast)
-		sum.social += p.Social[graph.Medium]
-		sum.guildSocial += p.GuildSocial[graph.Medium]
-		sum.fresh += who.fresh
-		sum.quits += min(who.quits, 3)
-		sum.seenWeek += is(who.awayDays <= 3)
-		sum.minutes += sc.Rate(p.Minutes, graph.Medium) / float32(len(g.Active))
-		if !isNaN(p.Level) {
-			sum.level, levels = sum.level+p.Level, levels+1
-		}
-		for slot, x := range p.Hours {
-			sum.hours[slot/4] += x
-		}
-		for _, share := range p.Zones {
-			sum.zones[share.Key] += share.Amount
-			sum.zones[-1] += share.Amount
-		}
-	}
-	sum.level /= levels
-}
-
-func (sc *Scene) summariseLeavers(g *graph.Guild, sum *guildSummary) {
-	sum.leftDays = nan
-	for _, i := range g.Ended {
-		stint := &sc.Stints[i]
-		age := sc.DaysSince(stint.Known)
-		sum.leftDays = age
-		sum.leftWeek += is(age <= 7)
-		if p := &sc.Players[stint.Player]; p.Guild != stint.Guild {
-			sum.leftMinutes += fade(age, 7) * sc.Rate(p.Minutes, graph.Slow)
+			zone.quits += part * sc.people[i].hopping()
+			zone.minutes += part * daily
 		}
 	}
 }
@@ -169,20 +124,6 @@ func (sc *Scene) findExcessive() {
 	}
 }
 
-// countValues finds, for each portrait column, the share of active players with each value.
-func (sc *Scene) countValues() []map[string]float32 {
-	shares := make([]map[string]float32, min(sc.Known.Columns, maxColumns))
-	for c := range shares {
-		shares[c] = map[string]float32{}
-		for _, p := range sc.Active {
-			if portrait := sc.Players[p].Portrait; math.IsNaN(portrait.Number(int32(c))) {
-				shares[c][portrait.Text(int32(c))] += 1 / float32(len(sc.Active))
-			}
-		}
-	}
-	return shares
-}
-
 func sum(p graph.Profile) (total float32) {
 	for _, share := range p {
 		total += share.Amount
@@ -197,7 +138,7 @@ func is(b bool) float32 {
 	return 0
 }
 
-// fade returns exp(−age/scale).
+// fade returns exp(−age/scale), held above where it would round to 0.
 func fade(age, scale float32) float32 { return float32(math.Exp(-float64(min(age/scale, 40)))) }
 
 // ratio returns a/b, or 0 if there is no b.

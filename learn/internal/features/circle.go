@@ -1,0 +1,138 @@
+package features
+
+import (
+	"guildgraph/internal/game"
+	"guildgraph/learn/internal/graph"
+)
+
+const (
+	// closestCount is how many guildmates count as a player's closest.
+	closestCount = 6
+	// listedBond is what being on the friend list adds to a bond, in minutes a day.
+	listedBond = 1
+)
+
+// circle sums a player's friends.
+type circle struct {
+	// Counts.
+	friends, mates, recentMates, excessive, quitters, listed, listedMates float32
+	// Sums of bonds.
+	all, inGuild, pull, exMates, guildless, fresh, quits float32
+	// Sums and maxima of slow bonds.
+	slowInGuild, best, bestMate, latelyLeft, justLeft, away, blank float32
+
+	matesMinutes, hostileInGuild, intimacy, intimacyInGuild float32
+	pulledBy                                                game.Guild
+	closest                                                 [closestCount]closeFriend
+}
+
+// bond is a pair's Close weight per observed day, at two speeds.
+type bond struct{ medium, slow float32 }
+
+type closeFriend struct {
+	bond float32
+	left bool
+}
+
+func (v *View) sumCircle() {
+	c := &v.circle
+	*c, v.mates = circle{}, v.mates[:0]
+	perDay := bond{v.PerDay(graph.Medium), v.PerDay(graph.Slow)}
+	for _, link := range v.player.Links {
+		v.meet(link.Other, v.Pair(link), perDay)
+	}
+	for _, g := range v.pulled {
+		if v.pull[g] > c.pull {
+			c.pull, c.pulledBy = v.pull[g], g
+		}
+		v.pull[g] = 0
+	}
+	v.pulled = v.pulled[:0]
+}
+
+func (v *View) meet(other game.Player, pair *graph.Pair, perDay bond) {
+	c, who, w := &v.circle, &v.people[other], v.Weights(pair)
+	mate := v.guild != nil && who.guild == v.player.Guild
+	c.hostileInGuild += w.Hostile * is(mate)
+	if !pair.Friends() {
+		return
+	}
+	b := bond{w.Close * perDay.medium, w.SlowClose * perDay.slow}
+	if pair.Listed {
+		c.listed++
+		c.listedMates += is(mate)
+		c.intimacy += max(pair.Intimacy, 0)
+		c.intimacyInGuild += max(pair.Intimacy, 0) * is(mate)
+		b = bond{b.medium + listedBond, b.slow + listedBond}
+	}
+	c.friends++
+	c.all += b.medium
+	c.fresh += b.medium * who.fresh
+	c.quits += b.medium * who.hopping()
+	if b.slow > c.best {
+		c.best = b.slow
+	}
+	if mate {
+		c.matesMinutes += w.Minutes
+		v.meetMate(other, pair, b)
+	} else {
+		v.meetOutsider(other, b)
+	}
+}
+
+func (v *View) meetMate(other game.Player, pair *graph.Pair, b bond) {
+	c, who := &v.circle, &v.people[other]
+	c.mates++
+	c.recentMates += is(pair.Last != graph.NoDay && v.Today.Day-pair.Last < 7)
+	c.excessive += is(pair.Total > v.excessive)
+	c.inGuild += b.medium
+	c.slowInGuild += b.slow
+	c.bestMate = max(c.bestMate, b.slow)
+	c.away += b.slow * is(who.awayDays > 7)
+	c.blank += b.slow * is(who.blank)
+	c.rank(closeFriend{bond: b.slow})
+	if v.Players[other].Active {
+		v.mates = append(v.mates, Mate{other, b.slow})
+	}
+}
+
+func (v *View) meetOutsider(other game.Player, b bond) {
+	c, who := &v.circle, &v.people[other]
+	if who.guild == game.NoGuild {
+		c.guildless += b.medium
+	} else if b.medium > 0 {
+		if v.pull[who.guild] == 0 {
+			v.pulled = append(v.pulled, who.guild)
+		}
+		v.pull[who.guild] += b.medium
+	}
+	if v.guild == nil || who.left == game.NoGuild || !v.HasBeenIn(other, v.player.Guild) {
+		return
+	}
+	c.quitters++
+	c.exMates += b.medium
+	if who.left != v.player.Guild {
+		return
+	}
+	c.latelyLeft += b.slow * fade(who.leftDays, 10)
+	c.justLeft += b.slow * fade(who.leftDays, 2)
+	if who.leftDays <= 7 {
+		c.rank(closeFriend{b.slow, true})
+	}
+}
+
+// rank keeps a friend if they are among the closest.
+func (c *circle) rank(f closeFriend) {
+	for i := range c.closest {
+		if f.bond > c.closest[i].bond {
+			f, c.closest[i] = c.closest[i], f
+		}
+	}
+}
+
+func (c *circle) closestLeft() (left, of float32) {
+	for _, f := range c.closest {
+		left, of = left+is(f.left), of+is(f.bond > 0)
+	}
+	return left, of
+}

@@ -1,8 +1,0 @@
-package features
-
-// The first so many names of each sort become features.
-const (
-	maxRelations  = 8
-	maxActivities = 12
-	maxColumns    = 24
-)

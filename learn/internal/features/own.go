@@ -1,0 +1,137 @@
+package features
+
+import (
+	"fmt"
+
+	"guildgraph/internal/game"
+	"guildgraph/learn/internal/graph"
+)
+
+// settlingDays is how long a new log takes to meet the players who were
+// already there. Whoever or whatever first shows later is taken to be new.
+const settlingDays = 4
+
+// own holds the features of the player alone.
+var own = Set{
+	{
+		Name: "recent_play_time", Needs: Play, Formula: "`play_time`, fast",
+		sentence: "They played %s a day over the last few days", unit: minutes,
+		value: func(v *View) float32 { return v.Rate(v.player.Minutes, graph.Fast) },
+	}, {
+		Name: "recent_days_seen", Formula: "the share of days on which they were seen, fast",
+		sentence: "They were seen on %s of the last few days", unit: percent, zero: "They were not seen in the last few days",
+		value: func(v *View) float32 { return min(1, v.Rate(v.player.Seen, graph.Fast)) },
+	}, {
+		Name: "play_trend", Needs: Play, Formula: "(fast + 5) / (slow + 5) of their minutes a day",
+		sentence: "They are playing %s", unit: change,
+		value: func(v *View) float32 { return v.trend(v.player.Minutes, 5) },
+	}, {
+		Name: "blank_readings", Needs: Census, Member: true, Formula: "their latest readings without a guild, too few to confirm a quit",
+		sentence: "They were last seen without a guild, for %s; they may already have left", unit: counted("reading"),
+		zero:  "They were still in the guild when last seen",
+		value: func(v *View) float32 { return float32(v.player.Blanks) },
+	}, {
+		Name: "past_quits", Formula: "the guilds that they have left by choice",
+		sentence: "They have quit %s before", unit: counted("guild"), zero: "They have never quit a guild",
+		value: func(v *View) float32 { return v.people[v.id].quits },
+	}, {
+		Name: "days_since_quit", Formula: "days since their last stint ended",
+		sentence: "They left another guild %s ago", unit: days, unknown: "They have never left a guild",
+		value: func(v *View) float32 { return when(v.people[v.id].left != game.NoGuild, v.people[v.id].leftDays) },
+	}, {
+		Name: "player_age", Formula: "days since the day they were first seen, unless that was in the log's first four",
+		sentence: "They first appeared %s ago", unit: days, unknown: "They have played since before the log began",
+		value: func(v *View) float32 { return v.age(v.player.FirstSeen) },
+	}, {
+		Name: "tenure", Member: true, Formula: "days since they joined, if the log saw it",
+		sentence: "They joined the guild %s ago", unit: days, unknown: "They were already in the guild when first seen",
+		value: func(v *View) float32 { return when(v.stint.Joined, v.DaysSince(v.stint.Since)) },
+	}, {
+		Name: "newness", Member: true, Formula: "exp(−`tenure` / 7), else 0",
+		zero: "They were already in the guild when first seen",
+		say: func(v *View) string {
+			return fmt.Sprintf("They joined the guild %s ago", days(v.DaysSince(v.stint.Since)))
+		},
+		value: func(v *View) float32 { return v.people[v.id].fresh },
+	}, {
+		Name: "stint_play_time", Needs: Play, Member: true, Formula: "all their minutes in the open stint",
+		sentence: "They have played %s in all as a member of this guild", unit: minutes,
+		value: func(v *View) float32 { return v.stint.Minutes },
+	}, {
+		Name: "idle_share", Needs: Zones, Formula: "the share of their play in idle zones",
+		sentence: "They spend %s of their time in towns and other idle zones", unit: percent,
+		value: func(v *View) float32 {
+			var idle float32
+			for _, z := range v.player.Zones {
+				idle += z.Amount * is(v.zones[z.Key].idle)
+			}
+			return ratio(idle, sum(v.player.Zones))
+		},
+	}, {
+		Name: "zone_spread", Needs: Zones, Formula: "1 / Σ share², over their zones",
+		sentence: "Their play is spread over about %s", unit: rounded(counted("zone")),
+		value: func(v *View) float32 {
+			var squares float32
+			for _, z := range v.player.Zones {
+				squares += z.Amount * z.Amount
+			}
+			return ratio(sum(v.player.Zones)*sum(v.player.Zones), squares)
+		},
+	}, {
+		// Zones stand in for what a log may lack, such as level and style of play.
+		Name: "zone_quits", Needs: Zones, Formula: "others' quits per member in their zones, over the server's",
+		sentence: "Players in the zones they frequent quit guilds %s", unit: change,
+		value: func(v *View) float32 {
+			usual, played := float32(len(v.Quits)+1)/float32(len(v.Stints)+1), sum(v.player.Zones)
+			return v.overZones(func(z *zoneSummary, minutes float32) float32 {
+				theirs := residence(minutes, played) * v.people[v.id].hopping()
+				return (z.quits - theirs + 5*usual) / (z.members + 5) / usual
+			})
+		},
+	}, {
+		Name: "zone_members", Needs: Zones, Formula: "the share of the players in their zones who have had a guild",
+		sentence: "In the zones they frequent, %s of players have had a guild", unit: percent,
+		value: func(v *View) float32 {
+			return v.overZones(func(z *zoneSummary, _ float32) float32 { return (z.members + 1) / (z.players + 1.5) })
+		},
+	}, {
+		Name: "zone_play_time", Needs: Zones, Formula: "the mean daily minutes of the players in their zones, slow",
+		sentence: "Players in the zones they frequent play %s a day", unit: minutes,
+		value: func(v *View) float32 {
+			return v.overZones(func(z *zoneSummary, _ float32) float32 { return z.minutes / (z.players + 1) })
+		},
+	}, {
+		Name: "attacked", Needs: Interactions, Formula: "hostile interactions received a day, fast",
+		sentence: "They are the target of about %s a day", unit: counted("hostile act"), zero: "No one has been hostile to them",
+		value: func(v *View) float32 { return v.Rate(v.player.Attacked, graph.Fast) },
+	},
+}
+
+// when returns x if it applies, else NaN.
+func when(applies bool, x float32) float32 {
+	if applies {
+		return x
+	}
+	return nan
+}
+
+// age is NaN for what is older than the log, whose age would only tell the date.
+func (v *View) age(since game.Time) float32 {
+	return when(since != game.Never && since >= v.Past()[0].Start+settlingDays*game.FullDay, v.DaysSince(since))
+}
+
+// trend compares the last few days with the last month. The floor keeps small amounts from swinging it.
+func (v *View) trend(t graph.Trend, floor float32) float32 {
+	return (v.Rate(t, graph.Fast) + floor) / (v.Rate(t, graph.Slow) + floor)
+}
+
+// overZones averages over the player's zones by time spent; idle ones count a tenth.
+func (v *View) overZones(of func(z *zoneSummary, minutes float32) float32) float32 {
+	var total, weights float32
+	for _, share := range v.player.Zones {
+		zone := &v.zones[share.Key]
+		weight := share.Amount * (1 - 0.9*is(zone.idle))
+		total, weights = total+weight*of(zone, share.Amount), weights+weight
+	}
+	return when(weights > 0, total/weights)
+}

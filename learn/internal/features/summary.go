@@ -1,0 +1,79 @@
+package features
+
+import (
+	"guildgraph/internal/game"
+	"guildgraph/learn/internal/graph"
+)
+
+// presentDays is how lately, in observed days, a member was seen to count as present.
+const presentDays = 3
+
+// guildSummary is what all of a guild's members' features share.
+type guildSummary struct {
+	// Sums over the active members.
+	hours                         [24]float64
+	zones                         map[int32]float32
+	zoneMinutes, minutes          float32
+	blanks, fresh, quits, present float32
+	attacked, social, guildSocial float32
+
+	level, clustering                 float32
+	justLeft, latelyLeft, lostMinutes float32
+	joined, joinedLeft                float32
+}
+
+func (sc *Scene) summarise(g *graph.Guild) *guildSummary {
+	s := &guildSummary{zones: map[int32]float32{}, clustering: float32(sc.GuildTriangles().Among(g.Members))}
+	var levels float32
+	for _, id := range g.Active {
+		sc.addMember(s, id)
+		if level := sc.Players[id].Level; !isNaN(level) {
+			s.level, levels = s.level+level, levels+1
+		}
+	}
+	s.level /= levels
+	for _, id := range g.Members {
+		s.joined += is(sc.Stint(id).Joined)
+	}
+	for _, i := range g.Ended {
+		sc.addLeaver(s, &sc.Stints[i])
+	}
+	return s
+}
+
+func (sc *Scene) addMember(s *guildSummary, id game.Player) {
+	p, who := &sc.Players[id], &sc.people[id]
+	s.blanks += is(who.blank)
+	s.fresh += who.fresh
+	s.quits += who.hopping()
+	s.present += is(who.awayDays <= presentDays)
+	s.minutes += sc.Rate(p.Minutes, graph.Medium)
+	s.attacked += sc.Rate(p.Attacked, graph.Fast)
+	s.social += p.Social[graph.Medium]
+	s.guildSocial += p.GuildSocial[graph.Medium]
+	for hour, x := range byHour(p) {
+		s.hours[hour] += x
+	}
+	for _, share := range p.Zones {
+		s.zones[share.Key] += share.Amount
+	}
+	s.zoneMinutes += sum(p.Zones)
+}
+
+func (sc *Scene) addLeaver(s *guildSummary, stint *graph.Stint) {
+	s.joined += is(stint.Joined)
+	s.joinedLeft += is(stint.Joined && stint.Reason == game.Left)
+	observed := sc.ObservedSince(stint.Known)
+	s.justLeft += fade(observed, 2)
+	s.latelyLeft += fade(observed, 10)
+	if p := &sc.Players[stint.Player]; p.Guild != stint.Guild {
+		s.lostMinutes += fade(sc.DaysSince(stint.Known), 7) * sc.Rate(p.Minutes, graph.Slow)
+	}
+}
+
+func byHour(p *graph.Player) (hours [24]float64) {
+	for slot, x := range &p.Hours {
+		hours[slot/4] += float64(x)
+	}
+	return hours
+}
