@@ -73,17 +73,28 @@ def make_inputs() -> Inputs:
 
 def adjacency(inputs: Inputs) -> Tensor:
     """Equation 4, in CSR with the 32-bit indices that MKL takes without converting."""
-    friends, members, nodes = inputs["friendships"], inputs["memberships"], PLAYERS + GUILDS
+    friends, members, nodes = (
+        inputs["friendships"],
+        inputs["memberships"],
+        PLAYERS + GUILDS,
+    )
     a = np.concatenate([friends["a"], members["a"]])
     b = np.concatenate([friends["b"], members["b"] + PLAYERS])
-    weight, own = np.concatenate([friends["weight"], members["weight"]]), np.arange(nodes)
+    weight, own = (
+        np.concatenate([friends["weight"], members["weight"]]),
+        np.arange(nodes),
+    )
     rows, cols = np.concatenate([a, b, own]), np.concatenate([b, a, own])
     values = np.concatenate([weight, weight, np.ones(nodes)])
     degree = np.bincount(rows, values)
     values /= np.sqrt(degree[rows] * degree[cols])
     index, size = torch.tensor(np.stack([rows, cols])), (nodes, nodes)
-    csr = torch.sparse_coo_tensor(index, torch.tensor(values).float(), size).to_sparse_csr()
-    return torch.sparse_csr_tensor(csr.crow_indices().int(), csr.col_indices().int(), csr.values(), size)
+    csr = torch.sparse_coo_tensor(
+        index, torch.tensor(values).float(), size
+    ).to_sparse_csr()
+    return torch.sparse_csr_tensor(
+        csr.crow_indices().int(), csr.col_indices().int(), csr.values(), size
+    )
 
 
 class Propagate(torch.autograd.Function):
@@ -100,24 +111,36 @@ class Propagate(torch.autograd.Function):
 
 
 class Peer:
-    """GuildNet in PyTorch."""
+    """GuildNet in PyTorch, with CSR products over the whole graph."""
 
     def __init__(self, inputs: Inputs, weights: dict[str, Tensor]) -> None:
         self.w = {name: w.requires_grad_() for name, w in weights.items()}
-        self.x = {kind: torch.tensor(inputs[kind + "s"]) for kind in ("player", "guild")}
+        self.x = {
+            kind: torch.tensor(inputs[kind + "s"]) for kind in ("player", "guild")
+        }
         self.adjacency = adjacency(inputs)
-        triples = torch.tensor(inputs["triples"]).long() + torch.tensor([0, PLAYERS, PLAYERS])
+        triples = torch.tensor(inputs["triples"]).long() + torch.tensor(
+            [0, PLAYERS, PLAYERS]
+        )
         self.batches = triples.split(BATCH)
-        self.adam = torch.optim.Adam(self.w.values(), lr=RATE, weight_decay=2 * L2, fused=True)
+        self.adam = torch.optim.Adam(
+            self.w.values(), lr=RATE, weight_decay=2 * L2, fused=True
+        )
 
     def layer(self, name: str, x: Tensor) -> Tensor:
         return torch.addmm(self.w[name + "_bias"], x, self.w[name]).relu_()
 
+    def neighbourhoods(self, nodes: Tensor, z0: Tensor) -> Tensor:
+        mixed: Tensor = Propagate.apply(self.adjacency, z0)
+        return mixed.index_select(0, nodes)
+
     def differentiate(self, batch: int) -> float:
         w, nodes = self.w, self.batches[batch].T.flatten()
-        h = torch.cat([self.layer(kind, x) + w[kind + "_free"] for kind, x in self.x.items()])
+        h = torch.cat(
+            [self.layer(kind, x) + w[kind + "_free"] for kind, x in self.x.items()]
+        )
         z0 = (Propagate.apply(self.adjacency, h) @ w["propagate0"]).relu_()
-        z1 = (Propagate.apply(self.adjacency, z0).index_select(0, nodes) @ w["propagate1"]).relu_()
+        z1 = (self.neighbourhoods(nodes, z0) @ w["propagate1"]).relu_()
         z = torch.cat([z0.index_select(0, nodes), z1], dim=1)
         pairs = torch.cat([z[:BATCH].repeat(2, 1), z[BATCH:]], dim=1)
         scores = self.layer("hidden2", self.layer("hidden1", pairs)) @ w["output"]
@@ -134,9 +157,30 @@ class Peer:
         return time.perf_counter() - start, loss
 
 
+class PrunedPeer(Peer):
+    """The same, but cutting the batch's rows out of the CSR arrays for the second layer, as we do."""
+
+    def neighbourhoods(self, nodes: Tensor, z0: Tensor) -> Tensor:
+        starts = self.adjacency.crow_indices()
+        counts = starts[nodes + 1] - starts[nodes]
+        offsets = counts.cumsum(0) - counts
+        entries = torch.arange(int(counts.sum())) + (
+            starts[nodes] - offsets
+        ).repeat_interleave(counts)
+        cols, values = (
+            self.adjacency.col_indices()[entries].long(),
+            self.adjacency.values()[entries],
+        )
+        return functional.embedding_bag(
+            cols, z0, offsets, mode="sum", per_sample_weights=values
+        )
+
+
 def read_tensors(folder: Path, extension: str) -> dict[str, Tensor]:
     return {
-        name: torch.tensor(np.fromfile(folder / (name + extension), "<f4").reshape(shape))
+        name: torch.tensor(
+            np.fromfile(folder / (name + extension), "<f4").reshape(shape)
+        )
         for name, shape in SHAPES.items()
     }
 
@@ -150,7 +194,9 @@ def gradient_error(peer: Peer, ours: dict[str, Tensor]) -> float:
         assert theirs is not None
         errors.append(float(torch.dist(gradient, theirs) / torch.linalg.norm(theirs)))
         if not errors[-1] < 1e-3:
-            raise SystemExit(f"guildnet: the gradients of {name} differ by {errors[-1]:.1e}")
+            raise SystemExit(
+                f"guildnet: the gradients of {name} differ by {errors[-1]:.1e}"
+            )
     return max(errors)
 
 
@@ -167,7 +213,7 @@ def race(*sides: Trainer) -> list[float]:
     return [statistics.median(taken) for taken in times]
 
 
-def compare(inputs: Inputs, folder: Path, program: subprocess.Popen[str]) -> str:
+def compare(inputs: Inputs, folder: Path, program: subprocess.Popen[str]) -> None:
     requests, replies = program.stdin, program.stdout
     assert requests and replies
 
@@ -179,14 +225,23 @@ def compare(inputs: Inputs, folder: Path, program: subprocess.Popen[str]) -> str
     path = replies.readline().strip()
     if not path:
         raise SystemExit("guildnet: stepbench failed")
-    peer = Peer(inputs, read_tensors(folder, ".weights"))
-    error = gradient_error(peer, read_tensors(folder, ".gradient"))
-    ours, theirs = race(train, peer.train)
-    return (
-        f"GuildNet step: guildgraph {ours * 1e3:.1f} ms, PyTorch {theirs * 1e3:.1f} ms, "
-        f"{theirs / ours:.1f}x as fast (target {TARGET:g}x; {path}, "
-        f"{torch.get_num_threads()} threads, gradients within {error:.0e})"
+    peers = [
+        kind(inputs, read_tensors(folder, ".weights")) for kind in (Peer, PrunedPeer)
+    ]
+    error = max(
+        gradient_error(peer, read_tensors(folder, ".gradient")) for peer in peers
     )
+    ours, *theirs = race(train, *(peer.train for peer in peers))
+    rivals = [
+        ("PyTorch with CSR", f"target {TARGET:g}x"),
+        ("PyTorch pruned by hand", "no target"),
+    ]
+    for (rival, target), seconds in zip(rivals, theirs, strict=True):
+        print(
+            f"GuildNet step: guildgraph {ours * 1e3:.1f} ms, {rival} {seconds * 1e3:.1f} ms, "
+            f"{seconds / ours:.1f}x as fast ({target}; {path}, "
+            f"{torch.get_num_threads()} threads, gradients within {error:.0e})"
+        )
 
 
 def main() -> None:
@@ -197,15 +252,24 @@ def main() -> None:
         for key, array in inputs.items():
             array.tofile(folder / key)
         binary = str(folder / "stepbench")
-        subprocess.run(["go", "build", "-o", binary, "./learn/internal/gcn/stepbench"], check=True)
+        subprocess.run(
+            ["go", "build", "-o", binary, "./learn/internal/gcn/stepbench"], check=True
+        )
         with subprocess.Popen(
-            [binary, f"-dir={folder}", f"-features={FEATURES}", f"-batch={BATCH}", f"-rate={RATE}", f"-l2={L2}"],
+            [
+                binary,
+                f"-dir={folder}",
+                f"-features={FEATURES}",
+                f"-batch={BATCH}",
+                f"-rate={RATE}",
+                f"-l2={L2}",
+            ],
             env=os.environ | {"GOMAXPROCS": str(torch.get_num_threads())},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
         ) as program:
-            print(compare(inputs, folder, program))
+            compare(inputs, folder, program)
 
 
 if __name__ == "__main__":

@@ -6,36 +6,40 @@ import (
 	"time"
 )
 
-// peak measures the GFLOPS of bare multiply-adds on one core: the best of many short tries.
-func peak() (best float64) {
-	const rounds = 200_000
-	p := supported()[0]
-	if p.spin == nil {
-		return 0
+// pace keeps the highest GFLOPS of many tries, which leaves out those that something interrupted.
+type pace float64
+
+func (p *pace) try(flops int, run func()) {
+	// A try of this much work dwarfs the cost of reading the clock.
+	repeats := 1 + 5_000_000/flops
+	start := time.Now()
+	for range repeats {
+		run()
 	}
-	// A round of spin has the multiply-adds of a round of the tallest tile.
-	flops := float64(2 * p.tiles[0].rows * p.tileWidth * rounds)
-	for range 50 {
-		start := time.Now()
-		p.spin(rounds)
-		best = max(best, flops/float64(time.Since(start).Nanoseconds()))
-	}
-	return best
+	*p = max(*p, pace(repeats*flops)/pace(time.Since(start).Nanoseconds()))
 }
 
-// measure reports, for each path on one core, GFLOPS and their share of the processor's limit.
+// measure reports each path's GFLOPS on one core, and their share of what bare multiply-adds on the
+// widest registers reach in turns with them.
 func measure(b *testing.B, flops int, run func()) {
+	const rounds = 30_000
+	widest := supported()[0]
 	for _, p := range supported() {
 		b.Run(p.name, func(b *testing.B) {
 			force(b, p)
+			var got, peak pace
 			for b.Loop() {
-				run()
+				got.try(flops, run)
+				if widest != portable {
+					// A round of spin has the multiply-adds of a round of the tallest tile.
+					peak.try(2*widest.tiles[0].rows*widest.tileWidth*rounds, func() { widest.spin(rounds) })
+				}
 			}
-			gflops := float64(flops) * float64(b.N) / float64(b.Elapsed().Nanoseconds())
-			b.ReportMetric(gflops, "GFLOPS")
-			if limit := peak(); limit > 0 {
-				b.ReportMetric(limit, "peak-GFLOPS")
-				b.ReportMetric(100*gflops/limit, "%peak")
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(float64(got), "GFLOPS")
+			if peak > 0 {
+				b.ReportMetric(float64(peak), "peak-GFLOPS")
+				b.ReportMetric(float64(100*got/peak), "%peak")
 			}
 		})
 	}

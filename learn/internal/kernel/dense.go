@@ -92,16 +92,22 @@ func productGo(c, base Matrix, a factor, b Matrix) {
 		copy(out, base.Row(i))
 		k, at, step := 0, i*a.rowStep, a.depthStep
 		for ; k+4 <= a.depth; k, at = k+4, at+4*step {
-			a0, a1, a2, a3 := a.data[at], a.data[at+step], a.data[at+2*step], a.data[at+3*step]
-			b0, b1 := b.Data[k*b.Stride:][:len(out)], b.Data[(k+1)*b.Stride:][:len(out)]
-			b2, b3 := b.Data[(k+2)*b.Stride:][:len(out)], b.Data[(k+3)*b.Stride:][:len(out)]
-			for j := range out {
-				out[j] = out[j] + a0*b0[j] + a1*b1[j] + a2*b2[j] + a3*b3[j]
-			}
+			scales := [4]float32{a.data[at], a.data[at+step], a.data[at+2*step], a.data[at+3*step]}
+			rows := b.Data[k*b.Stride:]
+			addFour(out, &scales, rows, rows[b.Stride:], rows[2*b.Stride:], rows[3*b.Stride:])
 		}
 		for ; k < a.depth; k, at = k+1, at+step {
 			addScaled(out, a.data[at], b.Row(k))
 		}
+	}
+}
+
+// addFour adds four scaled rows in order, loading and storing the sum once.
+func addFour(sum []float32, scales *[4]float32, w, x, y, z []float32) {
+	a, b, c, d := scales[0], scales[1], scales[2], scales[3]
+	w, x, y, z = w[:len(sum)], x[:len(sum)], y[:len(sum)], z[:len(sum)]
+	for j := range sum {
+		sum[j] = sum[j] + a*w[j] + b*x[j] + c*y[j] + d*z[j]
 	}
 }
 

@@ -41,11 +41,18 @@ func (p *path) blend(dst []float32, b Matrix, rows []int32, weights []float32) {
 }
 
 func blendGo(dst []float32, b Matrix, rows []int32, weights []float32) {
-	clear(dst)
-	for k, row := range rows {
-		if row < 0 || int(row) >= b.Rows {
+	row := func(k int) []float32 {
+		if rows[k] < 0 || int(rows[k]) >= b.Rows {
 			panic(errShape)
 		}
-		addScaled(dst, weights[k], b.Row(int(row)))
+		return b.Data[int(rows[k])*b.Stride:]
+	}
+	clear(dst)
+	k := 0
+	for ; k+4 <= len(rows); k += 4 {
+		addFour(dst, (*[4]float32)(weights[k:]), row(k), row(k+1), row(k+2), row(k+3))
+	}
+	for ; k < len(rows); k++ {
+		addScaled(dst, weights[k], row(k))
 	}
 }
