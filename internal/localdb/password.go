@@ -26,7 +26,8 @@ func (db *DB) ensurePassword() error {
 		password = rand.Text()
 		// Neo4j takes a first password only into a new system database,
 		// which holds the users and nothing of the graph.
-		if err = db.setAside("system"); err == nil {
+		err = errors.Join(os.RemoveAll(db.path("data", "databases", "system")), os.RemoveAll(db.path("data", "transactions", "system")))
+		if err == nil {
 			err = writePrivate(db.path(passwordFile), password+"\n")
 		}
 	}

@@ -1,0 +1,42 @@
+package learn
+
+import (
+	"guildgraph/internal/game"
+	"guildgraph/learn/internal/recommend"
+)
+
+// Advisor answers questions about guilds from one run's models, with no history
+// at hand. It is safe for concurrent use.
+//
+// Its methods take who is where now as a Standing, or nil for the run's cutoff.
+// A Standing must list the whole server. The first call with one reads all of
+// it, so pass the same pointer until something changes.
+type Advisor struct {
+	advisor *recommend.Advisor
+}
+
+// OpenAdvisor reads a run's stored models. The results must have their players' embeddings.
+func OpenAdvisor(results *game.Results) (*Advisor, error) {
+	a, err := recommend.Open(results)
+	if err != nil {
+		return nil, err
+	}
+	return &Advisor{a}, nil
+}
+
+// Recommend ranks guilds for a player, whether or not the run knew them. While
+// nothing has changed, a search that only names an active player gives their
+// stored list. A limit of 0 is that list's length, and at most 100 come back.
+// An error says what is wrong with the search, in words fit for its sender.
+func (a *Advisor) Recommend(search game.GuildSearch, now *game.Standing) (game.Advice, error) {
+	return a.advisor.Recommend(search, now)
+}
+
+// Recruits ranks at most 100 active players who are in no guild, for one that
+// may take them. A guild that is unknown, dead, full or closed has none.
+func (a *Advisor) Recruits(guild string, limit int, now *game.Standing) []game.Recruit {
+	return a.advisor.Recruits(guild, limit, now)
+}
+
+// Models lists the names that GuildSearch.Model takes, the default first.
+func (a *Advisor) Models() []string { return recommend.Models() }

@@ -1,0 +1,105 @@
+package recommend
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"guildgraph/internal/game"
+	"guildgraph/learn/internal/graph"
+)
+
+// facts returns a column of someone's portrait, or "".
+type facts func(column string) string
+
+func factsOf(columns []string, p graph.Portrait) facts {
+	return func(column string) string { return p.Text(int32(slices.Index(columns, column))) }
+}
+
+// with lays a portrait over what is known. A user's own column may come without its prefix.
+func (f facts) with(p game.Portrait) facts {
+	if len(p) == 0 {
+		return f
+	}
+	return func(column string) string {
+		if value, ok := p[column]; ok {
+			return value
+		}
+		if value, ok := p[strings.TrimPrefix(column, game.AttrPrefix)]; ok {
+			return value
+		}
+		return f(column)
+	}
+}
+
+func noFacts(string) string { return "" }
+
+// named returns a column that the user named, with or without its prefix.
+func (f facts) named(name string) string {
+	if value := f(name); value != "" {
+		return value
+	}
+	return f(game.AttrPrefix + name)
+}
+
+func (f facts) number(column string) (float64, bool) {
+	x, err := strconv.ParseFloat(f(column), 64)
+	return x, err == nil
+}
+
+// door holds a guild's recruiting rules.
+type door struct {
+	shut     bool // It is closed or full.
+	minLevel float64
+	// accepts lists the values allowed for the class, and then for each column that must match. Nil allows any.
+	accepts [][]string
+}
+
+func newDoor(guild facts, size int, mustMatch []string) door {
+	capacity, limited := guild.number(game.AttrCapacity)
+	d := door{shut: strings.EqualFold(guild(game.AttrOpen), "false") || limited && capacity > 0 && float64(size) >= capacity}
+	d.minLevel, _ = guild.number(game.AttrMinLevel)
+	d.accepts = append(d.accepts, list(guild(game.AttrClasses)))
+	for _, name := range mustMatch {
+		d.accepts = append(d.accepts, list(guild.named(name)))
+	}
+	return d
+}
+
+func list(text string) (values []string) {
+	for value := range strings.SplitSeq(strings.ToLower(text), game.ListSeparator) {
+		if value = strings.TrimSpace(value); value != "" {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// applicant is what a door asks of a player.
+type applicant struct {
+	level    float64
+	hasLevel bool
+	values   [][]string // In the order of door.accepts.
+}
+
+func newApplicant(player facts, mustMatch []string) applicant {
+	a := applicant{values: [][]string{list(player(game.AttrClass))}}
+	a.level, a.hasLevel = player.number(game.AttrLevel)
+	for _, name := range mustMatch {
+		a.values = append(a.values, list(player.named(name)))
+	}
+	return a
+}
+
+// admits reports whether no rule keeps a player out. One that asks for something unknown about them does not.
+func (d *door) admits(a *applicant) bool {
+	if d.shut || a.hasLevel && a.level < d.minLevel {
+		return false
+	}
+	for i, accepted := range d.accepts {
+		if accepted != nil && a.values[i] != nil && !slices.ContainsFunc(a.values[i], func(v string) bool { return slices.Contains(accepted, v) }) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,122 @@
+package recommend
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"guildgraph/internal/game"
+	"guildgraph/learn/internal/gcn"
+	"guildgraph/learn/internal/graph"
+	"guildgraph/learn/internal/parallel"
+	"guildgraph/learn/internal/recommend/guildnet"
+	"guildgraph/learn/internal/recommend/match"
+)
+
+// fitted is an advisor fresh from training, with what it learned from.
+type fitted struct {
+	*Advisor
+	course *course
+	state  *graph.State
+}
+
+// fit trains every model on a history, up to its cutoff.
+func fit(ctx context.Context, h *game.History, settings graph.Settings, o Options, seed uint64) (*fitted, error) {
+	if len(h.Days) == 0 {
+		return nil, errors.New("there are no logs before the cutoff")
+	}
+	c, err := newCourse(h, o, seed)
+	if err != nil {
+		return nil, err
+	}
+	s, err := graph.Sweep(ctx, h, settings, func(s *graph.State) error { return c.visit(ctx, s) })
+	if err != nil {
+		return nil, err
+	}
+	f := &fitted{&Advisor{stored: stored{Options: o, Schema: c.schema, Cutoff: h.Cutoff, Players: h.Players, Guilds: h.Guilds}}, c, s}
+	if f.Ranker, err = c.fitRanker(ctx, game.Never); err != nil {
+		return nil, err
+	} else if f.Ranker == nil {
+		f.NoRanker = tooFew(distinct(c.taught(func(example) bool { return true })))
+	}
+	if f.Stayer, err = c.fitStayer(ctx, h.Cutoff); err != nil {
+		return nil, err
+	}
+	f.describeServer()
+	return f, f.embedServer(ctx)
+}
+
+func tooFew(joins int) string {
+	return fmt.Sprintf("it takes %d joins to learn from, and the logs have %d", fewestJoins, joins)
+}
+
+func (f *fitted) describeServer() {
+	f.Board = match.NewBoard(f.state, f.Schema.Encoder)
+	scout := match.NewScout(f.state, f.Schema.Encoder)
+	f.Seekers = make([]match.Seeker, len(f.Players))
+	f.course.pool.Run(len(f.Seekers), func(_, p int) { f.Seekers[p] = scout.Seeker(game.Player(p)) })
+}
+
+func (f *fitted) embedServer(ctx context.Context) error {
+	c := f.course
+	snapshot, err := f.Schema.Snapshot(f.state, f.state.Active, true)
+	if err != nil {
+		return err
+	}
+	if c.netJoins > 0 {
+		f.Net = c.net.Model()
+	} else {
+		// Telling members' guilds from others still gives embeddings that mean something.
+		f.NoNet = tooFew(guildnet.Joins(c.lessons))
+		if _, err := c.net.Train(ctx, []guildnet.Lesson{memberships(f.state, snapshot)}, nil, f.Options.GuildNet.Steps/10); err != nil {
+			return err
+		}
+	}
+	z, err := c.net.Embed(snapshot.Snapshot)
+	if err != nil {
+		return err
+	}
+	c.lessons = nil
+	return f.keep(snapshot, z)
+}
+
+func memberships(s *graph.State, snapshot *guildnet.Snapshot) guildnet.Lesson {
+	lesson := guildnet.Lesson{Snapshot: snapshot}
+	for node, p := range snapshot.Players {
+		if g := s.GuildOf(p); g != game.NoGuild {
+			lesson.Joins = append(lesson.Joins, guildnet.Join{Node: int32(node), Guild: g})
+		}
+	}
+	return lesson
+}
+
+func (f *fitted) keep(snapshot *guildnet.Snapshot, z *gcn.Embeddings) error {
+	for _, x := range z.Guilds.Data {
+		if !(x < 1e9) {
+			return errors.New("GuildNet's training diverged; lower its rate")
+		}
+	}
+	f.GuildEmbeddings, f.Traces = z.Guilds.Data, make([][]float32, len(f.Players))
+	if err := f.prepare(); err != nil {
+		return err
+	}
+	for node, p := range snapshot.Players {
+		f.embeddings[p], f.Traces[p] = z.Players.Row(node), z.Traces.Row(node)
+	}
+	return nil
+}
+
+// batch is how many players make one task.
+const batch = 128
+
+// inBatches runs a task on each batch of n players, and returns the first error.
+func (f *fitted) inBatches(ctx context.Context, n int, task func(lo, hi int) error) error {
+	errs := make([]error, parallel.Chunks(n, batch))
+	f.course.pool.Run(len(errs), func(_, i int) {
+		if errs[i] = ctx.Err(); errs[i] == nil {
+			errs[i] = task(parallel.Chunk(n, batch, i))
+		}
+	})
+	return cmp.Or(errs...)
+}

@@ -1,0 +1,179 @@
+// Package guildnet gives Deng et al.'s network its inputs from a server's
+// history, and trains it on joins with the graph as it stood before them.
+package guildnet
+
+import (
+	"math"
+
+	"guildgraph/internal/game"
+	"guildgraph/learn/internal/graph"
+)
+
+// The first so many names of each sort become features.
+const (
+	maxActivities = 64
+	maxRelations  = 8
+)
+
+// Encoder turns players and guilds into the features of the paper's section III-A.
+//
+// A player's are engagement, portrait, gameplay, what they sent and received of
+// each kind of interaction, and the 96 quarter hours of play. A guild's are its
+// size and trends, its portrait, and the mean of its active members' features.
+type Encoder struct {
+	PlayerColumns, GuildColumns []Column
+	Activities, Relations       int
+	// ByZone says that the logs name no activity, so zones stand in for gameplay.
+	ByZone bool
+}
+
+// NewEncoder finds what a history's logs can feed.
+func NewEncoder(h *game.History) *Encoder {
+	e := &Encoder{
+		PlayerColumns: findColumns(h, len(h.Players), func(d *game.DayRecord) []game.Fact { return d.PlayerFacts }),
+		GuildColumns:  findColumns(h, len(h.Guilds), func(d *game.DayRecord) []game.Fact { return d.GuildFacts }),
+		Activities:    min(len(h.Activities), maxActivities),
+		Relations:     min(len(h.Relations), maxRelations),
+	}
+	if e.Activities == 0 {
+		e.Activities, e.ByZone = min(len(h.Zones), maxActivities), true
+	}
+	return e
+}
+
+const (
+	engagementWidth = 8
+	trendsWidth     = 12
+)
+
+// PlayerWidth is the number of a player's features.
+func (e *Encoder) PlayerWidth() int {
+	return engagementWidth + width(e.PlayerColumns) + e.Activities + 2*e.Relations + game.SlotsPerDay
+}
+
+// GuildWidth is the number of a guild's features.
+func (e *Encoder) GuildWidth() int { return trendsWidth + width(e.GuildColumns) + e.PlayerWidth() }
+
+func width(columns []Column) (n int) {
+	for i := range columns {
+		n += columns[i].Width()
+	}
+	return n
+}
+
+// Player appends a player's features to row.
+func (e *Encoder) Player(row []float32, s *graph.State, id game.Player) []float32 {
+	p := &s.Players[id]
+	row = append(row,
+		scaled(p.TotalMinutes/60, 4),
+		scaled(s.DaysSince(min(p.FirstSeen, s.Now)), 4),
+		scaled(s.Rate(p.Minutes, graph.Medium), 5),
+		s.Rate(p.Seen, graph.Medium),
+		scaled(s.Rate(p.Social, graph.Medium), 8),
+		scaled(float32(len(p.Stints)), 1),
+		min(float32(p.Guild+1), 1),
+		min(float32(p.Blanks), 1),
+	)
+	row = appendColumns(row, e.PlayerColumns, p.Portrait)
+	row = e.appendGameplay(row, p)
+	row = e.appendRelations(row, s, id)
+	return appendHours(row, p.Hours[:])
+}
+
+// Newcomer returns the features of a player of whom only a portrait and the
+// play in each hour of the day are known.
+func (e *Encoder) Newcomer(portrait graph.Portrait, hours *[24]float32) []float32 {
+	row := appendColumns(make([]float32, engagementWidth, e.PlayerWidth()), e.PlayerColumns, portrait)
+	row = append(row, make([]float32, e.Activities+2*e.Relations)...)
+	var slots [game.SlotsPerDay]float32
+	for i := range slots {
+		slots[i] = hours[i/4]
+	}
+	return appendHours(row, slots[:])
+}
+
+// guild appends a guild's features, given the sum of its active members'.
+func (e *Encoder) guild(row []float32, s *graph.State, id game.Guild, members []float32) []float32 {
+	g := &s.Guilds[id]
+	active := float32(len(g.Active))
+	var recruits float32
+	for _, p := range g.Members {
+		if stint := s.Stint(p); stint.Joined || s.Players[p].FirstSeen > s.Past()[0].Start+7*game.FullDay {
+			recruits += float32(math.Exp(-float64(min(s.DaysSince(stint.Since)/7, 30))))
+		}
+	}
+	row = append(row,
+		scaled(float32(len(g.Members)), 2),
+		scaled(active, 2),
+		scaled(s.DaysSince(min(g.Founded, s.Now)), 4),
+		scaled(s.Rate(g.Minutes, graph.Fast), 4),
+		scaled(s.Rate(g.Seen, graph.Fast), 2),
+		scaled(recruits, 1),
+	)
+	for _, v := range []graph.Speed{graph.Fast, graph.Medium, graph.Slow} {
+		row = append(row, scaled(14*s.Rate(g.Joins, v), 1.5), scaled(14*s.Rate(g.Quits, v), 2))
+	}
+	row = appendColumns(row, e.GuildColumns, g.Portrait)
+	for _, sum := range members {
+		row = append(row, sum/max(active, 1))
+	}
+	return row
+}
+
+func appendColumns(row []float32, columns []Column, p graph.Portrait) []float32 {
+	for i := range columns {
+		row = columns[i].append(row, p)
+	}
+	return row
+}
+
+// appendGameplay appends the root of each activity's share, which makes a vector of length 1.
+func (e *Encoder) appendGameplay(row []float32, p *graph.Player) []float32 {
+	profile := p.Gameplay
+	if e.ByZone {
+		profile = p.Zones
+	}
+	if e.Activities == 0 {
+		return row
+	}
+	row = append(row, make([]float32, e.Activities)...)
+	shares, total := row[len(row)-e.Activities:], float32(1e-9)
+	for _, share := range profile {
+		shares[int(share.Key)%e.Activities] += share.Amount
+		total += share.Amount
+	}
+	for i, x := range shares {
+		shares[i] = float32(math.Sqrt(float64(x / total)))
+	}
+	return row
+}
+
+func (e *Encoder) appendRelations(row []float32, s *graph.State, id game.Player) []float32 {
+	var sums [2 * maxRelations]float32
+	for c := range s.Contacts(id) {
+		if c.Relation < maxRelations {
+			sums[2*c.Relation] += c.Sent
+			sums[2*c.Relation+1] += c.Received
+		}
+	}
+	for _, sum := range sums[:2*e.Relations] {
+		row = append(row, scaled(sum*s.PerDay(graph.Medium), 3))
+	}
+	return row
+}
+
+// appendHours appends the quarter hours as a vector of length 1, so that 96 of them do not drown the rest.
+func appendHours(row, slots []float32) []float32 {
+	squares := 1e-30
+	for _, x := range slots {
+		squares += float64(x) * float64(x)
+	}
+	scale := 1 / math.Sqrt(squares)
+	for _, x := range slots {
+		row = append(row, float32(float64(x)*scale))
+	}
+	return row
+}
+
+// scaled brings a count to a scale of about 1.
+func scaled(x, by float32) float32 { return float32(math.Log1p(float64(max(x, 0)))) / by }

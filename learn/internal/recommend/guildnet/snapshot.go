@@ -1,0 +1,124 @@
+package guildnet
+
+import (
+	"cmp"
+	"slices"
+
+	"guildgraph/internal/game"
+	"guildgraph/learn/internal/gcn"
+	"guildgraph/learn/internal/graph"
+	"guildgraph/learn/internal/kernel"
+)
+
+// closestFriends is how many friendships each player brings to the graph. A
+// pair stays if it is among the closest of either, so a step's cost is linear in players.
+const closestFriends = 12
+
+// Snapshot is a server at one moment, as the net sees it. Its guilds are all
+// those known by then, under their own numbers.
+type Snapshot struct {
+	*gcn.Snapshot
+	// Players are its players, in order. PlayerRows and GuildRows are their features.
+	Players               []game.Player
+	PlayerRows, GuildRows kernel.Matrix
+	// Alive lists the guilds with an active member.
+	Alive []game.Guild
+}
+
+// Node returns a player's number in the snapshot, if they are in it.
+func (s *Snapshot) Node(p game.Player) (int, bool) { return slices.BinarySearch(s.Players, p) }
+
+// Snapshot copies the graph of some players, who must be in order and include
+// the active ones. Without friendships it is the paper's "GCN" baseline.
+func (e *Encoder) Snapshot(s *graph.State, players []game.Player, friendships bool) (*Snapshot, error) {
+	snap := &Snapshot{Players: slices.Clone(players)}
+	e.describe(snap, s)
+	g := gcn.Graph{
+		Players: gcn.Nodes{Count: len(players), Features: snap.PlayerRows.Data, Rows: make([]int32, len(players))},
+		Guilds:  gcn.Nodes{Count: len(s.Guilds), Features: snap.GuildRows.Data},
+	}
+	for node, p := range players {
+		g.Players.Rows[node] = int32(p)
+		if guild := s.GuildOf(p); guild != game.NoGuild {
+			g.Memberships = append(g.Memberships, gcn.Membership{Player: int32(node), Guild: int32(guild), Weight: 1})
+		}
+	}
+	if friendships {
+		g.Friendships = closest(s, players)
+	}
+	var err error
+	snap.Snapshot, err = gcn.NewSnapshot(g)
+	return snap, err
+}
+
+func (e *Encoder) describe(snap *Snapshot, s *graph.State) {
+	snap.PlayerRows = kernel.NewMatrix(len(snap.Players), e.PlayerWidth())
+	sums := kernel.NewMatrix(len(s.Guilds), e.PlayerWidth())
+	for node, p := range snap.Players {
+		row := e.Player(snap.PlayerRows.Row(node)[:0], s, p)
+		if g := s.GuildOf(p); g != game.NoGuild && s.Players[p].Active {
+			kernel.Add(sums.Row(int(g)), sums.Row(int(g)), row)
+		}
+	}
+	snap.GuildRows = kernel.NewMatrix(len(s.Guilds), e.GuildWidth())
+	for g := range s.Guilds {
+		e.guild(snap.GuildRows.Row(g)[:0], s, game.Guild(g), sums.Row(g))
+		if len(s.Guilds[g].Active) > 0 {
+			snap.Alive = append(snap.Alive, game.Guild(g))
+		}
+	}
+}
+
+// Intimacies returns the function that gives a pair's intimacy, from 0 to 1: the
+// game's own where it has one, and otherwise a saturating function of W.
+func Intimacies(s *graph.State) func(*graph.Pair) float32 {
+	const (
+		halfway = 10  // Minutes a day that make an intimacy of a half.
+		listed  = 0.5 // The least for friends on a list that gives none.
+	)
+	top, pairs := float32(1), s.Pairs()
+	for i := range pairs {
+		top = max(top, pairs[i].Intimacy)
+	}
+	perDay := s.PerDay(graph.Medium)
+	return func(p *graph.Pair) float32 {
+		if p.Listed && p.Intimacy >= 0 {
+			return p.Intimacy / top
+		}
+		w := s.Weights(p).Minutes * perDay
+		if p.Listed {
+			return max(listed, w/(w+halfway))
+		}
+		return w / (w + halfway)
+	}
+}
+
+func closest(s *graph.State, players []game.Player) []gcn.Friendship {
+	nodes := slices.Repeat([]int32{-1}, len(s.Players))
+	for node, p := range players {
+		nodes[p] = int32(node)
+	}
+	intimacy := Intimacies(s)
+	var all []gcn.Friendship
+	for _, p := range players {
+		var best [closestFriends]gcn.Friendship
+		for _, link := range s.Players[p].Links {
+			if a, b := nodes[p], nodes[link.Other]; b >= 0 {
+				keep(best[:], gcn.Friendship{A: min(a, b), B: max(a, b), Weight: intimacy(s.Pair(link))})
+			}
+		}
+		all = append(all, slices.DeleteFunc(best[:], func(f gcn.Friendship) bool { return f.Weight < 1e-4 })...)
+	}
+	slices.SortFunc(all, func(x, y gcn.Friendship) int { return int(cmp.Or(x.A-y.A, x.B-y.B)) })
+	return slices.Compact(all)
+}
+
+// keep puts f in its place among the best, if it has one.
+func keep(best []gcn.Friendship, f gcn.Friendship) {
+	for i := len(best) - 1; i >= 0 && f.Weight > best[i].Weight; i-- {
+		if i+1 < len(best) {
+			best[i+1] = best[i]
+		}
+		best[i] = f
+	}
+}

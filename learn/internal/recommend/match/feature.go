@@ -1,0 +1,191 @@
+package match
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"guildgraph/internal/game"
+	"guildgraph/learn/internal/graph"
+	"guildgraph/learn/internal/recommend/guildnet"
+)
+
+// Feature is one number about a player and a guild. It is NaN where it is unknown.
+type Feature struct {
+	Name, Formula string
+	// Topic is shared by features that would give much the same reason.
+	Topic string
+	// Trend is 1 if more of it can only count for a guild, −1 if only against, and otherwise 0.
+	Trend int8
+
+	value func(*View) float32
+	// floor, unless it is 0, makes the models see log(1 + value/floor).
+	floor float32
+	// say puts a value as a reason to join, or returns "" if it is none. It may be nil.
+	say func(float32) string
+}
+
+// Set is the features of a server, in the order of the models' columns.
+type Set []Feature
+
+// Schema says what a server's logs can feed. It is stored by its fields' names.
+type Schema struct {
+	*guildnet.Encoder
+	Columns, RelationNames              []string
+	Play, Zones, Gameplay, Listed, Ties bool
+}
+
+// NewSchema finds the schema of a history.
+func NewSchema(h *game.History) Schema {
+	e := guildnet.NewEncoder(h)
+	return Schema{
+		Encoder: e, Columns: h.Columns, RelationNames: h.Relations[:e.Relations], Play: h.Kinds().Has(game.Census, game.Sessions),
+		Zones: len(h.Zones) > 0, Gameplay: len(h.Activities) > 0, Listed: h.Kinds().Has(game.Friends),
+		Ties: len(h.Zones) > 0 || h.Kinds().Has(game.Interactions),
+	}
+}
+
+// Levels reports whether players have levels.
+func (s Schema) Levels() bool {
+	return slices.ContainsFunc(s.PlayerColumns, func(c guildnet.Column) bool { return c.Name == game.AttrLevel && c.Numeric() })
+}
+
+// Level returns a portrait's level, or NaN.
+func (s Schema) Level(p graph.Portrait) float32 {
+	return float32(p.Number(int32(slices.Index(s.Columns, game.AttrLevel))))
+}
+
+// Features returns the features that the schema can feed.
+func (s Schema) Features() Set {
+	set := slices.Concat(guildFeatures, playerFeatures, bondFeatures)
+	for _, part := range []struct {
+		on       bool
+		features Set
+	}{
+		{s.Play, playFeatures},
+		{s.Zones, habitFeatures(zones, "zones", "It plays in the same places as they do", "It has lately taken in players from the places where they play")},
+		{s.Gameplay, habitFeatures(gameplay, "gameplay", "It enjoys the same activities as they do", "It has lately taken in players with their taste in activities")},
+		{s.Listed, listFeatures},
+		{s.Levels(), levelFeatures},
+	} {
+		if part.on {
+			set = append(set, part.features...)
+		}
+	}
+	for i, name := range s.RelationNames {
+		set = append(set, relationFeatures(i, name)...)
+	}
+	for i, c := range s.PlayerColumns {
+		set = append(set, traitFeatures(i, c)...)
+	}
+	for i, c := range s.GuildColumns {
+		set = append(set, guildTraitFeatures(i, c)...)
+	}
+	return set
+}
+
+// Append adds the features of the match in view to a row.
+func (s Set) Append(row []float32, v *View) []float32 {
+	for i := range s {
+		x := s[i].value(v)
+		if floor := s[i].floor; floor > 0 && x != 0 {
+			x = float32(math.Log(1 + float64(x/floor)))
+		}
+		row = append(row, x)
+	}
+	return row
+}
+
+// Values returns the features of the match in view, as people would count them.
+func (s Set) Values(v *View) []float32 {
+	values := make([]float32, len(s))
+	for i := range s {
+		values[i] = s[i].value(v)
+	}
+	return values
+}
+
+// Trends returns each feature's Trend.
+func (s Set) Trends() []int8 {
+	trends := make([]int8, len(s))
+	for i := range s {
+		trends[i] = s[i].Trend
+	}
+	return trends
+}
+
+// Named returns one of the features that do not depend on the names in a server's logs.
+func Named(name string) *Feature {
+	for _, set := range []Set{guildFeatures, bondFeatures, levelFeatures} {
+		if i := slices.IndexFunc(set, func(f Feature) bool { return f.Name == name }); i >= 0 {
+			return &set[i]
+		}
+	}
+	panic("match: there is no feature " + name)
+}
+
+// Value returns the feature for the match in view.
+func (f *Feature) Value(v *View) float32 { return f.value(v) }
+
+// Sentence puts a value of the feature as a reason to join, or returns "" if it is none.
+func (f *Feature) Sentence(x float32) string {
+	if f.say == nil || isNaN(x) {
+		return ""
+	}
+	return f.say(x)
+}
+
+// from says a fixed sentence of values from least up.
+func from(least float32, text string) func(float32) string {
+	return func(x float32) string {
+		if x < least {
+			return ""
+		}
+		return text
+	}
+}
+
+// upTo says a fixed sentence of values up to most.
+func upTo(most float32, text string) func(float32) string {
+	say := from(-most, text)
+	return func(x float32) string { return say(-x) }
+}
+
+// count says a sentence about a whole number of things. "{one|many}" in it follows the number.
+func count(scale float32, text string) func(float32) string {
+	head, rest, _ := strings.Cut(text, "{")
+	forms, tail, _ := strings.Cut(rest, "}")
+	one, many, _ := strings.Cut(forms, "|")
+	return func(x float32) string {
+		switch n := math.Round(float64(x * scale)); {
+		case n < 1:
+			return ""
+		case n == 1:
+			return fmt.Sprintf(head+one+tail, 1)
+		default:
+			return fmt.Sprintf(head+many+tail, int64(n))
+		}
+	}
+}
+
+// share says a sentence about a percentage, from a twentieth up.
+func share(text string) func(float32) string {
+	say := count(100, text+"{|}")
+	return func(x float32) string {
+		if x < 0.05 {
+			return ""
+		}
+		return say(x)
+	}
+}
+
+// ratio returns a/b, or 0 if there is no b.
+func ratio(a, b float32) float32 {
+	if b <= 0 {
+		return 0
+	}
+	return a / b
+}
+
+func abs(x float32) float32 { return max(x, -x) }

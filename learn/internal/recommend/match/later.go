@@ -1,0 +1,113 @@
+package match
+
+import (
+	"slices"
+
+	"guildgraph/internal/game"
+	"guildgraph/learn/internal/graph"
+)
+
+// Place is where a player is, some time after a board was made.
+type Place struct {
+	Guild game.Guild
+	Seen  bool // Since then.
+}
+
+// joinToday is what one join adds to a guild's rates on its day, at the default speeds.
+var joinToday = graph.Trend{graph.Fast: 0.35, graph.Medium: 0.1, graph.Slow: 0.03}
+
+// After returns the board with every player in their place, among so many
+// guilds. New players and guilds follow the board's own. Call Rank on the result.
+func (b *Board) After(places []Place, guilds int, level func(game.Player) float32) *Board {
+	next := *b
+	next.Guilds, next.Seats = slices.Clone(b.Guilds), slices.Clone(b.Seats)
+	for len(next.Guilds) < guilds {
+		unknown := Crowd{Level: nan, Minutes: nan, Social: nan}
+		next.Guilds = append(next.Guilds, Guild{Stays: b.Stays, Members: unknown, Recruits: unknown})
+	}
+	for len(next.Seats) < len(places) {
+		next.Seats = append(next.Seats, Seat{Guild: game.NoGuild, Left: game.NoGuild})
+	}
+	levels := make([]mean, guilds)
+	for p, place := range places {
+		seat := &next.Seats[p]
+		switch {
+		case place.Guild != seat.Guild:
+			next.move(seat, place.Guild)
+		case place.Seen && !seat.Active && seat.Guild != game.NoGuild:
+			seat.Active = true
+			next.Guilds[seat.Guild].Active++
+		}
+		if g := seat.Guild; g != game.NoGuild && seat.Active && (int(g) >= len(b.Guilds) || b.Guilds[g].Active == 0) {
+			levels[g].add(level(game.Player(p)), 1)
+		}
+	}
+	for g, m := range levels {
+		if m.weight > 0 {
+			next.Guilds[g].Members.Level = m.value()
+		}
+	}
+	return &next
+}
+
+func (b *Board) move(seat *Seat, to game.Guild) {
+	if seat.Guild != game.NoGuild {
+		from := &b.Guilds[seat.Guild]
+		from.Size, from.Active, seat.Left = from.Size-1, from.Active-is(seat.Active), seat.Guild
+	}
+	seat.Guild, seat.Fresh, seat.Active = to, is(to != game.NoGuild), true
+	if to == game.NoGuild {
+		return
+	}
+	g := &b.Guilds[to]
+	g.Size, g.Active, g.SinceJoin = g.Size+1, g.Active+1, 0
+	for v, amount := range joinToday {
+		g.Joins[v] += amount
+		g.Seen[v] += amount
+	}
+}
+
+// Told returns a copy of a seeker with what a caller says of them: their portrait,
+// the hours at which they play, and more friends, who count as close ones.
+func (k Seeker) Told(s Schema, b *Board, portrait graph.Portrait, playHours []int, friends []game.Player) Seeker {
+	k.Portrait, k.Traits, k.Level = portrait, Traits(s.PlayerColumns, portrait), s.Level(portrait)
+	if len(playHours) > 0 {
+		var byHour [24]float32
+		for _, hour := range playHours {
+			byHour[hour] = 1
+		}
+		k.Habits[hours] = hourShares(&byHour)
+	}
+	if len(friends) > 0 {
+		k.Friends = slices.Clone(k.Friends)
+	}
+	for _, p := range friends {
+		i := slices.IndexFunc(k.Friends, func(f Friend) bool { return f.Player == p })
+		if i < 0 {
+			i, k.Friends = len(k.Friends), append(k.Friends, Friend{Player: p})
+		}
+		f, weight := &k.Friends[i], 2*b.BestFriend
+		f.Close, f.Slow, f.Recent = max(f.Close, weight), max(f.Slow, weight), max(f.Recent, weight)
+		f.Intimacy = max(f.Intimacy, 0.5)
+	}
+	return k
+}
+
+// Hours returns the share of their play in each hour of the day.
+func (k *Seeker) Hours() (byHour [24]float32) {
+	for _, s := range k.Habits[hours] {
+		byHour[s.Key] = s.Amount
+	}
+	return byHour
+}
+
+// Move puts a seeker in a guild, or in none, unless they are there.
+func (k *Seeker) Move(to game.Guild) {
+	if to == k.Guild {
+		return
+	}
+	if k.Guild != game.NoGuild {
+		k.Past = append(slices.Clip(k.Past), k.Guild)
+	}
+	k.Guild, k.Settled, k.Blanks = to, 0, 0
+}

@@ -1,0 +1,59 @@
+// Package recommend ranks guilds for players. Fit learns from the joins in a
+// history, and the Advisor that it returns answers for anyone, then or later.
+package recommend
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"guildgraph/learn/internal/recommend/guildnet"
+	"guildgraph/learn/internal/recommend/match"
+	"guildgraph/learn/internal/tags"
+)
+
+// Options are the settings of recommendations and tags.
+type Options struct {
+	// Count is how many guilds are stored for each player.
+	Count int `json:"count"`
+	// MustMatch names the portrait columns in which a player must agree with a guild, such as faction.
+	MustMatch []string `json:"must_match"`
+	// MaxShare, unless it is 0, is the largest share of players whose lists one guild may be in.
+	MaxShare float64 `json:"max_share"`
+	// NewGuildShare is the share of players whose list ends in a new guild, if there is one for them.
+	NewGuildShare float64 `json:"new_guild_share"`
+	// Weeks is how far back the models look for joins to learn from.
+	Weeks    int              `json:"weeks"`
+	GuildNet guildnet.Options `json:"guildnet"`
+	Tags     []tags.Rule      `json:"tags"`
+}
+
+// DefaultOptions returns the settings that the published figures were measured with.
+func DefaultOptions() Options {
+	return Options{Count: 10, NewGuildShare: 0.2, Weeks: 10, GuildNet: guildnet.DefaultOptions(), Tags: tags.Defaults()}
+}
+
+// Validate says what is wrong with the options, if anything is.
+func (o Options) Validate() error {
+	switch {
+	case o.Count < 1 || o.Count > match.MostCandidates:
+		return fmt.Errorf("count must be from 1 to %d, not %d", match.MostCandidates, o.Count)
+	case !(o.MaxShare >= 0 && o.MaxShare <= 1):
+		return fmt.Errorf("max_share must be from 0 to 1, not %g", o.MaxShare)
+	case !(o.NewGuildShare >= 0 && o.NewGuildShare <= 1):
+		return fmt.Errorf("new_guild_share must be from 0 to 1, not %g", o.NewGuildShare)
+	case o.Weeks < 1 || o.Weeks > 52:
+		return fmt.Errorf("weeks must be from 1 to 52, not %d", o.Weeks)
+	case slices.Contains(o.MustMatch, ""):
+		return errors.New("must_match has a blank name")
+	}
+	if err := o.GuildNet.Validate(); err != nil {
+		return fmt.Errorf("guildnet: %w", err)
+	}
+	for i, rule := range o.Tags {
+		if err := rule.Validate(); err != nil {
+			return fmt.Errorf("tags, rule %d: %w", i+1, err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,147 @@
+package recommend
+
+import (
+	"context"
+	"slices"
+
+	"guildgraph/internal/game"
+	"guildgraph/learn/internal/metrics"
+	"guildgraph/learn/internal/trees"
+)
+
+// The outputs that a run reports on.
+const (
+	Recommended = "recommended"
+	StayChance  = "stay_chance"
+)
+
+// Top is how many places the ranking figures count.
+const Top = 5
+
+// StayRule is the share of a guild's earlier joiners who stayed.
+const StayRule = "guild_retention"
+
+func (f *fitted) summarise(ctx context.Context, summary *game.Summary) error {
+	ranking, err := f.rankingQuality(ctx)
+	if err != nil {
+		return err
+	}
+	staying, err := f.stayQuality(ctx)
+	if err != nil {
+		return err
+	}
+	summary.Models = append(summary.Models, ranking, staying)
+	if f.NoNet != "" {
+		summary.Warnings = append(summary.Warnings, "GuildNet's embeddings come from memberships, not joins: "+f.NoNet)
+	}
+	for _, name := range f.Options.MustMatch {
+		if !slices.Contains(f.Schema.Columns, name) && !slices.Contains(f.Schema.Columns, game.AttrPrefix+name) {
+			summary.Warnings = append(summary.Warnings, "must_match names "+name+", which no portrait has")
+		}
+	}
+	return nil
+}
+
+// rankingQuality judges a ranker that has not seen the last two weeks, or else the last one, on their joins.
+func (f *fitted) rankingQuality(ctx context.Context) (game.ModelQuality, error) {
+	c, rule := f.course, simpleRule(f.Schema).name
+	q := game.ModelQuality{Output: Recommended, Model: "boosted_ranker", Rule: rule, Fallback: f.NoRanker}
+	if f.Ranker == nil {
+		q.Model = rule
+		return q, nil
+	}
+	q.Importance = f.importance()
+	for _, days := range []int{2 * horizon, horizon} {
+		if days >= len(c.history.Days) {
+			continue
+		}
+		r, err := c.fitRanker(ctx, c.history.Days[len(c.history.Days)-days].Start)
+		if err != nil {
+			return q, err
+		}
+		if r != nil {
+			c.judge(r, days, &q)
+			break
+		}
+	}
+	return q, nil
+}
+
+func (c *course) judge(r *ranker, days int, q *game.ModelQuality) {
+	var ranks, ruleRanks []int
+	for _, e := range c.examples {
+		if e.daysLeft <= days && e.daysLeft%horizon == 0 {
+			scores := r.scores(c.candidates(e))
+			ranks, ruleRanks = append(ranks, slices.Index(bestFirst(scores), e.chosen-e.lo)+1), append(ruleRanks, e.ruleRank)
+		}
+	}
+	if q.Cases, q.Positives = len(ranks), len(ranks); len(ranks) == 0 {
+		return
+	}
+	q.Metrics = []game.Comparison{
+		{Metric: "ndcg5", Model: metrics.NDCG(ranks, Top), Rule: metrics.NDCG(ruleRanks, Top)},
+		{Metric: "hr5", Model: metrics.HitRate(ranks, Top), Rule: metrics.HitRate(ruleRanks, Top)},
+		{Metric: "mrr5", Model: metrics.MRR(ranks, Top), Rule: metrics.MRR(ruleRanks, Top)},
+	}
+}
+
+func (c *course) candidates(e example) trees.Matrix {
+	return trees.Matrix{Values: c.rows.Values[e.lo*c.rows.Columns : e.hi*c.rows.Columns], Columns: c.rows.Columns}
+}
+
+// importance is each feature's share in what set the chosen guilds apart from their rivals in the logit.
+func (f *fitted) importance() (list []game.Importance) {
+	c := f.course
+	sums, total := make([]float64, len(f.features)), 0.0
+	for _, e := range c.taught(func(e example) bool { return e.daysLeft%horizon == 0 }) {
+		x := c.candidates(e)
+		for column := range sums {
+			sums[column] += f.Ranker.Linear.part(c.rows.Row(e.chosen), column)
+			for row := range x.Rows() {
+				sums[column] -= f.Ranker.Linear.part(x.Row(row), column) / float64(x.Rows())
+			}
+		}
+	}
+	for _, sum := range sums {
+		total += max(sum, 0)
+	}
+	for _, column := range bestFirst(sums) {
+		if sums[column] > total/1000 && total > 0 {
+			list = append(list, game.Importance{Feature: f.features[column].Name, Share: sums[column] / total})
+		}
+	}
+	return list
+}
+
+// stayQuality judges on the last two weeks of joins whose outcome is known.
+// The model learns from those whose outcome was known before them.
+func (f *fitted) stayQuality(ctx context.Context) (game.ModelQuality, error) {
+	c := f.course
+	q := game.ModelQuality{Output: StayChance, Model: "logistic", Rule: StayRule}
+	if f.Stayer == nil {
+		q.Model, q.Fallback = StayRule, "too few joins are two weeks old, or too few of them ended, or lasted"
+		return q, nil
+	}
+	const days = 4 * horizon
+	if days >= len(c.history.Days) {
+		return q, nil
+	}
+	s, err := c.fitStayer(ctx, c.history.Days[len(c.history.Days)-days].Start)
+	if s == nil {
+		return q, err
+	}
+	var stays Stays
+	for _, e := range c.taught(func(e example) bool { return e.daysLeft <= days && e.daysLeft%horizon == 0 }) {
+		if lasted, settled := e.outcome(f.Cutoff); settled {
+			stays.add(e.player, lasted, s.chance(c.rows.Row(e.chosen)), e.ruleStay)
+			q.Cases, q.Positives = q.Cases+1, q.Positives+int(is(lasted))
+		}
+	}
+	if q.Positives > 0 && q.Positives < q.Cases {
+		q.Metrics = []game.Comparison{
+			{Metric: "roc_auc", Model: metrics.ROCAUC(stays.Model, stays.Lasted), Rule: metrics.ROCAUC(stays.Rule, stays.Lasted)},
+			{Metric: "brier_skill", Model: metrics.BrierSkill(stays.Model, stays.Lasted), Rule: metrics.BrierSkill(stays.Rule, stays.Lasted)},
+		}
+	}
+	return q, nil
+}

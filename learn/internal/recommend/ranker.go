@@ -1,0 +1,151 @@
+package recommend
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"guildgraph/internal/game"
+	"guildgraph/learn/internal/trees"
+)
+
+// fewestJoins is the least that any model here learns from.
+const fewestJoins = 30
+
+// ranker is the default model: boosted trees that correct a conditional logit.
+// The softmax of a player's scores is the chance of each guild, should they join one.
+type ranker struct {
+	Linear linear
+	Trees  *trees.Model
+}
+
+func (r *ranker) scores(x trees.Matrix) []float64 {
+	scores := r.Trees.Raw(x)
+	for i := range scores {
+		scores[i] += r.Linear.score(x.Row(i))
+	}
+	return scores
+}
+
+// contributions returns each feature's exact part in each row's score, row after row.
+func (r *ranker) contributions(ctx context.Context, x trees.Matrix) ([]float64, error) {
+	parts, _, err := r.Trees.Contributions(ctx, x)
+	for i := range parts {
+		parts[i] += r.Linear.part(x.Row(i/x.Columns), i%x.Columns)
+	}
+	return parts, err
+}
+
+// fitRanker learns from the joins before some time. It returns nil if they are too few.
+func (c *course) fitRanker(ctx context.Context, before game.Time) (*ranker, error) {
+	taught := c.taught(func(e example) bool { return e.at < before })
+	if distinct(taught) < fewestJoins {
+		return nil, nil
+	}
+	f := logit{x: c.rows, trends: c.features.Trends(), ridge: 30}
+	for _, e := range taught {
+		f.choices = append(f.choices, e.choice)
+	}
+	r := &ranker{}
+	var err error
+	if r.Linear, err = f.fit(ctx); err != nil {
+		return nil, err
+	}
+	x, task := c.rivals(f.choices, &r.Linear)
+	data, err := trees.Bin(ctx, x, 63)
+	if err != nil {
+		return nil, err
+	}
+	r.Trees, err = trees.Boost(ctx, data, task, trees.Params{
+		Loss: trees.Softmax, Trees: 100, Rate: 0.07, Leaves: 8, Depth: 4, MinLeaf: 1, MinHessian: 2, L2: 20,
+		ColumnShare: 0.5, RandomThresholds: true, Monotone: f.trends, Seed: c.seed,
+	})
+	return r, err
+}
+
+// rivals returns the rows that the trees learn from: each choice's likeliest,
+// and a sample of the rest, each standing for several. That is McFadden's
+// correction, so it applies to the chosen row too.
+func (c *course) rivals(choices []choice, l *linear) (trees.Matrix, trees.Task) {
+	const likeliest, oneIn = 20, 5
+	random := rand.New(rand.NewPCG(c.seed, 2))
+	var task trees.Task
+	var kept []int32
+	for group, ch := range choices {
+		scores := make([]float64, ch.hi-ch.lo)
+		for i := range scores {
+			scores[i] = l.score(c.rows.Row(ch.lo + i))
+		}
+		for place, i := range bestFirst(scores) {
+			chosen := ch.lo+i == ch.chosen
+			if place >= likeliest {
+				if scores[i] += math.Log(oneIn); random.IntN(oneIn) > 0 && !chosen {
+					continue
+				}
+			}
+			kept, task.Groups = append(kept, int32(ch.lo+i)), append(task.Groups, int32(group))
+			task.Labels, task.Weights = append(task.Labels, is(chosen)), append(task.Weights, float32(ch.weight))
+			task.Offsets = append(task.Offsets, float32(scores[i]))
+		}
+	}
+	return c.rows.Select(kept), task
+}
+
+// bestFirst returns the positions of scores from the highest down. Ties keep their order.
+func bestFirst(scores []float64) []int {
+	order := make([]int, len(scores))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int { return cmp.Or(cmp.Compare(scores[j], scores[i]), i-j) })
+	return order
+}
+
+// stayer gives the chance that a join lasts, by logistic regression.
+type stayer struct {
+	Linear linear
+	Bias   float64
+}
+
+func (s *stayer) chance(row []float32) float64 {
+	return 1 / (1 + math.Exp(-max(-5, min(5, s.Bias+s.Linear.score(row)))))
+}
+
+// fitStayer learns from the joins whose outcome was known by some time. It returns nil if they are too few.
+func (c *course) fitStayer(ctx context.Context, by game.Time) (*stayer, error) {
+	var outcomes [2][]example
+	for _, e := range c.taught(func(example) bool { return true }) {
+		if lasted, settled := e.outcome(by); settled {
+			outcomes[int(is(lasted))] = append(outcomes[int(is(lasted))], e)
+		}
+	}
+	if min(distinct(outcomes[0]), distinct(outcomes[1])) < fewestJoins/2 {
+		return nil, nil
+	}
+	// Staying is a choice between the join's row and one that scores 0, since all of it is unknown.
+	// A last column, which differs between the two, carries the bias.
+	n := c.rows.Columns
+	f := logit{x: trees.Matrix{Columns: n + 1}, ridge: 100}
+	unknown := slices.Repeat([]float32{float32(math.NaN())}, n)
+	for lasted, examples := range outcomes {
+		for _, e := range examples {
+			lo := f.x.Rows()
+			f.x.Values = append(append(append(append(f.x.Values, unknown...), 0), c.rows.Row(e.chosen)...), 1)
+			f.choices = append(f.choices, choice{lo, lo + 2, lo + lasted, e.weight})
+		}
+	}
+	l, err := f.fit(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &stayer{linear{l.Weights[:n], l.Means[:n]}, float64(l.Weights[n])}, nil
+}
+
+func is(b bool) float32 {
+	if b {
+		return 1
+	}
+	return 0
+}

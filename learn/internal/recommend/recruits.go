@@ -1,0 +1,150 @@
+package recommend
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"guildgraph/internal/game"
+	"guildgraph/learn/internal/recommend/match"
+)
+
+// MostRecruits is the longest list of recruits.
+const MostRecruits = 100
+
+// shortlist keeps, for each guild, the players in no guild who are likeliest to choose it.
+func (a *Advisor) shortlist(players []game.Player, slates []slate) {
+	type entry struct {
+		player game.Player
+		chance float32
+	}
+	entries := make([][]entry, len(a.Guilds))
+	for n, p := range players {
+		for i, g := range slates[n].guilds {
+			if a.Seekers[p].Guild == game.NoGuild {
+				entries[g] = append(entries[g], entry{p, float32(slates[n].chances[i])})
+			}
+		}
+	}
+	a.Shortlists = make([][]game.Player, len(a.Guilds))
+	for g, list := range entries {
+		slices.SortFunc(list, func(x, y entry) int { return cmp.Or(cmp.Compare(y.chance, x.chance), int(x.player-y.player)) })
+		for _, e := range list[:min(len(list), 2*MostRecruits)] {
+			a.Shortlists[g] = append(a.Shortlists[g], e.player)
+		}
+	}
+}
+
+// Recruits returns the players in no guild who would best fit one, and whom it may take.
+func (a *Advisor) Recruits(guild string, limit int, standing *game.Standing) []game.Recruit {
+	now := a.at(standing)
+	id, ok := now.guilds.find(guild)
+	if !ok || limit < 0 || now.doors[id].shut || now.board.Guilds[id].Active == 0 {
+		return nil
+	}
+	limit = min(cmp.Or(limit, a.Options.Count), MostRecruits)
+	var players []string
+	var picks []pick
+	var scores []float64
+	for _, p := range a.prospects(now, game.Guild(id), limit) {
+		// Only a damaged model can fail here, and Open has checked it.
+		if pick, score, err := a.fit(now, p, game.Guild(id)); err == nil {
+			players, picks, scores = append(players, now.players.list[p]), append(picks, pick), append(scores, score)
+		}
+	}
+	order := bestFirst(scores)[:min(len(scores), limit)]
+	best := make([]pick, len(order))
+	for place, i := range order {
+		best[place] = picks[i]
+	}
+	explained, _ := a.explain(context.Background(), best) // It fails only with its context.
+	recruits := make([]game.Recruit, len(explained))
+	for place, r := range explained {
+		recruits[place] = game.Recruit{Player: players[order[place]], Recommendation: r}
+	}
+	return recruits
+}
+
+// prospects returns whom to score: the head of the guild's shortlist, and some
+// of those whom a change since the cutoff may have made likely. Anyone active fills it up.
+func (a *Advisor) prospects(now *server, g game.Guild, limit int) (found []game.Player) {
+	take := func(players []game.Player, most int) {
+		for _, p := range players {
+			if most > 0 && now.board.Seats[p].Guild == game.NoGuild && !slices.Contains(found, p) && a.mayJoin(now, p, g) {
+				found, most = append(found, p), most-1
+			}
+		}
+	}
+	if int(g) < len(a.Shortlists) {
+		take(a.Shortlists[g], limit)
+	}
+	take(a.friendsOfMembers(now, g), limit)
+	take(now.freed, limit)
+	for p := 0; p < len(a.Seekers) && len(found) < limit; p++ {
+		if now.board.Seats[p].Active {
+			take([]game.Player{game.Player(p)}, 1)
+		}
+	}
+	return found
+}
+
+// friendsOfMembers lists the active friends, in no guild, of a guild's members, the closest first.
+func (a *Advisor) friendsOfMembers(now *server, g game.Guild) []game.Player {
+	var friends []game.Player
+	weights := map[game.Player]float32{}
+	for p := range a.Seekers {
+		if now.board.Seats[p].Guild != g {
+			continue
+		}
+		for _, f := range a.Seekers[p].Friends {
+			if seat := &now.board.Seats[f.Player]; seat.Guild == game.NoGuild && seat.Active && f.Close > 0 {
+				if weights[f.Player] == 0 {
+					friends = append(friends, f.Player)
+				}
+				weights[f.Player] += f.Close
+			}
+		}
+	}
+	slices.SortStableFunc(friends, func(x, y game.Player) int { return cmp.Compare(weights[y], weights[x]) })
+	return friends
+}
+
+func (a *Advisor) mayJoin(now *server, p game.Player, g game.Guild) bool {
+	k := match.Seeker{Guild: game.NoGuild}
+	if int(p) < len(a.Seekers) {
+		k = a.Seekers[p]
+	}
+	_, present := now.player(now.players.list[p])
+	return present && now.allowed(&k, now.facts(p), false)(g)
+}
+
+// fit scores one guild for one player, against the rivals that it had for them at the cutoff.
+func (a *Advisor) fit(now *server, p game.Player, g game.Guild) (result pick, chance float64, err error) {
+	q, err := a.ask(now, game.GuildSearch{Player: now.players.list[p]})
+	if err != nil {
+		return pick{}, 0, err
+	}
+	err = q.look(func(v *match.View) error {
+		net, err := a.scorer.scores(q.embedding, []game.Guild{g})
+		if err != nil {
+			return err
+		}
+		if q.rule != nil {
+			chance = q.rule.share(v, q.allowed, g)
+		} else {
+			chance = math.Min(1, math.Exp(a.rawScores(q, v, []game.Guild{g}, net)[0]-a.total(p)))
+		}
+		result = a.describe(q, v, g, net[0], chance)
+		return nil
+	})
+	return result, chance, err
+}
+
+// total returns a player's softmax denominator, or the usual one if they were not active.
+func (a *Advisor) total(p game.Player) float64 {
+	if int(p) < len(a.Seekers) && a.Board.Seats[p].Active {
+		return a.Totals[p]
+	}
+	return a.UsualTotal
+}

@@ -1,0 +1,77 @@
+package recommend
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"guildgraph/internal/game"
+	"guildgraph/learn/internal/recommend/match"
+)
+
+// The names of the models. The rules' names follow them in Advisor.Models.
+const (
+	Default  = "default"
+	GuildNet = "guildnet"
+)
+
+// rule orders guilds by one feature. Ties go to the one with more active members.
+type rule struct {
+	name    string
+	feature *match.Feature
+}
+
+var (
+	// byLevel is the heuristic that Deng et al. tested against: the nearest mean level first.
+	byLevel    = rule{"level", match.Named("level_gap")}
+	byJoins    = rule{"recent_joins", match.Named("joins")}
+	byMembers  = rule{"active_members", match.Named("active_members")}
+	byTogether = rule{"time_together", match.Named("together")}
+)
+
+var rules = []rule{byLevel, byJoins, byMembers, byTogether}
+
+// simpleRule is what the models must beat, and what stands in for them.
+func simpleRule(s match.Schema) rule {
+	if s.Ties {
+		return byTogether
+	}
+	return byMembers
+}
+
+// value is above 0, and higher for a better guild.
+func (r rule) value(v *match.View, g game.Guild) float64 {
+	x := float64(r.feature.Value(v.Turn(g, 0)))
+	if r.feature.Trend < 0 {
+		x = 1 / (1 + x)
+	}
+	if math.IsNaN(x) {
+		x = 0
+	}
+	return x + 1e-9*float64(v.Guilds[g].Active)
+}
+
+func (r rule) values(v *match.View, allowed func(game.Guild) bool) (guilds []game.Guild, values []float64) {
+	for _, g := range v.Popular {
+		if allowed(g) {
+			guilds, values = append(guilds, g), append(values, r.value(v, g))
+		}
+	}
+	return guilds, values
+}
+
+// order returns the best allowed guilds, first to last, each with its share of the rule's total.
+func (r rule) order(v *match.View, allowed func(game.Guild) bool) (guilds []game.Guild, shares []float64) {
+	all, values := r.values(v, allowed)
+	total := floats.Sum(values)
+	for _, i := range bestFirst(values)[:min(len(values), match.MostCandidates)] {
+		guilds, shares = append(guilds, all[i]), append(shares, values[i]/total)
+	}
+	return guilds, shares
+}
+
+// share is order's for one allowed guild.
+func (r rule) share(v *match.View, allowed func(game.Guild) bool, g game.Guild) float64 {
+	_, values := r.values(v, allowed)
+	return r.value(v, g) / floats.Sum(values)
+}
