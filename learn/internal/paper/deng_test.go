@@ -1,0 +1,112 @@
+package paper
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"testing"
+
+	"guildgraph/internal/game"
+	"guildgraph/learn/internal/histories"
+	"guildgraph/learn/internal/recommend/guildnet"
+)
+
+func TestEachPlayersLastJoinIsLeftOutAndSeesOnlyThePast(t *testing.T) {
+	b := histories.New(8)
+	for _, guild := range []string{"a", "b", "c", "d", "e"} {
+		b.Found(guild, guild+"1")
+		b.Play(0, guild+"1", "cave", 60, 20)
+	}
+	b.Found("a", "ann", "bob")
+	b.Move(1.5, "ann", "b")
+	b.Move(2.5, "bob", "c")
+	b.Move(3.5, "ann", "c")
+	b.Move(4.5, "ann", "a")   // Not new to her.
+	b.Move(5.5, "bob", "new") // No one could have recommended it.
+	b.Play(2, "bob", "cave", 60, 20)
+	b.Play(2, "ann", "cave", 60, 20)
+	h := b.History()
+	c, err := studyOf(t, h).findChoices(t.Context(), true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	say := func(joins []*join) (lines []string) {
+		for _, j := range joins {
+			lines = append(lines, fmt.Sprint(h.Players[j.Players[j.node]], " joins ", h.Guilds[j.guild], " of ", j.active[j.guild], " from ", j.candidates()))
+		}
+		return slices.Sorted(slices.Values(lines))
+	}
+	if got, want := say(c.train), []string{"ann joins b of 1 from [1 2 3 4]", "bob joins c of 1 from [1 2 3 4]"}; !slices.Equal(got, want) {
+		t.Errorf("training has %q", got)
+	}
+	if got, want := say(c.test), []string{"ann joins c of 2 from [2 3 4]"}; !slices.Equal(got, want) {
+		t.Errorf("the test has %q", got)
+	}
+}
+
+// followers makes a server of 30 like guilds, on which each player twice joins
+// the guild of a friend, and then is of that guild's level.
+func followers() *game.History {
+	const guilds, players = 30, 400
+	b, random := histories.New(5), rand.New(rand.NewPCG(1, 1))
+	for g := range guilds {
+		host := "host" + strconv.Itoa(g)
+		b.Found(strconv.Itoa(g), host)
+		b.Play(0, host, "cave", 60, 20)
+		b.Describe(0, host, game.AttrLevel, strconv.Itoa(g))
+	}
+	for p := range players {
+		name, picks := strconv.Itoa(p), random.Perm(guilds)
+		b.Play(0, name, "cave", 60, 20)
+		for i, g := range picks[:2] {
+			b.Tie(1+2*i, name, "host"+strconv.Itoa(g), 600, 1)
+			b.Move(float64(2+2*i), name, strconv.Itoa(g))
+		}
+		b.Move(3, name, "")
+		b.Describe(3, name, game.AttrLevel, strconv.Itoa(picks[1]))
+	}
+	return b.History()
+}
+
+func TestOnlyMethodsThatSeeFriendsOrLevelsFindWhatTheyGiveAway(t *testing.T) {
+	table := tableOf(t, studyOf(t, followers()), rankingPart)
+	if len(table.Rows) != 9 {
+		t.Fatalf("got %+v", table)
+	}
+	for _, row := range table.Rows {
+		name, hits := row[0].(string), row[1].(float64)
+		// Chance is 5 in 29, give or take 0.02.
+		if sees := name == "GuildNet" || name == "closest mean level"; sees && hits < 0.35 || !sees && (hits > 0.26 || hits < 0.08) {
+			t.Errorf("%s has an HR@5 of %v", name, hits)
+		}
+	}
+}
+
+func TestTuningKeepsEachNetsBestTrial(t *testing.T) {
+	s := studyOf(t, followers())
+	s.Tune, s.Net.Steps, s.Net.Batch = true, 10, 16
+	tableOf(t, s, rankingPart)
+	rows := tableOf(t, s, tuningPart).Rows
+	if len(rows) != 2*tuningTrials {
+		t.Fatalf("%d trials", len(rows))
+	}
+	for trials := range slices.Chunk(rows, tuningTrials) {
+		chosen := slices.DeleteFunc(slices.Clone(trials), func(row []any) bool { return row[6] == "no" })
+		if len(chosen) != 1 || slices.ContainsFunc(trials, func(row []any) bool { return row[5].(float64) > chosen[0][5].(float64) }) {
+			t.Errorf("chose %v of %v", chosen, trials)
+		}
+	}
+}
+
+func TestTheGridHasThePapers210Points(t *testing.T) {
+	given := guildnet.Options{Steps: 7, Batch: 8, Rate: 1e-3, L2: 1, Dropout: 0.5}
+	points := map[guildnet.Options]bool{}
+	grid := sampleGrid(given, 210, rand.New(rand.NewPCG(1, 1)))
+	for _, o := range grid {
+		points[o] = o.Validate() == nil
+	}
+	if len(points) != 210 || grid[0] != given || !points[guildnet.Options{Steps: 7, Batch: 8, Rate: 1e-4, L2: 10}] {
+		t.Errorf("%d points, from %+v", len(points), grid[0])
+	}
+}

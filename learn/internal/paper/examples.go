@@ -1,0 +1,135 @@
+package paper
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"guildgraph/internal/game"
+	"guildgraph/internal/progress"
+	"guildgraph/learn/internal/features"
+	"guildgraph/learn/internal/graph"
+	"guildgraph/learn/internal/metrics"
+	"guildgraph/learn/internal/trees"
+)
+
+// examples are players at the ends of days, each with what came next.
+type examples struct {
+	features features.Set
+	// off says which of the paper's features the logs cannot feed.
+	off []string
+	// of is how many there were before sampling or leaving any out.
+	of int
+
+	x       trees.Matrix
+	players []game.Player
+	targets []float64
+	labels  []bool
+}
+
+// example is one that waits for its features.
+type example struct {
+	player game.Player
+	target float64
+	label  bool
+}
+
+func newExamples(h *game.History, set features.Set, of int) *examples {
+	on := set.On(h)
+	return &examples{features: on, off: set.Off(h), of: of, x: trees.Matrix{Columns: len(on)}}
+}
+
+func (e *examples) add(v *features.View, waiting []example) {
+	for _, w := range waiting {
+		e.x.Values = e.features.Append(e.x.Values, v.Look(w.player))
+		e.players, e.targets, e.labels = append(e.players, w.player), append(e.targets, w.target), append(e.labels, w.label)
+	}
+}
+
+// describe finds both sets of examples, and their features in one sweep.
+func (s *study) describe(ctx context.Context) error {
+	departures := s.findDepartures()
+	records, total := s.findRecords()
+	s.departures = newExamples(s.history, features.PatilDamage(), len(s.quits))
+	s.records = newExamples(s.history, features.PatilQuit(), total)
+	_, err := graph.Sweep(ctx, s.history, s.Settings, func(state *graph.State) error {
+		if day := state.Days - 1; len(departures[day])+len(records[day]) > 0 {
+			view := features.NewScene(state).View()
+			s.departures.add(view, departures[day])
+			s.records.add(view, records[day])
+		}
+		progress.Report(ctx, "describing players", int64(state.Days), int64(len(s.history.Days)))
+		return nil
+	})
+	return err
+}
+
+// dayIndex returns the place in the history of an instant's day.
+func (s *study) dayIndex(t game.Time) int {
+	return int(s.history.Calendar.Day(t) - s.history.Days[0].Day)
+}
+
+func (e *examples) noteFeatures(t *table) {
+	for _, line := range e.off {
+		t.note("Left out, with %s.", line)
+	}
+}
+
+// classes returns the rows with each label.
+func (e *examples) classes(rows []int32) (positive, negative []int32) {
+	for _, row := range rows {
+		if e.labels[row] {
+			positive = append(positive, row)
+		} else {
+			negative = append(negative, row)
+		}
+	}
+	return positive, negative
+}
+
+func (e *examples) all() []int32 {
+	rows := make([]int32, len(e.labels))
+	for i := range rows {
+		rows[i] = int32(i)
+	}
+	return rows
+}
+
+// balanced draws equally many rows with each label, and at most so many: first the positives, then the negatives.
+func (e *examples) balanced(rows []int32, most int, random *rand.Rand) []int32 {
+	positive, negative := e.classes(rows)
+	n := min(len(positive), len(negative), most)
+	return slices.Concat(shuffled(positive, random)[:n], shuffled(negative, random)[:n])
+}
+
+func shuffled[T any](items []T, random *rand.Rand) []T {
+	random.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+	return items
+}
+
+// correlation returns Pearson's between a feature, where it has a value, and
+// the targets; or NaN if either never varies.
+func (e *examples) correlation(column int, targets []float64) float64 {
+	var x, y []float64
+	for row, target := range targets {
+		if v := float64(e.x.Row(row)[column]); !math.IsNaN(v) {
+			x, y = append(x, v), append(y, target)
+		}
+	}
+	if len(x) == 0 || slices.Min(x) == slices.Max(x) || slices.Min(y) == slices.Max(y) {
+		return math.NaN()
+	}
+	return metrics.Correlation(x, y)
+}
+
+// numbers returns the labels as 0 and 1.
+func numbers(labels []bool) []float64 {
+	values := make([]float64, len(labels))
+	for i, label := range labels {
+		if label {
+			values[i] = 1
+		}
+	}
+	return values
+}

@@ -1,0 +1,226 @@
+package paper
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"guildgraph/internal/game"
+	"guildgraph/learn/internal/graph"
+	"guildgraph/learn/internal/histories"
+	"guildgraph/learn/internal/metrics"
+	"guildgraph/learn/internal/recommend/guildnet"
+	"guildgraph/learn/internal/trees"
+)
+
+func testOptions() Options {
+	return Options{Settings: graph.DefaultSettings(), Net: guildnet.DefaultOptions(), Seed: 1}
+}
+
+func studyOf(t *testing.T, h *game.History) *study {
+	t.Helper()
+	s, err := newStudy(t.Context(), h, testOptions())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func tableOf(t *testing.T, s *study, p part) game.ReportTable {
+	t.Helper()
+	table, err := p.make(t.Context(), s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return table
+}
+
+func wantRows(t *testing.T, table game.ReportTable, want ...[]any) {
+	t.Helper()
+	if diff := cmp.Diff(want, table.Rows); diff != "" {
+		t.Errorf("%s (%s):\n%s", table.Key, table.Unavailable, diff)
+	}
+}
+
+func TestStatisticsMatchAHandWorkedServer(t *testing.T) {
+	b := histories.New(6)
+	b.Found("red", "ann", "bob", "cy", "di", "ed")
+	for _, p := range []string{"ann", "bob", "cy"} {
+		b.Play(0, p, "cave", 180, 20)
+	}
+	b.Tie(0, "ann", "bob", 60, 1)
+	b.Tie(0, "ann", "cy", 180, 1)
+	b.Tie(1, "ann", "bob", 30, 1)
+	b.Move(2, "ann", "blue")
+	b.Move(3, "bob", "blue")
+	b.Move(4, "cy", "")
+	b.Move(5, "di", "").Reason = game.Kicked
+	s := studyOf(t, b.History())
+	// Hours in company are 3 (capped at play), 1 and 3. Bob and Cy each follow Ann alone.
+	wantRows(t, tableOf(t, s, networkPart),
+		[]any{"players", 5}, []any{"guilds", 2}, []any{"pairs of friends", 2}, []any{"ties (pairs by day)", 3},
+		[]any{"collaboration hours, mean", 2.3333}, []any{"collaboration hours, standard deviation", 0.9428},
+		[]any{"share of players who changed guild", 0.6})
+	wantRows(t, tableOf(t, s, damagePart), []any{3, 1, 2.0, 0.6667, 0.9428, 2.0})
+	wantRows(t, tableOf(t, s, serverPart), []any{5, 2, 7, 2})
+	if rows := tableOf(t, s, histogramPart).Rows; !slices.Equal(rows[len(rows)-1], []any{"2 to 3", 1, 1.0}) {
+		t.Errorf("the histogram is %v", rows)
+	}
+}
+
+func TestAQuitIsDescribedAsOfTheDayBefore(t *testing.T) {
+	b := histories.New(4)
+	b.Found("red", "ann", "bob", "cy")
+	b.Move(2.1, "ann", "blue")
+	b.Move(2.2, "bob", "")
+	b.Move(2.3, "ann", "") // From a guild joined that day.
+	b.Move(3.5, "cy", "")
+	e := studyOf(t, b.History()).departures
+	sizes := narrowed(e.x, []int{slices.Index(e.features.Names(), "guild_size")}).Values
+	if !slices.Equal(sizes, []float32{3, 3, 1}) || e.of != 4 {
+		t.Errorf("of %d quits, the guild sizes are %v", e.of, sizes)
+	}
+}
+
+func TestTheQuitWindowCountsDaysOfPlayAndNotOfTheCalendar(t *testing.T) {
+	b := histories.New(24)
+	b.Found("red", "leaver", "kicked", "rare")
+	for day := 0; day < 24; day += 2 {
+		b.Play(day, "leaver", "cave", 60, 20)
+		b.Play(day, "kicked", "cave", 60, 20)
+	}
+	b.Play(0, "rare", "cave", 60, 20)
+	b.Move(18.5, "leaver", "")
+	b.Move(18.5, "kicked", "").Reason = game.Kicked
+	days, total := studyOf(t, b.History()).findRecords()
+	var got []string
+	for day, records := range days {
+		for _, r := range records {
+			got = append(got, fmt.Sprint(day, r.player, r.label))
+		}
+	}
+	// Day 4's window is the first to reach day 18, and day 8's is the last that is full.
+	want := []string{"0 0 false", "0 1 false", "2 0 false", "2 1 false", "4 0 true", "6 0 true", "8 0 true"}
+	if !slices.Equal(got, want) || total != len(want) {
+		t.Errorf("got %q of %d", got, total)
+	}
+}
+
+func TestTheChiSquareTestMatchesAHandWorkedOne(t *testing.T) {
+	// The mean gap is 1, so the four bins end at 0.29, 0.69 and 1.39, and hold 8, 2, 4 and 6 gaps.
+	times := []float64{0}
+	for gap, n := range map[float64]int{0.125: 8, 0.5: 2, 0.75: 4, 2.5: 6} {
+		for range n {
+			times = append(times, times[len(times)-1]+gap)
+		}
+	}
+	// The statistic is 4, and with 2 degrees of freedom p = exp(-4/2).
+	if got := exponentialFit(times); math.Abs(got-math.Exp(-2)) > 1e-9 {
+		t.Errorf("p is %v", got)
+	}
+}
+
+// poissonShare makes 40 guilds whose quits are independent, has report say when
+// each is seen, if it is, and returns the share of the guilds that pass the test.
+func poissonShare(t *testing.T, prepare func(*histories.Builder), report func(at float64) (float64, bool)) float64 {
+	const days, guilds, members = 40, 40, 150
+	b, random := histories.New(days), rand.New(rand.NewPCG(1, 1))
+	for day := range days {
+		b.Day(day).Covered = game.Slots{math.MaxUint64, math.MaxUint32}
+	}
+	prepare(b)
+	h := b.History()
+	// The builder's search for names would be slow for so many.
+	for p := range game.Player(guilds * members) {
+		guild := game.Guild(p / members)
+		h.Days[0].Moves = append(h.Days[0].Moves, game.Move{Player: p, From: game.NoGuild, To: guild, First: true})
+		if at, ok := report(1 + random.Float64()*(days-2)); ok {
+			day, when := &h.Days[int(at)], histories.At(at)
+			day.Moves = append(day.Moves, game.Move{Player: p, From: guild, To: game.NoGuild, At: when, Known: when, Reason: game.Left})
+		}
+	}
+	for i := range h.Days {
+		h.Days[i].Known.Players, h.Days[i].Known.Guilds = guilds*members, guilds
+		slices.SortStableFunc(h.Days[i].Moves, func(a, b game.Move) int { return int(a.Known - b.Known) })
+	}
+	return tableOf(t, studyOf(t, h), poissonPart).Rows[2][2].(float64)
+}
+
+func TestOnlyBurstsFailThePoissonTest(t *testing.T) {
+	census := func(b *histories.Builder) { b.Play(0, "someone", "cave", 60, 20) }
+	outage := func(b *histories.Builder) {
+		census(b)
+		for day := 5; day < 30; day++ {
+			b.Day(day).Covered = game.Slots{}
+		}
+	}
+	rosters := func(b *histories.Builder) { b.List(0, "someone") }
+	for name, c := range map[string]struct {
+		prepare func(*histories.Builder)
+		report  func(at float64) (float64, bool)
+		poisson bool
+	}{
+		"steady":               {census, func(at float64) (float64, bool) { return at, true }, true},
+		"steady around a hole": {outage, func(at float64) (float64, bool) { return at, at < 5 || at >= 30 }, true},
+		"a real lull":          {census, func(at float64) (float64, bool) { return at, at < 5 || at >= 30 }, false},
+		"daily rosters":        {rosters, func(at float64) (float64, bool) { return math.Ceil(at), true }, true},
+		"daily bursts":         {census, func(at float64) (float64, bool) { return math.Ceil(at), true }, false},
+	} {
+		if got := poissonShare(t, c.prepare, c.report); c.poisson && got < 0.8 || !c.poisson && got > 0.1 {
+			t.Errorf("%s: %v of the guilds pass", name, got)
+		}
+	}
+}
+
+func TestQuitsFirstSeenAfterAnOutageAreSetApart(t *testing.T) {
+	b := histories.New(6)
+	for _, day := range []int{0, 1, 4, 5} {
+		b.Day(day).Covered = game.Slots{math.MaxUint64, math.MaxUint32}
+	}
+	b.Found("red", "early", "hidden", "late")
+	b.Play(1, "hidden", "cave", 60, 20)
+	b.Play(4, "late", "cave", 60, 20)
+	b.Move(1.5, "early", "")
+	b.Move(4.25, "hidden", "")
+	b.Move(5.5, "late", "")
+	got := studyOf(t, b.History()).quitTimes(&table{})[0]
+	if !slices.Equal(got.all, []float64{1.5, 2.25, 3.5}) || !slices.Equal(got.sure, []float64{1.5, 3.5}) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestFoldsByPlayerCannotRewardRememberingPlayers(t *testing.T) {
+	// A player's label is a coin toss, and their one feature names them.
+	e, random := &examples{x: trees.Matrix{Columns: 1}}, rand.New(rand.NewPCG(1, 1))
+	for p := range game.Player(200) {
+		label := random.IntN(2) == 0
+		for range 5 {
+			e.x.Values, e.players, e.labels = append(e.x.Values, float32(p)), append(e.players, p), append(e.labels, label)
+		}
+	}
+	accuracy := func(folds []fold) float64 {
+		rows, predictions, err := crossValidate(t.Context(), e.x, numbers(e.labels), folds, wekaForest(10, 1, 1))
+		if err != nil || !slices.Equal(slices.Sorted(slices.Values(rows)), e.all()) {
+			t.Fatalf("not every row was tested once: %v", err)
+		}
+		return vote(predictions, metrics.Pick(e.labels, rows)).Accuracy()
+	}
+	if apart, mixed := accuracy(e.byPlayer(e.all(), 5, random)), accuracy(dealt(e.all(), 5)); apart > 0.62 || mixed < 0.95 {
+		t.Errorf("accuracy is %v with players apart, and %v with them mixed", apart, mixed)
+	}
+}
+
+func TestForwardSelectionSkipsWhatAddsNothingNew(t *testing.T) {
+	// Column 0 repeats most of column 2, and column 3 adds too little.
+	chosen, scores, err := selectForward(4, 0.5, func(columns []int) (float64, error) {
+		worth := func(c int, w float64) float64 { return w * numbers([]bool{slices.Contains(columns, c)})[0] }
+		return 0.5 + max(worth(0, 0.2), worth(2, 0.25)) + worth(1, 0.125) + worth(3, 0.001), nil
+	})
+	if err != nil || !slices.Equal(chosen, []int{2, 1}) || !slices.Equal(scores, []float64{0.75, 0.875}) {
+		t.Errorf("got %v, %v, %v", chosen, scores, err)
+	}
+}
