@@ -25,9 +25,9 @@ type Bootstrap struct {
 
 // Interval computes a figure on all rows, and on each resample of them. The figure must not keep rows.
 func (b Bootstrap) Interval(figure func(rows []int) float64) Interval {
-	rows := make([]int, b.Rows)
-	for i := range rows {
-		rows[i] = i
+	rows := make([]int, 0, b.Rows)
+	for i := range b.Rows {
+		rows = append(rows, i)
 	}
 	value := figure(rows)
 	groups := b.groups()

@@ -14,12 +14,13 @@ func Calibration(probabilities []float64, labels []bool, n int) []Bucket {
 	order := byScore(probabilities)
 	slices.Reverse(order)
 	var buckets []Bucket
-	for start, end := 0, 0; start < len(order); start = end {
-		end = start + max(1, (len(order)-start)/max(1, n-len(buckets)))
+	for len(order) > 0 {
+		end := max(1, len(order)/max(1, n-len(buckets)))
 		for end < len(order) && probabilities[order[end]] == probabilities[order[end-1]] {
 			end++
 		}
-		rows := order[start:end]
+		rows := order[:end]
+		order = order[end:]
 		buckets = append(buckets, Bucket{len(rows), Mean(Pick(probabilities, rows)), Rate(Pick(labels, rows))})
 	}
 	return buckets

@@ -6,6 +6,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"guildgraph/learn/internal/kernel"
 )
@@ -101,11 +102,11 @@ func (n *Net) backward(gradients []layer, x kernel.Matrix, labels []float32) {
 	for i, logit := range delta.Data {
 		delta.Data[i] = (float32(1/(1+math.Exp(-float64(logit)))) - labels[i]) / float32(x.Rows)
 	}
-	for i := len(n.layers) - 1; i >= 0; i-- {
+	for i, l := range slices.Backward(n.layers) {
 		kernel.AddTransposedMul(gradients[i].weights(), values[i], delta)
 		kernel.AddRows(gradients[i].bias(), delta)
 		if i > 0 {
-			weights := n.layers[i].weights()
+			weights := l.weights()
 			back, below := kernel.NewMatrix(weights.Cols, weights.Rows), kernel.NewMatrix(x.Rows, weights.Rows)
 			kernel.Transpose(back, weights)
 			kernel.Mul(below, delta, back)
