@@ -19,6 +19,8 @@ type Feature struct {
 	Needs   Need
 	// Member says that it applies only to members of a guild.
 	Member bool
+	// Topic is shared by features that tell people the same thing.
+	Topic string
 
 	// sentence has one %s, for the value in its unit. zero and unknown stand
 	// in for it at 0 and NaN, and say for all three.

@@ -1,0 +1,80 @@
+package learn
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"guildgraph/internal/game"
+	"guildgraph/learn/internal/risk"
+)
+
+// Backtest replays every complete week from the start of a day on. Each is
+// predicted from its own past alone, exactly as a run at that cutoff would.
+func Backtest(ctx context.Context, h *game.History, from game.Day, o Options) (*game.Backtest, error) {
+	if err := o.Validate(); err != nil {
+		return nil, err
+	}
+	cutoffs, err := weeklyCutoffs(h, from, max(week, o.HorizonDays))
+	if err != nil {
+		return nil, err
+	}
+	var b *game.Backtest
+	var guilds guildBacktest
+	group, both := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		b, err = backtestRisk(both, h, o, cutoffs)
+		return err
+	})
+	group.Go(func() (err error) {
+		guilds, err = backtestGuilds(both, h, o, cutoffs)
+		return err
+	})
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	guilds.addTo(b, o)
+	return b, nil
+}
+
+func weeklyCutoffs(h *game.History, from game.Day, days int) (cutoffs []game.Day, err error) {
+	if len(h.Days) == 0 {
+		return nil, errNoDays
+	}
+	first, last := h.Days[0].Day+1, h.Calendar.Day(h.Cutoff)-game.Day(days)
+	switch {
+	case first > last:
+		return nil, fmt.Errorf("a backtest needs a day to learn from and %d to judge by, but the logs run only from %s to %s", days, first-1, h.Cutoff)
+	case from < first || from > last:
+		return nil, fmt.Errorf("the first cutoff must be from %s to %s, to have logs before it and %d days after, not %s", first, last, days, from)
+	}
+	for day := from; day <= last; day += week {
+		cutoffs = append(cutoffs, day)
+	}
+	return cutoffs, nil
+}
+
+func backtestRisk(ctx context.Context, h *game.History, o Options, cutoffs []game.Day) (*game.Backtest, error) {
+	others := slices.DeleteFunc([]risk.Method{risk.Default, risk.Patil}, func(m risk.Method) bool { return m == o.riskSettings().Method })
+	r, err := newReplay(ctx, h, o, cutoffs, others...)
+	if err != nil {
+		return nil, err
+	}
+	b := &game.Backtest{Model: o.Name, Table: []game.BacktestRow{}}
+	for _, f := range r.forecasts {
+		b.Cutoffs = append(b.Cutoffs, r.learner.Week(r.state, f))
+	}
+	for _, t := range r.learner.Trials(r.state, r.forecasts, nil) {
+		rows, err := t.Rows(ctx, o.Seed)
+		if err != nil {
+			return nil, err
+		}
+		b.Table = append(b.Table, rows...)
+		if warning := t.Verdict(); warning != "" {
+			b.Warnings = append(b.Warnings, warning)
+		}
+	}
+	return b, nil
+}

@@ -1,0 +1,114 @@
+package risk
+
+import (
+	"context"
+	"math"
+
+	"guildgraph/learn/internal/linear"
+	"guildgraph/learn/internal/trees"
+)
+
+// example is a row of a snapshot, with what came of it.
+type example struct {
+	from  *snapshot
+	row   int32
+	label bool
+	// offset is what its circumstances, and not its player, add to its log-odds.
+	offset float32
+}
+
+// table is examples made ready to learn from.
+type table struct {
+	x               trees.Matrix
+	labels, offsets []float32
+	positives       int
+}
+
+// thin keeps a share of the positives and of the negatives, and makes up for it in the offsets.
+func thin(examples []example, c columns, seed uint64, positives, negatives float64) table {
+	positives, negatives = min(positives, 1), min(negatives, 1)
+	t, shift := table{x: trees.Matrix{Columns: len(c.at)}}, float32(math.Log(positives/negatives))
+	for _, e := range examples {
+		label, share := float32(0), negatives
+		if e.label {
+			label, share = 1, positives
+		}
+		if uniform(seed, e.from.days, int(e.from.players[e.row])) < share {
+			t.x.Values = c.append(t.x.Values, e.from.x.Row(int(e.row)))
+			t.labels, t.offsets = append(t.labels, label), append(t.offsets, e.offset+shift)
+			t.positives += int(label)
+		}
+	}
+	return t
+}
+
+func countLabels(examples []example) (positives, negatives float64) {
+	for _, e := range examples {
+		if e.label {
+			positives++
+		}
+	}
+	return positives, float64(len(examples)) - positives
+}
+
+// blend is a weighted mean, in log-odds, of boosted trees and a ridge model.
+type blend struct {
+	columns
+	trees *trees.Model
+	ridge *linear.Additive
+	// ridgeShare is the ridge model's weight, and base the log-odds that the trees start from.
+	ridgeShare, base float64
+}
+
+func fitBlend(ctx context.Context, t table, c columns, params trees.Params, l2, ridgeShare float64) (*blend, error) {
+	ridge, err := linear.FitAdditive(ctx, t.x, t.labels, t.offsets, l2)
+	if err != nil {
+		return nil, err
+	}
+	b := &blend{columns: c, ridge: ridge, ridgeShare: ridgeShare, base: t.baseOdds()}
+	task := trees.Task{Labels: t.labels, Offsets: make([]float32, len(t.offsets))}
+	for i, offset := range t.offsets {
+		task.Offsets[i] = offset + float32(b.base)
+	}
+	binned, err := trees.Bin(ctx, t.x, 63)
+	if err != nil {
+		return nil, err
+	}
+	b.trees, err = trees.Boost(ctx, binned, task, params)
+	return b, err
+}
+
+// baseOdds returns the log-odds of an example of which only the offset is known.
+func (t table) baseOdds() float64 {
+	against := 0.5
+	for i, label := range t.labels {
+		against += float64(1-label) * math.Exp(float64(t.offsets[i]))
+	}
+	return math.Log((float64(t.positives) + 0.5) / against)
+}
+
+// predict returns the probability for each row of a snapshot.
+func (b *blend) predict(e *snapshot, offset float64) []float64 {
+	x := b.of(e.x)
+	out := b.trees.Raw(x)
+	for i, raw := range out {
+		out[i] = linear.Logit.Mean((1-b.ridgeShare)*(b.base+raw) + b.ridgeShare*b.ridge.Raw(x.Row(i)) + offset)
+	}
+	return out
+}
+
+// contributions returns each column's exact part in the log-odds, row after row.
+func (b *blend) contributions(ctx context.Context, all trees.Matrix) ([]float64, error) {
+	x := b.of(all)
+	parts, _, err := b.trees.Contributions(ctx, x)
+	if err != nil {
+		return nil, err
+	}
+	for i := range parts {
+		parts[i] *= 1 - b.ridgeShare
+	}
+	for i := range x.Rows() {
+		b.ridge.AddContributions(parts[i*x.Columns:], x.Row(i), b.ridgeShare)
+	}
+	return parts, nil
+}

@@ -1,0 +1,103 @@
+package risk
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"guildgraph/internal/game"
+	"guildgraph/internal/packed"
+	"guildgraph/learn/internal/graph"
+)
+
+const cascadesFormat = 1
+
+// storedCascades is a stored format. It lists the active players; the
+// followers of the i-th are at Starts[i] up to Starts[i+1] of Followers and Chances.
+type storedCascades struct {
+	Players, Guilds []string
+	Values          []float64
+	Starts          []int32
+	Followers       []int32
+	Chances         []float32
+}
+
+// Cascades answers who would follow whom. It is never changed once read.
+type Cascades struct {
+	storedCascades
+	members map[string]int32
+}
+
+// MarshalCascades returns what UnmarshalCascades reads.
+func (f *Forecast) MarshalCascades(s *graph.State) ([]byte, error) {
+	c := storedCascades{Values: f.values, Starts: []int32{0}, Guilds: make([]string, len(f.values))}
+	for row, p := range f.now.players {
+		c.Players = append(c.Players, s.Names.Players[p])
+		if g := s.GuildOf(p); g != game.NoGuild {
+			c.Guilds[row] = s.Names.Guilds[g]
+		}
+		for _, next := range f.followers[row] {
+			c.Followers, c.Chances = append(c.Followers, next.row), append(c.Chances, next.chance)
+		}
+		c.Starts = append(c.Starts, int32(len(c.Followers)))
+	}
+	return packed.Marshal(cascadesFormat, &c)
+}
+
+// UnmarshalCascades reads and checks stored cascades.
+func UnmarshalCascades(data []byte) (*Cascades, error) {
+	c := &Cascades{members: map[string]int32{}}
+	if err := packed.Unmarshal(cascadesFormat, data, &c.storedCascades); err != nil {
+		return nil, fmt.Errorf("reading the stored cascades: %w", err)
+	}
+	if !c.consistent() {
+		return nil, errors.New("the stored cascades are damaged")
+	}
+	for i, name := range c.Players {
+		if c.Guilds[i] != "" {
+			c.members[name] = int32(i)
+		}
+	}
+	return c, nil
+}
+
+func (c *storedCascades) consistent() bool {
+	n := len(c.Players)
+	return len(c.Guilds) == n && len(c.Values) == n && len(c.Starts) == n+1 && len(c.Chances) == len(c.Followers) &&
+		c.Starts[0] == 0 && slices.IsSorted(c.Starts) && int(c.Starts[n]) == len(c.Followers) &&
+		!slices.ContainsFunc(c.Followers, func(i int32) bool { return i < 0 || int(i) >= n })
+}
+
+// Of gives each leaver an independent chance to draw each follower, so a
+// follower's probability is 1 − Π (1 − chance).
+func (c *Cascades) Of(players []string) (cascade game.Cascade) {
+	var leavers []int32
+	for _, name := range players {
+		if i, ok := c.members[name]; ok {
+			leavers = append(leavers, i)
+		}
+	}
+	slices.Sort(leavers) // So that the order given cannot change a sum's last bits.
+	leavers = slices.Compact(leavers)
+
+	chances := map[int32]float64{}
+	for _, i := range leavers {
+		cascade.ExpectedLoss += c.Values[i]
+		for k := c.Starts[i]; k < c.Starts[i+1]; k++ {
+			if _, leaving := slices.BinarySearch(leavers, c.Followers[k]); !leaving {
+				chances[c.Followers[k]] += (1 - chances[c.Followers[k]]) * float64(c.Chances[k])
+			}
+		}
+	}
+	order := slices.SortedFunc(maps.Keys(chances), func(a, b int32) int {
+		return cmp.Or(cmp.Compare(chances[b], chances[a]), cmp.Compare(a, b))
+	})
+	for _, i := range order {
+		cascade.Followers = append(cascade.Followers, game.Follower{Player: c.Players[i], Guild: c.Guilds[i], Probability: chances[i]})
+		cascade.ExpectedFollowers += chances[i]
+		cascade.ExpectedLoss += chances[i] * c.Values[i]
+	}
+	return cascade
+}

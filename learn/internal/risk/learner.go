@@ -1,0 +1,123 @@
+// Package risk predicts who will quit or lapse, who would follow them, and
+// what that means for their guilds. A Learner watches one sweep over the days
+// and can forecast at the end of any, from what it has seen until then.
+package risk
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"guildgraph/internal/game"
+	"guildgraph/learn/internal/features"
+	"guildgraph/learn/internal/graph"
+	"guildgraph/learn/internal/parallel"
+)
+
+// Method is a way to predict quits and damage.
+type Method string
+
+// The methods.
+const (
+	Default Method = "default"
+	Patil   Method = "patil"
+	Rules   Method = "rules"
+)
+
+// Settings are what a user may choose, beside the sweep's own.
+type Settings struct {
+	Method Method
+	// HorizonDays is how soon a quit must become known to count.
+	HorizonDays int
+	// ValueColumns are the spellings of the portrait column of a player's value. With none, each is worth 1.
+	ValueColumns []string
+	Seed         uint64
+}
+
+// What bounds the cost of training on a large or old server.
+const (
+	// memoryDays is how far back training looks.
+	memoryDays = 120
+	// playersPerDay is about how many players a day's examples hold.
+	playersPerDay = 4000
+	// pairsPerDay is how many pairs it takes for one more day to pass between examples.
+	pairsPerDay = 1_000_000
+)
+
+// Learner collects examples. It is not safe for concurrent use.
+type Learner struct {
+	settings Settings
+	history  *game.History
+	// set has every feature that the whole history can feed. A forecast uses
+	// only those that its own past can.
+	set   features.Set
+	from  game.Day
+	pool  *parallel.Pool
+	clock clock
+
+	examples []*snapshot
+	// seen holds, for each player, the days that showed them, counted from 0.
+	seen  [][]int32
+	scene *features.Scene
+}
+
+// NewLearner prepares for forecasts at the start of a day or later.
+func NewLearner(h *game.History, settings Settings, first game.Day) *Learner {
+	return &Learner{
+		settings: settings, history: h, set: features.All(h.Names).On(h),
+		from: first - memoryDays, pool: parallel.New(0), clock: newClock(),
+	}
+}
+
+// Observe must be called at the end of every day, before any forecast from it.
+func (l *Learner) Observe(ctx context.Context, s *graph.State) error {
+	l.scene = nil
+	l.clock.tick(s.Today)
+	l.seen = append(l.seen, make([][]int32, len(s.Players)-len(l.seen))...)
+	for i := range s.Today.Presences {
+		p := s.Today.Presences[i].Player
+		l.seen[p] = append(l.seen[p], int32(s.Days-1))
+	}
+	l.examples = slices.DeleteFunc(l.examples, func(e *snapshot) bool { return e.day < s.Today.Day-memoryDays+1 })
+
+	stride := 1 + len(s.Pairs())/pairsPerDay
+	if s.Today.Day < l.from || s.Today.Coverage == 0 || s.Done() || s.Days%stride != 0 {
+		return nil
+	}
+	e, err := l.describe(ctx, s, l.sample(s, playersPerDay*min(stride, 2)))
+	if err == nil {
+		l.examples = append(l.examples, e)
+	}
+	return err
+}
+
+// sample picks about so many active players. Guilds are taken whole, since
+// damage and outlook are learnt from all of a guild's members at once.
+func (l *Learner) sample(s *graph.State, budget int) []game.Player {
+	share := float64(budget) / float64(len(s.Active))
+	return slices.DeleteFunc(slices.Clone(s.Active), func(p game.Player) bool {
+		key := -1 - int(p)
+		if g := s.GuildOf(p); g != game.NoGuild {
+			key = int(g)
+		}
+		// Steps of the golden ratio give each its turn at even intervals.
+		_, turn := math.Modf(uniform(l.settings.Seed, 0, key) + float64(s.Days)*math.Phi)
+		return turn >= share
+	})
+}
+
+// uniform hashes its arguments to [0, 1), by SplitMix64's finaliser.
+func uniform(seed uint64, a, b int) float64 {
+	x := seed*0x9e3779b97f4a7c15 + uint64(a)<<32 + uint64(b)
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return float64((x^x>>31)>>11) / (1 << 53)
+}
+
+// Scene returns the features' view of the day last observed.
+func (l *Learner) Scene(s *graph.State) *features.Scene {
+	if l.scene == nil {
+		l.scene = features.NewScene(s)
+	}
+	return l.scene
+}

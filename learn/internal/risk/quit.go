@@ -1,0 +1,107 @@
+package risk
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"guildgraph/learn/internal/features"
+	"guildgraph/learn/internal/graph"
+	"guildgraph/learn/internal/linear"
+	"guildgraph/learn/internal/trees"
+)
+
+// fewestCases is how many quits, or lapses, a model needs to learn from.
+const fewestCases = 30
+
+// thinData says why a model could not be trained. A rule then stands in.
+type thinData string
+
+func (t thinData) Error() string { return string(t) }
+
+func tooFew(what string, n int) error {
+	return thinData(fmt.Sprintf("the logs show %d %s to learn from, and the model needs %d", n, what, fewestCases))
+}
+
+// quitModel predicts a quit within the horizon.
+type quitModel struct {
+	*blend
+	// offset is the log of the coming days' worth, in horizons.
+	offset float64
+}
+
+// quitExamples labels each member and day by whether a quit became known in
+// the days that followed. The latest days count too, for as much as has passed.
+func (l *Learner) quitExamples(s *graph.State, window func(*snapshot) int) (examples []example, err error) {
+	quits := map[int32]bool{}
+	for _, e := range l.examples {
+		days := window(e)
+		worth := l.clock.between(e.days, min(e.days+days, s.Days))
+		if worth < 0.1 {
+			continue
+		}
+		offset := float32(math.Log(worth / float64(l.settings.HorizonDays)))
+		for row, stint := range e.stints {
+			if stint == noStint {
+				continue
+			}
+			quit := e.quitBefore(s, row, e.after(days))
+			if examples = append(examples, example{e, int32(row), quit, offset}); quit {
+				quits[stint] = true
+			}
+		}
+	}
+	if len(quits) < fewestCases {
+		return nil, tooFew("quits", len(quits))
+	}
+	if _, stays := countLabels(examples); stays < fewestCases {
+		return nil, tooFew("members who stayed", int(stays))
+	}
+	return examples, nil
+}
+
+// nearWindow is a little over half the horizon, since the signs of a quit are
+// clearest just before it. It grows where the log observed too little of that.
+func (l *Learner) nearWindow(s *graph.State, e *snapshot) int {
+	days, following := (l.settings.HorizonDays*4+6)/7, s.Past()[e.days:]
+	for days < l.settings.HorizonDays && days < len(following) && observed(following[:days]) < 1 {
+		days++
+	}
+	return days
+}
+
+func (l *Learner) fitQuits(ctx context.Context, s *graph.State, set features.Set) (*quitModel, error) {
+	examples, err := l.quitExamples(s, func(e *snapshot) int { return l.nearWindow(s, e) })
+	if err != nil {
+		return nil, err
+	}
+	c := l.columns(set)
+	positives, negatives := countLabels(examples)
+	t := thin(examples, c, l.settings.Seed, 40_000/positives, min(max(10*positives, 20_000), 100_000)/negatives)
+	// Shallow, random and heavily penalised: a quit shows in several rows, so there is less to learn from than there seems.
+	params := trees.Params{
+		Loss: trees.Logistic, Trees: 300, Rate: 0.035, Leaves: 8, MinLeaf: 50, L2: 50,
+		RowShare: 0.6, ColumnShare: 0.3, RandomThresholds: true, Seed: l.settings.Seed,
+	}
+	b, err := fitBlend(ctx, t, c, params, 1000, 0.5)
+	return &quitModel{b, l.coming()}, err
+}
+
+// coming returns the offset of a forecast made now.
+func (l *Learner) coming() float64 {
+	return math.Log(l.clock.ahead(l.settings.HorizonDays) / float64(l.settings.HorizonDays))
+}
+
+// hindsight returns the members' risks in a past snapshot. It asks the ridge
+// model alone, which unlike the trees cannot remember who quit.
+func (m *quitModel) hindsight(e *snapshot) []float64 {
+	risks := make([]float64, len(e.players))
+	var row []float32
+	for i, stint := range e.stints {
+		if stint != noStint {
+			row = m.append(row[:0], e.x.Row(i))
+			risks[i] = linear.Logit.Mean(m.ridge.Raw(row))
+		}
+	}
+	return risks
+}

@@ -1,0 +1,73 @@
+package risk
+
+import (
+	"math"
+
+	"guildgraph/internal/game"
+	"guildgraph/learn/internal/graph"
+)
+
+// The simple rules, which models are measured against and which stand in for them.
+const (
+	quitRule      = "guild's recent quit rate"
+	damageRule    = "share of the guild played with"
+	lapseRule     = "days since last seen"
+	followerRule  = "time spent together"
+	valueRule     = "own value × guild's recent quit rate"
+	ruleDecayDays = 10
+)
+
+// guildHazards returns each guild's recent quits per active member and day,
+// drawn towards the server's as if it had five more members, and the server's.
+func (l *Learner) guildHazards(s *graph.State) (hazards []float64, server float64) {
+	weight := func(days float64) float64 { return math.Exp(-days / ruleDecayDays) }
+	span := 0.0
+	for i, day := range s.Past() {
+		span += l.clock.between(i, i+1) * weight((s.Now - (day.Start+day.End)/2).Days())
+	}
+	quits, exposure := make([]float64, len(s.Guilds)), make([]float64, len(s.Guilds))
+	// With nothing to go on, 2% of members quit in a week.
+	allQuits, allExposure := 0.5, 0.5/(0.02/7)
+	for g := range s.Guilds {
+		for _, i := range s.Guilds[g].Ended {
+			if stint := &s.Stints[i]; stint.Reason == game.Left {
+				quits[g] += weight((s.Now - stint.Known).Days())
+			}
+		}
+		exposure[g] = span * float64(s.Rate(s.Guilds[g].Heads, graph.Medium))
+		allQuits, allExposure = allQuits+quits[g], allExposure+exposure[g]
+	}
+	server = allQuits / allExposure
+	const extra = 5 * ruleDecayDays
+	for g := range quits {
+		quits[g] = (quits[g] + extra*server) / (exposure[g] + extra)
+	}
+	return quits, server
+}
+
+// byRules answers with the simple rules alone.
+func (l *Learner) byRules(s *graph.State, e *snapshot) (a answers) {
+	n := len(e.players)
+	a = answers{quit: make([]float64, n), damage: make([]float64, n), lapse: make([]float64, n)}
+	hazards, _ := l.guildHazards(s)
+	for row, p := range e.players {
+		player := &s.Players[p]
+		away := float64(s.ObservedSince(max(player.LastSeen, player.LastListed)))
+		a.lapse[row] = (away + 1) / float64(s.Settings.ActiveDays+2)
+		if player.Guild != game.NoGuild {
+			a.quit[row] = -math.Expm1(-hazards[player.Guild] * float64(l.settings.HorizonDays))
+			a.damage[row] = sharePlayedWith(s, p)
+		}
+	}
+	return a
+}
+
+func sharePlayedWith(s *graph.State, p game.Player) float64 {
+	friends := 0
+	for _, link := range s.Players[p].Links {
+		if s.Guildmates(p, link.Other) && s.Pair(link).Friends() {
+			friends++
+		}
+	}
+	return float64(friends) / float64(max(1, len(s.Guilds[s.GuildOf(p)].Members)-1))
+}

@@ -1,0 +1,117 @@
+package risk
+
+import (
+	"context"
+	"slices"
+
+	"guildgraph/internal/game"
+	"guildgraph/learn/internal/features"
+	"guildgraph/learn/internal/graph"
+	"guildgraph/learn/internal/parallel"
+	"guildgraph/learn/internal/trees"
+)
+
+// noStint is the stint of a player in no guild.
+const noStint = -1
+
+// snapshot describes some active players at the end of a day, a row each.
+// Training and forecasting both read their features from one.
+type snapshot struct {
+	day  game.Day
+	days int // State.Days.
+	now  game.Time
+
+	players []game.Player
+	stints  []int32
+	x       trees.Matrix
+	mates   [][]mate
+}
+
+// mate is an active guildmate who is a friend.
+type mate struct {
+	row  int32
+	bond float32
+}
+
+const rowsPerTask = 128
+
+func (l *Learner) describe(ctx context.Context, s *graph.State, players []game.Player) (*snapshot, error) {
+	n := len(players)
+	e := &snapshot{
+		day: s.Today.Day, days: s.Days, now: s.Now, players: players, stints: make([]int32, n), mates: make([][]mate, n),
+		x: trees.Matrix{Values: make([]float32, n*len(l.set)), Columns: len(l.set)},
+	}
+	rowOf := make([]int32, len(s.Players))
+	for row, p := range players {
+		rowOf[p], e.stints[row] = int32(row), noStint
+		if player := &s.Players[p]; player.Guild != game.NoGuild {
+			e.stints[row] = player.Stints[len(player.Stints)-1]
+		}
+	}
+	err := l.eachPlayer(ctx, s, players, func(row int, v *features.View) {
+		l.set.Append(e.x.Row(row)[:0], v)
+		e.mates[row] = make([]mate, len(v.Mates()))
+		for i, m := range v.Mates() {
+			e.mates[row][i] = mate{rowOf[m.Player], m.Bond}
+		}
+	})
+	return e, err
+}
+
+// eachPlayer shows visit each of the players, on all threads.
+func (l *Learner) eachPlayer(ctx context.Context, s *graph.State, players []game.Player, visit func(int, *features.View)) error {
+	scene := l.Scene(s)
+	l.pool.Run(parallel.Chunks(len(players), rowsPerTask), func(_, task int) {
+		if ctx.Err() != nil {
+			return
+		}
+		v := scene.View()
+		lo, hi := parallel.Chunk(len(players), rowsPerTask, task)
+		for i := lo; i < hi; i++ {
+			visit(i, v.Look(players[i]))
+		}
+	})
+	return ctx.Err()
+}
+
+// quitBefore reports whether a row's player was known, before an instant, to have left by choice.
+func (e *snapshot) quitBefore(s *graph.State, row int, t game.Time) bool {
+	if e.stints[row] == noStint {
+		return false
+	}
+	stint := &s.Stints[e.stints[row]]
+	return stint.Known < t && stint.Reason == game.Left
+}
+
+// after returns the instant so many days on.
+func (e *snapshot) after(days int) game.Time { return e.now + game.Time(days)*game.FullDay }
+
+// columns picks a model's features out of a snapshot's.
+type columns struct {
+	set features.Set
+	at  []int
+}
+
+// columns matches by name, since features made from a server's names are new each time.
+func (l *Learner) columns(wanted features.Set) columns {
+	c, names := columns{set: wanted}, l.set.Names()
+	for _, f := range wanted {
+		c.at = append(c.at, slices.Index(names, f.Name))
+	}
+	return c
+}
+
+func (c columns) append(values, row []float32) []float32 {
+	for _, j := range c.at {
+		values = append(values, row[j])
+	}
+	return values
+}
+
+func (c columns) of(x trees.Matrix) trees.Matrix {
+	values := make([]float32, 0, x.Rows()*len(c.at))
+	for i := range x.Rows() {
+		values = c.append(values, x.Row(i))
+	}
+	return trees.Matrix{Values: values, Columns: len(c.at)}
+}

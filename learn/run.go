@@ -1,0 +1,132 @@
+package learn
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"guildgraph/internal/game"
+	"guildgraph/learn/internal/features"
+	"guildgraph/learn/internal/graph"
+	"guildgraph/learn/internal/recommend"
+	"guildgraph/learn/internal/risk"
+)
+
+// heldOutWeeks is how many recent weeks a run replays to judge its models.
+// It takes four to see whether a guild collapsed.
+const heldOutWeeks = 4
+
+var errNoDays = errors.New("the logs have no dated row before the cutoff")
+
+// Run trains on a history, and scores the players and guilds active at its cutoff.
+func Run(ctx context.Context, h *game.History, o Options) (*game.Results, error) {
+	if err := o.Validate(); err != nil {
+		return nil, err
+	}
+	if len(h.Days) == 0 {
+		return nil, errNoDays
+	}
+	results, err := runRisk(ctx, h, o)
+	if err != nil {
+		return nil, err
+	}
+	if err := recommend.Run(ctx, h, o.graphSettings(), o.Recommend, o.Seed, results); err != nil {
+		return nil, err
+	}
+	if o.ranker() != recommend.Default {
+		results.Summary.Warnings = append(results.Summary.Warnings,
+			fmt.Sprintf("a run stores the default model's recommendations; %s answers backtests, and requests that name it", o.Name))
+	}
+	return results, nil
+}
+
+func runRisk(ctx context.Context, h *game.History, o Options) (*game.Results, error) {
+	r, err := newReplay(ctx, h, o, heldOutCutoffs(h))
+	if err != nil {
+		return nil, err
+	}
+	forecast, err := r.learner.Forecast(ctx, r.state)
+	if err != nil {
+		return nil, err
+	}
+	players, importance, err := r.learner.Scores(ctx, r.state, forecast)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(players, func(a, b game.PlayerScore) int { return cmp.Compare(a.ID, b.ID) })
+	cascades, err := forecast.MarshalCascades(r.state)
+	if err != nil {
+		return nil, err
+	}
+	results := &game.Results{
+		Players: players, Guilds: guildScores(r.learner.Scene(r.state), forecast), Quits: quits(r.state),
+		Models: map[string][]byte{cascadesModel: cascades},
+	}
+	results.Summary = summarise(h, results)
+	r.judge(forecast, importance, &results.Summary)
+	if o.ValueColumn != "" && forecast.Valued() == 0 {
+		results.Summary.Warnings = append(results.Summary.Warnings,
+			fmt.Sprintf("no active player has a number in the value column %q, so each counts as 1", o.ValueColumn))
+	}
+	return results, nil
+}
+
+// heldOutCutoffs counts weeks back from the end of the last whole day. Each has some days before it.
+func heldOutCutoffs(h *game.History) (cutoffs []game.Day) {
+	for n := 1; n <= heldOutWeeks; n++ {
+		if day := h.Calendar.Day(h.Cutoff) - game.Day(n*week); day > h.Days[0].Day+2 {
+			cutoffs = append(cutoffs, day)
+		}
+	}
+	return cutoffs
+}
+
+func guildScores(scene *features.Scene, f *risk.Forecast) (scores []game.GuildScore) {
+	outlooks := map[game.Guild]risk.Outlook{}
+	for _, o := range f.Outlooks {
+		outlooks[o.Guild] = o
+	}
+	for i := range scene.Guilds {
+		if g, o := &scene.Guilds[i], outlooks[game.Guild(i)]; len(g.Members) > 0 {
+			scores = append(scores, game.GuildScore{
+				ID: scene.Names.Guilds[i], Size: len(g.Members), ActiveMembers: len(g.Active),
+				ExpectedQuits: o.ExpectedQuits, CollapseRisk: o.CollapseRisk, Clustering: scene.GuildTriangles().Among(g.Members),
+			})
+		}
+	}
+	slices.SortFunc(scores, func(a, b game.GuildScore) int { return cmp.Compare(a.ID, b.ID) })
+	return scores
+}
+
+func quits(s *graph.State) []game.Quit {
+	ledger, all := s.Ledger(), make([]game.Quit, len(s.Quits))
+	for n, i := range s.Quits {
+		stint := &s.Stints[i]
+		all[n] = game.Quit{
+			Player: s.Names.Players[stint.Player], Guild: s.Names.Guilds[stint.Guild],
+			At: stint.Until.UTC(), KnownAt: stint.Known.UTC(), Reason: stint.Reason, Damage: ledger.Damage[i],
+			Followed: followed(s, ledger.Followed[i]),
+		}
+		if stint.To != game.NoGuild {
+			all[n].To = s.Names.Guilds[stint.To]
+		}
+	}
+	return all
+}
+
+// followed lists each friend once, though one may have quit twice, the largest share first.
+func followed(s *graph.State, blames []graph.Blame) (list []game.Blame) {
+	for _, b := range blames {
+		// The ledger keeps one friend's quits together.
+		if name := s.Names.Players[s.Stints[b.Stint].Player]; len(list) == 0 || list[len(list)-1].Player != name {
+			list = append(list, game.Blame{Player: name})
+		}
+		list[len(list)-1].Share += b.Share
+	}
+	slices.SortFunc(list, func(a, b game.Blame) int {
+		return cmp.Or(cmp.Compare(b.Share, a.Share), cmp.Compare(a.Player, b.Player))
+	})
+	return list
+}
