@@ -1,26 +1,15 @@
 package derive
 
-import (
-	"guildgraph/internal/archive"
-	"guildgraph/internal/game"
-)
+import "guildgraph/internal/game"
 
 // staleAfter is how far one source may lag another before it is taken to have
 // been given up, rather than to be late.
 const staleAfter = 3 * game.FullDay
 
-// CompleteUntil returns where a server's logs are complete: the end of its
+// completeUntil returns where a server's logs are complete: the end of its
 // census or sessions, whichever is behind; else of its rosters, its events or
 // its interactions. So a live event never moves it past a nightly census.
 // It is 0 if the archive holds none of these.
-func CompleteUntil(pages archive.Archive, rules game.Rules) (game.Time, error) {
-	d, err := newDeriver(pages, rules, 0)
-	if err != nil {
-		return 0, err
-	}
-	return d.completeUntil(), d.rows.Err()
-}
-
 func (d *deriver) completeUntil() game.Time {
 	_, newest, _ := d.rows.Extent(game.Census, game.Sessions, game.Rosters)
 	for _, kinds := range [][]game.Kind{{game.Census, game.Sessions}, {game.Rosters}, {game.Events}, {game.Interactions}} {

@@ -59,3 +59,24 @@ func BenchmarkSummerHistory(b *testing.B) {
 		}
 	}
 }
+
+func TestOneDayInItsOriginalLayoutGivesTheReferenceTies(t *testing.T) {
+	if got := totalsOf(reallogs.History(t, reallogs.OneDay)).Ties; got != 11_719 {
+		t.Errorf("got %d ties, want 11719", got)
+	}
+}
+
+func TestTheCapitalsLookIdleIfTheyAreNotListed(t *testing.T) {
+	reallogs.Path(t, reallogs.Summer)
+	log, err := reallogs.Read(t.Context(), reallogs.Summer)
+	if err != nil {
+		t.Fatal(err)
+	}
+	rules := game.DefaultRules()
+	rules.IdleZones = nil
+	var report game.SyncReport
+	derive.Observe(&report, replay(t, log, rules), rules, log.Extent(game.Census))
+	if diff := cmp.Diff([]string{"Orgrimmar", "Shattrath City"}, report.IdleLooking); diff != "" {
+		t.Error(diff)
+	}
+}

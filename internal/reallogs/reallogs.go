@@ -3,19 +3,15 @@
 package reallogs
 
 import (
-	"compress/gzip"
 	"context"
-	"encoding/csv"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
-	"strconv"
 	"testing"
-	"time"
 
 	"guildgraph/internal/derive"
 	"guildgraph/internal/game"
+	"guildgraph/internal/gamelog"
 )
 
 // The files. Travian's two make one server.
@@ -76,48 +72,31 @@ func Load(ctx context.Context, names ...string) (*game.History, error) {
 }
 
 // Read reads the files as one server's log.
-func Read(_ context.Context, names ...string) (*game.Log, error) {
-	log := &game.Log{}
+func Read(ctx context.Context, names ...string) (*game.Log, error) {
+	const server = "real"
+	reader, err := gamelog.NewReader(gamelog.Options{Server: server, Strict: true})
+	if err != nil {
+		return nil, err
+	}
 	for _, name := range names {
-		path, err := Find(name)
-		if err != nil {
+		if err := readFile(ctx, reader, name); err != nil {
 			return nil, err
-		}
-		f, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer f.Close()
-		z, err := gzip.NewReader(f)
-		if err != nil {
-			return nil, err
-		}
-		in := csv.NewReader(z)
-		in.ReuseRecord = true
-		in.Read()
-		last, t := "", time.Time{}
-		for {
-			r, err := in.Read()
-			if err == io.EOF {
-				break
-			} else if err != nil {
-				return nil, err
-			}
-			if name == TravianInteractions {
-				s, _ := strconv.Atoi(r[0])
-				log.Add(game.Interactions, game.Row{Time: game.Time(s) * game.Second, Player: log.Word(r[1]), Other: log.Word(r[2]), Label: log.Word(r[3]), Amount: 1})
-				continue
-			}
-			if r[0] != last {
-				last = r[0]
-				t, _ = time.Parse(time.DateTime, r[0])
-			}
-			if name == TravianRosters {
-				log.Add(game.Rosters, game.Row{Time: game.TimeOf(t), Guild: log.Word(r[1]), Player: log.Word(r[2])})
-			} else {
-				log.Add(game.Census, game.Row{Time: game.TimeOf(t), Player: log.Word(r[1]), Guild: log.Word(r[2]), Zone: log.Word(r[3])})
-			}
 		}
 	}
-	return log, nil
+	logs, err := reader.Logs()
+	return logs[server], err
+}
+
+func readFile(ctx context.Context, reader *gamelog.Reader, name string) error {
+	path, err := Find(name)
+	if err != nil {
+		return err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = reader.Read(ctx, path, file)
+	return err
 }
