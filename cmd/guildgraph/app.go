@@ -1,0 +1,129 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"guildgraph/config"
+	"guildgraph/graphsync"
+	"guildgraph/internal/console"
+	"guildgraph/internal/game"
+	"guildgraph/internal/localdb"
+	"guildgraph/internal/pipeline"
+	"guildgraph/internal/progress"
+	"guildgraph/learn"
+)
+
+// app is what the commands share.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	status         *console.Status
+
+	configFile  string
+	json, quiet bool
+
+	// started is set once the flags, arguments and settings have proved right.
+	started bool
+	config  *config.Config
+	model   learn.Options
+	store   *graphsync.Store
+}
+
+// start runs before every command.
+func (a *app) start(cmd *cobra.Command, _ []string) (err error) {
+	// Cobra checks these only later, and they are wrong calls too.
+	if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+		return err
+	}
+	a.model = learn.DefaultOptions()
+	if a.config, err = config.Load(a.configFile, cmd.Flags(), &a.model); err != nil {
+		return err
+	}
+	if err := a.model.Validate(); err != nil {
+		return err
+	}
+	if !a.quiet {
+		cmd.SetContext(progress.With(cmd.Context(), a.status.Progress))
+	}
+	a.started = true
+	return nil
+}
+
+// connect opens the database, starting the private one if need be.
+func (a *app) connect(ctx context.Context) (_ *pipeline.Pipeline, err error) {
+	if a.store == nil {
+		a.store, err = pipeline.Connect(ctx, a.config, func(s localdb.Status) {
+			a.note("Started a private Neo4j at %s. It stays up until `guildgraph db stop`.", s.BoltURI)
+		})
+	}
+	return &pipeline.Pipeline{Store: a.store, Config: a.config, Model: a.model}, err
+}
+
+func (a *app) close() error {
+	if a.store == nil {
+		return nil
+	}
+	return a.store.Close()
+}
+
+// servers returns the server that the command is about, or all of them.
+func (a *app) servers(ctx context.Context, all bool) ([]game.Server, error) {
+	if _, err := a.connect(ctx); err != nil {
+		return nil, err
+	}
+	if !all {
+		server, err := a.store.Server(ctx, a.config.Server)
+		return []game.Server{server}, err
+	}
+	servers, err := a.store.Servers(ctx)
+	if err == nil && len(servers) == 0 {
+		err = errors.New("no server has logs; `guildgraph sync` brings them in")
+	}
+	return servers, err
+}
+
+// history loads the server's history, up to a date if one is given.
+func (a *app) history(ctx context.Context, before *game.Day) (*game.History, error) {
+	if _, err := a.connect(ctx); err != nil {
+		return nil, err
+	}
+	h, _, err := a.store.Load(ctx, a.config.Server, before)
+	return h, err
+}
+
+// note says something on standard error.
+func (a *app) note(format string, args ...any) { fmt.Fprintf(a.stderr, format+"\n", args...) }
+
+// print writes a result: as one line of JSON with --json, and otherwise for people.
+func (a *app) print(result any, forPeople func(io.Writer) error) error {
+	if !a.json {
+		return forPeople(a.stdout)
+	}
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(result)
+}
+
+// dateFlag is a flag that holds a date, or nil.
+type dateFlag struct{ day *game.Day }
+
+func (f *dateFlag) Type() string { return "DATE" }
+
+func (f *dateFlag) String() string {
+	if f.day == nil {
+		return ""
+	}
+	return f.day.String()
+}
+
+func (f *dateFlag) Set(text string) error {
+	day, err := game.ParseDay(text)
+	f.day = &day
+	return err
+}

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"guildgraph/config"
+	"guildgraph/internal/console"
+	"guildgraph/internal/export"
+	"guildgraph/internal/game"
+	"guildgraph/learn"
+)
+
+func (a *app) backtestCommand() *cobra.Command {
+	var from dateFlag
+	var out string
+	cmd := &cobra.Command{
+		Use:   "backtest --from DATE",
+		Short: "Replay past weeks, to see how well the models would have done",
+		Long: `Take a cutoff every week, train on its past alone, and score the predictions on
+the week that followed, beside simple rules. Nothing is published.`,
+		Example: `  guildgraph backtest --from 2025-02-03
+  guildgraph backtest --from 2025-02-03 --model guildnet --out predictions`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.backtest(cmd.Context(), *from.day, out) },
+	}
+	cmd.Flags().Var(&from, "from", "the first cutoff")
+	cmd.Flags().StringVar(&out, "out", ".", "the `DIR` for quit.csv and guilds.csv")
+	addModelFlags(cmd.Flags())
+	cobra.CheckErr(cmd.MarkFlagRequired("from"))
+	return cmd
+}
+
+func (a *app) backtest(ctx context.Context, from game.Day, dir string) error {
+	// Made first, so that a wrong folder does not cost a whole backtest.
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	history, err := a.history(ctx, nil)
+	if err != nil {
+		return err
+	}
+	result, err := learn.Backtest(ctx, history, from, a.model)
+	if err != nil {
+		return err
+	}
+	if err := a.print(result, func(w io.Writer) error { return console.Backtest(w, result) }); err != nil {
+		return err
+	}
+	risks, guilds := filepath.Join(dir, "quit.csv"), filepath.Join(dir, "guilds.csv")
+	if err := a.writeTo(risks, func(w io.Writer) error { return export.PredictedRisks(w, result) }); err != nil {
+		return err
+	}
+	if err := a.writeTo(guilds, func(w io.Writer) error { return export.PredictedGuilds(w, result) }); err != nil {
+		return err
+	}
+	a.note("The predictions are in %s and %s.", risks, guilds)
+	return nil
+}
+
+func (a *app) reportCommand() *cobra.Command {
+	var cutoff dateFlag
+	var tune bool
+	cmd := &cobra.Command{
+		Use:   "report",
+		Short: "Work out the two papers' tables for this server",
+		Long: `Work out the tables of Patil et al. and Deng et al. for this server, by the papers'
+own protocols. For the accuracy to expect from a run, use backtest.`,
+		Example: "  guildgraph report\n  guildgraph report --tune --json",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			history, err := a.history(cmd.Context(), cutoff.day)
+			if err != nil {
+				return err
+			}
+			report, err := learn.Report(cmd.Context(), history, a.model, tune)
+			if err != nil {
+				return err
+			}
+			return a.print(report, func(w io.Writer) error { return console.Report(w, report) })
+		},
+	}
+	cmd.Flags().Var(&cutoff, "cutoff", "use only what was observed before this day")
+	cmd.Flags().BoolVar(&tune, "tune", false, "also sample Deng's grid of GuildNet's settings")
+	cmd.Flags().Uint64("seed", 1, "the `SEED` of everything random")
+	config.Bind(cmd.Flags(), "seed", "model.seed")
+	return cmd
+}

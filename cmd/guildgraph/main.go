@@ -1,0 +1,60 @@
+// Command guildgraph tells a game's studio who is about to quit their guild,
+// how many will follow them out, and which guild would suit a player.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"guildgraph/internal/console"
+)
+
+// version is set by the Makefile.
+var version = "dev"
+
+const (
+	exitFailure   = 1
+	exitWrongCall = 2
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// After the first signal, a second ends the process at once.
+	context.AfterFunc(ctx, stop)
+	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// execute runs one command line and returns its exit code.
+func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	status := console.NewStatus(stderr)
+	a := &app{stdin: stdin, stdout: status.Over(stdout), stderr: status.Over(stderr), status: status}
+	root := a.rootCommand()
+	root.SetArgs(args)
+	command, err := root.ExecuteContextC(ctx)
+	err = errors.Join(err, a.close())
+	status.Clear()
+
+	_, wrongCall := errors.AsType[usageError](err)
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		fmt.Fprintln(stderr, "guildgraph: interrupted; it is safe to run the same command again")
+	case wrongCall || !a.started:
+		fmt.Fprintf(stderr, "guildgraph: %v\nSee `%s --help`.\n", err, command.CommandPath())
+		return exitWrongCall
+	default:
+		fmt.Fprintf(stderr, "guildgraph: %v\n", err)
+	}
+	return exitFailure
+}
+
+// usageError is a wrong call that only the command itself can notice.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2"
+
+	"guildgraph/internal/table"
+)
+
+// format picks a table's format from --format, then --json, then the file's name.
+func (a *app) format(named, file string, otherwise table.Format) (table.Format, error) {
+	if named != "" {
+		format, err := table.ParseFormat(named)
+		if err != nil {
+			return "", usageError{err}
+		}
+		return format, nil
+	}
+	if a.json {
+		return table.JSONLines, nil
+	}
+	if format, ok := table.FormatOf(file); ok {
+		return format, nil
+	}
+	return otherwise, nil
+}
+
+// writeTo writes to standard output, or to a file that appears only once it is whole.
+func (a *app) writeTo(file string, write func(io.Writer) error) error {
+	if file == "" || file == "-" {
+		return buffered(a.stdout, write)
+	}
+	// A pipe or a device must be written to, not replaced.
+	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
+		out, err := os.OpenFile(file, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		defer out.Close()
+		return buffered(out, write)
+	}
+	draft, err := renameio.NewPendingFile(file, renameio.WithTempDir(filepath.Dir(file)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", file, err)
+	}
+	defer func() { _ = draft.Cleanup() }() // Does nothing once the file is in place.
+	if err := buffered(draft, write); err != nil {
+		return err
+	}
+	return draft.CloseAtomicallyReplace()
+}
+
+func buffered(w io.Writer, write func(io.Writer) error) error {
+	out := bufio.NewWriter(w)
+	if err := write(out); err != nil {
+		return err
+	}
+	return out.Flush()
+}

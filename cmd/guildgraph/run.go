@@ -1,0 +1,88 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"guildgraph/config"
+	"guildgraph/internal/console"
+	"guildgraph/internal/game"
+	"guildgraph/internal/pipeline"
+	"guildgraph/learn"
+)
+
+func (a *app) runCommand() *cobra.Command {
+	var cutoff dateFlag
+	var force, all bool
+	cmd := &cobra.Command{
+		Use:   "run",
+		Short: "Train, score and publish",
+		Long: `Train the models on a server's history, score its active players and guilds,
+and publish the scores to the graph and the API.
+
+A run whose last day is wildly out of line, as when a shard is missing, is
+stored but not published.`,
+		Example: `  guildgraph run
+  guildgraph run --cutoff 2025-03-01 --seed 7
+  guildgraph run --all-servers`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.runServers(cmd.Context(), all, pipeline.RunRequest{Cutoff: cutoff.day, Force: force})
+		},
+	}
+	cmd.Flags().Var(&cutoff, "cutoff", "use only what was observed before this day (default: all that is complete)")
+	cmd.Flags().BoolVar(&force, "force", false, "publish even if the last day looks wrong")
+	cmd.Flags().BoolVar(&all, "all-servers", false, "run every server, one after another")
+	addModelFlags(cmd.Flags())
+	return cmd
+}
+
+func addModelFlags(flags *pflag.FlagSet) {
+	flags.Uint64("seed", 1, "the `SEED` of everything random")
+	flags.String("model", "default", "the model's `NAME`: "+strings.Join(learn.Models(), ", "))
+	config.Bind(flags, "seed", "model.seed")
+	config.Bind(flags, "model", "model.name")
+}
+
+// runServers goes on past a server that fails.
+func (a *app) runServers(ctx context.Context, all bool, request pipeline.RunRequest) error {
+	servers, err := a.servers(ctx, all)
+	if err != nil {
+		return err
+	}
+	var failures []error
+	for _, server := range servers {
+		request.Server = server.Name
+		if _, err := a.runOne(ctx, request); err != nil {
+			if !all || ctx.Err() != nil {
+				return err
+			}
+			failures = append(failures, fmt.Errorf("server %s: %w", server.Name, err))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (a *app) runOne(ctx context.Context, request pipeline.RunRequest) (game.Run, error) {
+	p, err := a.connect(ctx)
+	if err != nil {
+		return game.Run{}, err
+	}
+	run, err := p.Run(ctx, request)
+	if err != nil {
+		return run, err
+	}
+	if err := a.print(run, func(w io.Writer) error { console.Run(w, run); return nil }); err != nil {
+		return run, err
+	}
+	if run.State == game.Held {
+		return run, fmt.Errorf("run %s is held unpublished: %s.\nSync what is missing and run again; or if the day is right, `guildgraph run --force`", run.ID, run.Reason)
+	}
+	return run, nil
+}

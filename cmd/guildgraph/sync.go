@@ -1,0 +1,190 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"guildgraph/config"
+	"guildgraph/internal/console"
+	"guildgraph/internal/pipeline"
+)
+
+type syncFlags struct {
+	request pipeline.SyncRequest
+	span    pipeline.Replace
+	source  string
+	badRows string
+	every   time.Duration
+
+	replace, watch, history bool
+}
+
+// historyShown is how many calls sync --history lists.
+const historyShown = 1000
+
+func (a *app) syncCommand() *cobra.Command {
+	var f syncFlags
+	cmd := &cobra.Command{
+		Use:   "sync FILE|DIR|URL|-...",
+		Short: "Bring logs into the graph",
+		Long: `Bring logs into the graph: a census, sessions, events, rosters, interactions,
+friends, or player and guild portraits. Each file's header tells its kind.
+
+Files may come twice, in pieces or in any order, and give the same graph.`,
+		Example: `  guildgraph sync census.csv.gz
+  guildgraph sync --dry-run exports/
+  guildgraph sync --watch s3://logs/guilds/
+  guildgraph sync --column guild=params.alliance_id --value event:alliance_left=leave events.jsonl
+  guildgraph sync --replace --from 2025-03-01 --to 2025-03-02 corrected.csv`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if f.history {
+				return a.syncHistory(cmd.Context(), args)
+			}
+			return a.sync(cmd.Context(), f, args)
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.BoolVar(&f.request.DryRun, "dry-run", false, "say what would happen, and write nothing")
+	flags.Bool("strict", false, "write nothing if any row is bad")
+	config.Bind(flags, "strict", "sync.strict")
+	flags.StringVar(&f.badRows, "bad-rows", "", "the CSV `FILE` for rows that are set aside (default: a new one in the data folder)")
+	flags.BoolVar(&f.request.Reread, "reread", false, "read files that have been synced before")
+	flags.BoolVar(&f.watch, "watch", false, "go on syncing new files as they appear")
+	flags.DurationVar(&f.every, "every", 5*time.Second, "how often --watch looks")
+	flags.BoolVar(&f.history, "history", false, "list earlier syncs")
+	flags.BoolVar(&f.replace, "replace", false, "swap the stored rows of the files' kind, over the files' time, for theirs")
+	flags.StringVar(&f.span.From, "from", "", "with --replace, the first `DATE` or time to replace")
+	flags.StringVar(&f.span.To, "to", "", "with --replace, the last `DATE` to replace, or the time to stop before")
+	flags.BoolVar(&f.request.Rebuild, "rebuild", false, "derive the graph again from the stored rows, as changed settings need")
+	addSourceFlags(flags, &f.source, &f.request.Source)
+	addGraphFlags(flags)
+	cmd.MarkFlagsMutuallyExclusive("watch", "replace", "history")
+	cmd.MarkFlagsMutuallyExclusive("watch", "rebuild", "history")
+	return cmd
+}
+
+func addSourceFlags(flags *pflag.FlagSet, name *string, s *config.Source) {
+	flags.StringVar(name, "source", "", "read as the source of this `NAME` in the settings says")
+	flags.StringVar(&s.Kind, "kind", "", "the `KIND` of log, if the header cannot tell")
+	flags.StringArrayVar(&s.Columns, "column", nil, "where a field is, as `FIELD=COLUMN`; may be repeated")
+	flags.StringArrayVar(&s.Values, "value", nil, "what a cell means, as `FIELD:CELL=MEANING`; may be repeated")
+	flags.StringVar(&s.Header, "header", "", "the `COLUMNS` of a file with no header, such as time,player,guild,zone")
+	flags.StringVar(&s.DateOrder, "date-order", "", "the `ORDER` of dates such as 01/02/03: dmy, mdy or ymd")
+	flags.StringVar(&s.DecimalMark, "decimal-mark", "", "the `MARK` in numbers: a point or a comma")
+	flags.StringVar(&s.Encoding, "encoding", "", "the text's `ENCODING`, if it is not UTF-8, UTF-16 or Windows-1252")
+	flags.StringVar(&s.TimeZone, "time-zone", "", "the `ZONE` of times that state none (default UTC)")
+}
+
+func addGraphFlags(flags *pflag.FlagSet) {
+	flags.Int("interval-minutes", 0, "the `MINUTES` that one census reading stands for (default: found in the census)")
+	flags.Int("tie-minutes", 25, "the `MINUTES` together, in one day, that make a tie")
+	flags.StringArray("idle-zone", nil, "a `ZONE` where standing together means nothing; may be repeated (default: World of Warcraft's cities)")
+	flags.String("day-time-zone", "UTC", "the time `ZONE` of the server's days")
+	flags.Int("day-start-hour", 0, "the `HOUR` at which a day starts")
+	flags.Bool("partial-rosters", false, "take a roster to speak only for the guilds that it lists")
+	for flag, setting := range map[string]string{
+		"interval-minutes": "interval_minutes", "tie-minutes": "tie_minutes", "idle-zone": "idle_zones",
+		"day-time-zone": "time_zone", "day-start-hour": "day_start_hour", "partial-rosters": "partial_rosters",
+	} {
+		config.Bind(flags, flag, "graph."+setting)
+	}
+}
+
+func (a *app) sync(ctx context.Context, f syncFlags, locations []string) error {
+	request, err := a.syncRequest(f)
+	if err != nil {
+		return usageError{err}
+	}
+	if len(locations) == 0 {
+		locations = request.Source.Paths
+	}
+	if len(locations) == 0 && !request.Rebuild && !f.replace {
+		return usagef("name a file, a folder or a URL to sync, or - for standard input")
+	}
+	places, err := a.openPlaces(ctx, locations)
+	if err != nil {
+		return err
+	}
+	defer places.Close()
+	if f.watch {
+		return a.watch(ctx, places, request, f)
+	}
+	if request.Inputs, err = places.Inputs(ctx); err != nil {
+		return err
+	}
+	_, err = a.syncOnce(ctx, request, f.badRows)
+	return err
+}
+
+func (a *app) syncRequest(f syncFlags) (pipeline.SyncRequest, error) {
+	request := f.request
+	request.Server = a.config.Server
+	if f.source != "" {
+		named, ok := a.config.Sources[strings.ToLower(f.source)]
+		if !ok {
+			known := cmp.Or(strings.Join(slices.Sorted(maps.Keys(a.config.Sources)), ", "), "none")
+			return request, errors.New("the settings have no source " + f.source + "; they have " + known)
+		}
+		request.Source = named.With(request.Source)
+	}
+	if f.replace {
+		request.Replace = &f.span
+	} else if f.span != (pipeline.Replace{}) {
+		return request, errors.New("--from and --to go with --replace")
+	}
+	if f.every <= 0 {
+		return request, errors.New("--every must be a time such as 30s")
+	}
+	return request, cmp.Or(f.span.Check(), pipeline.Check(request.Source, a.config.Graph))
+}
+
+// syncOnce makes one call, and prints what went in even if not all of it did.
+func (a *app) syncOnce(ctx context.Context, request pipeline.SyncRequest, badRowsFile string) (pipeline.SyncResult, error) {
+	p, err := a.connect(ctx)
+	if err != nil {
+		return pipeline.SyncResult{}, err
+	}
+	aside := pipeline.NewBadRows(badRowsFile, a.config.DataDir)
+	if !request.DryRun || badRowsFile != "" {
+		request.OnBadRow = aside.Add
+	}
+	result, err := p.Sync(ctx, request)
+	path, notSaved := aside.Close()
+	if result.BadRowsFile = path; path != "" {
+		defer a.note("The bad rows are in %s", path)
+	}
+	if err != nil && len(result.Servers) == 0 {
+		return result, errors.Join(err, notSaved)
+	}
+	return result, errors.Join(err, notSaved, a.print(result, func(w io.Writer) error {
+		console.Files(w, result.Files, result.Skipped)
+		for _, report := range result.Servers {
+			console.Synced(w, report)
+		}
+		return nil
+	}))
+}
+
+func (a *app) syncHistory(ctx context.Context, args []string) error {
+	if len(args) > 0 {
+		return usagef("--history takes no files")
+	}
+	if _, err := a.connect(ctx); err != nil {
+		return err
+	}
+	reports, err := a.store.SyncHistory(ctx, a.config.Server, historyShown)
+	if err != nil {
+		return err
+	}
+	return a.print(reports, func(w io.Writer) error { console.History(w, reports); return nil })
+}

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"context"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"guildgraph/internal/console"
+)
+
+func (a *app) serversCommand() *cobra.Command {
+	return group("servers", "List or drop game servers", &cobra.Command{
+		Use: "list", Short: "List the servers that have logs", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.listServers(cmd.Context()) },
+	})
+}
+
+func (a *app) listServers(ctx context.Context) error {
+	if _, err := a.connect(ctx); err != nil {
+		return err
+	}
+	servers, err := a.store.Servers(ctx)
+	if err != nil {
+		return err
+	}
+	return a.print(servers, func(w io.Writer) error { return console.Servers(w, servers) })
+}
+
+func (a *app) runsCommand() *cobra.Command {
+	return group("runs", "List a server's runs, or put an older one back", &cobra.Command{
+		Use: "list", Short: "List the stored runs, newest first", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.listRuns(cmd.Context()) },
+	}, &cobra.Command{
+		Use: "restore ID", Short: "Publish a stored run: an older one, or one that was held", Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.restoreRun(cmd.Context(), args[0]) },
+	})
+}
+
+func (a *app) listRuns(ctx context.Context) error {
+	if _, err := a.connect(ctx); err != nil {
+		return err
+	}
+	runs, err := a.store.Runs(ctx, a.config.Server)
+	if err != nil {
+		return err
+	}
+	return a.print(runs, func(w io.Writer) error { return console.Runs(w, runs) })
+}
+
+func (a *app) restoreRun(ctx context.Context, id string) error {
+	if _, err := a.connect(ctx); err != nil {
+		return err
+	}
+	run, err := a.store.Restore(ctx, a.config.Server, id)
+	if err != nil {
+		return err
+	}
+	return a.print(run, func(w io.Writer) error { console.Run(w, run); return nil })
+}
