@@ -28,10 +28,13 @@ echo "Fetching and starting Neo4j $version." >&2
 sed "/<artifactId>neo4j</{n;s|>.*<|>$version<|;}" "$(dirname "$0")/../localdb/pom.xml" >"$home/pom.xml"
 mvn --batch-mode --quiet --strict-checksums --file "$home/pom.xml" dependency:copy-dependencies
 
+# Neo4j does not say which port it got for 0. If this one is taken, the start fails and says so.
+port=$((20000 + RANDOM % 10000))
 mkdir "$home/conf"
 cat >"$home/conf/neo4j.conf" <<END
 server.default_listen_address=127.0.0.1
-server.bolt.listen_address=127.0.0.1:0
+server.bolt.listen_address=127.0.0.1:$port
+server.bolt.advertised_address=127.0.0.1:$port
 server.http.listen_address=127.0.0.1:0
 server.memory.pagecache.size=1g
 dbms.usage_report.enabled=false
@@ -56,6 +59,5 @@ until grep -q ' Started\.$' "$home/log"; do
   sleep 0.5
 done
 
-port=$(sed -n 's/.*Bolt enabled on .*:\([0-9]*\).*/\1/p' "$home/log")
 GUILDGRAPH_TEST_NEO4J_URI=bolt://127.0.0.1:$port GUILDGRAPH_TEST_NEO4J_USER=neo4j \
   GUILDGRAPH_TEST_NEO4J_PASSWORD=$password GUILDGRAPH_TEST_NEO4J_DATABASE=neo4j "$@"
