@@ -2,10 +2,12 @@ package gamelog
 
 import (
 	"fmt"
+	"maps"
 	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -58,7 +60,11 @@ func (f *file) columnsWithFolders(names []string) []column {
 	return columns
 }
 
-const completeHeader = 100
+const (
+	completeHeader = 100
+	// sureHeader is more than a title or a row of data reaches.
+	sureHeader = completeHeader + 3
+)
 
 // headerScore is 0 for a row with no known column name, and highest for one that makes a kind.
 func (f *file) headerScore(names []string) int {
@@ -79,10 +85,19 @@ func (f *file) headerScore(names []string) int {
 	return known
 }
 
+var spellings = sync.OnceValue(func() map[string]int {
+	all := map[string]int{}
+	for _, s := range shapes {
+		for _, slot := range s.slots {
+			maps.Copy(all, slot.ranks)
+		}
+	}
+	return all
+})
+
 func isSpelling(form string) bool {
-	return slices.ContainsFunc(shapes, func(s shape) bool {
-		return slices.ContainsFunc(s.slots, func(slot slot) bool { _, ok := slot.ranks[form]; return ok })
-	})
+	_, ok := spellings()[form]
+	return ok
 }
 
 // bind makes the layout, and makes it again when JSON brings a new field.

@@ -55,6 +55,7 @@ func (f *file) unusual(column int, cell []byte) []byte {
 			return f.tooLong(column)
 		}
 	}
+	cell = bytes.TrimRight(cell, "\x00") // Fixed-width exports pad with these.
 	switch {
 	case bytes.IndexByte(cell, 0) >= 0:
 		f.failf("%s holds a zero byte", quote(f.columns[column].name))

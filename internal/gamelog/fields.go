@@ -15,6 +15,7 @@ const (
 	fDate
 	fStart
 	fEnd
+	fDuration
 	fPlayer
 	fOther
 	fActor
@@ -40,7 +41,7 @@ const (
 )
 
 var fieldNames = [fieldCount]string{
-	"server", "time", "date", "start", "end", "player", "other", "actor", "guild", "zone", "event", "kind", "activity",
+	"server", "time", "date", "start", "end", "duration", "player", "other", "actor", "guild", "zone", "event", "kind", "activity",
 	"rank", "weight", "intimacy", "id", game.AttrName, game.AttrLevel, game.AttrClass, game.AttrRace,
 	game.AttrType, game.AttrCapacity, game.AttrOpen, game.AttrMinLevel, game.AttrClasses,
 }
@@ -92,10 +93,11 @@ func ids(stems string) string {
 }
 
 const (
-	playerStems = "player character char avatar toon member user account"
-	guildStems  = "guild clan alliance corporation corp tribe legion club"
-	timeEndings = "- utc ms millis us micros ns s sec seconds unix epoch"
-	whenEndings = "- time at ts timestamp datetime date"
+	playerStems     = "player character char avatar toon member user account"
+	guildStems      = "guild clan alliance corporation corp tribe legion club"
+	timeEndings     = "- utc ms millis us micros ns s sec seconds unix epoch"
+	durationEndings = "s sec secs seconds ms millis milliseconds min mins minutes hours -"
+	whenEndings     = "- time at ts timestamp datetime date"
 )
 
 var (
@@ -132,6 +134,7 @@ var shapes = []shape{
 	{game.Sessions, []slot{
 		must(fStart, cross(cross("start started sessionstart login logon begin", whenEndings), timeEndings)+"? from"+times),
 		must(fEnd, cross(cross("end ended sessionend logout logoff stop finish", whenEndings), timeEndings)+"? to until"),
+		may(fDuration, cross("duration sessionduration sessionlength", durationEndings)+"? length playtime seconds minutes"),
 		must(fPlayer, players), may(fGuild, guilds), may(fZone, zones),
 		may(fActivity, "activity activitytype gameplay gameplaytype mode gamemode ? kind type"), level, class, race, date, server,
 	}},

@@ -43,10 +43,11 @@ type file struct {
 
 	clock
 	text
-	decimalMark byte
-	sweeps      sweeps
-	total       *records.Record
-	from, to    game.Time
+	decimalMark  byte
+	durationUnit game.Time
+	sweeps       sweeps
+	total        *records.Record
+	from, to     game.Time
 }
 
 // serverRows is one server's share of a file.
@@ -85,7 +86,7 @@ func newFile(r *Reader, name string) *file {
 
 func (f *file) read(ctx context.Context, in io.Reader) (err error) {
 	f.source, err = records.Open(ctx, in, records.Options{
-		Header: f.opts.Header, Encoding: f.opts.Encoding, Score: f.headerScore,
+		Header: f.opts.Header, Encoding: f.opts.Encoding, Score: f.headerScore, SureScore: sureHeader,
 		MaxLine: f.opts.Limits.LineBytes, MaxBytes: f.opts.Limits.FileBytes,
 	})
 	if err != nil {
@@ -124,7 +125,7 @@ func (f *file) take() error {
 	if f.layout == nil {
 		return f.reject(errors.New("the row has no fields"))
 	}
-	if !f.has(fTime) && !f.has(fStart) {
+	if f.isPortrait() || f.kind == game.Friends {
 		if held, err := f.holdTotal(); held || err != nil {
 			return err
 		}
@@ -177,7 +178,9 @@ func (f *file) reject(cause error) error {
 	}
 	bad := BadRow{File: f.report.File, Line: f.rec.Line, Cause: cause.Error(), Text: f.rec.Text()}
 	if f.report.Bad++; f.report.Bad <= maxBadRowsShown {
-		f.report.BadRows = append(f.report.BadRows, bad)
+		shown := bad
+		shown.Text = fmt.Sprintf("%.*s", maxTextShown, bad.Text)
+		f.report.BadRows = append(f.report.BadRows, shown)
 	}
 	if f.opts.OnBadRow != nil {
 		if err := f.opts.OnBadRow(bad); err != nil {
@@ -196,6 +199,12 @@ func (f *file) verdict() error {
 	if f.total != nil {
 		r.Skipped++
 		r.note("Line %d is taken for a total.", f.total.Line)
+	}
+	if r.Kind == game.Rosters.String() && f.opts.Kind == "" && len(r.Ignored) > 0 && !f.has(fRank) {
+		r.note("The file is taken for rosters, in which a member who is not listed has left. If it is something else, give --kind and --column.")
+	}
+	if f.parser.MayStartWithYear && f.opts.DateOrder == "" {
+		r.note("A date's last two digits are read as its year. If the year comes first, give --date-order ymd.")
 	}
 	if f.source.TooManyFields() {
 		r.note("The file has more than %d nested fields, and those that come later are ignored.", records.MaxFields)

@@ -1,8 +1,6 @@
 package gamelog
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -105,9 +103,13 @@ func fit(s shape, columns []column, opts *Options) *layout {
 	if !l.has(fTime) && s.kind != game.Sessions {
 		l.at[fTime], l.at[fDate] = l.at[fDate], absent
 	}
+	if l.has(fEnd) {
+		l.at[fDuration] = absent
+	}
 	for _, slot := range s.slots {
 		_, constant := opts.Values[slot.field.String()][AnyValue]
-		if slot.required && !l.has(slot.field) && !constant {
+		byLength := slot.field == fEnd && l.has(fDuration) && (l.sureOf(fDuration) || l.sureOf(fStart))
+		if slot.required && !l.has(slot.field) && !constant && !byLength {
 			l.missing = append(l.missing, slot.field)
 		}
 	}
@@ -155,52 +157,6 @@ func (l *layout) choose(s slot) {
 	}
 }
 
-// bestFit returns the kind that explains the columns best, complete or not.
-func bestFit(columns []column, opts *Options) *layout {
-	var fits []*layout
-	for _, s := range shapes {
-		if opts.Kind == "" || opts.Kind == s.kind.String() {
-			fits = append(fits, fit(s, columns, opts))
-		}
-	}
-	if len(fits) > 1 {
-		fits = withoutUnlikely(fits)
-	}
-	return slices.MinFunc(fits, func(a, b *layout) int {
-		return cmp.Or(cmp.Compare(min(len(a.missing), 1), min(len(b.missing), 1)),
-			cmp.Compare(b.score-len(b.missing), a.score-len(a.missing)))
-	})
-}
-
-// withoutUnlikely drops the kinds that need so little that they would also fit
-// another kind's file, or one that lacks a column. fits is in the order of shapes.
-func withoutUnlikely(fits []*layout) []*layout {
-	of := func(kind game.Kind) *layout {
-		return fits[slices.IndexFunc(fits, func(l *layout) bool { return l.kind == kind })]
-	}
-	census, events, pairs, sessions := of(game.Census), of(game.Events), of(game.Interactions), of(game.Sessions)
-	players, guilds, rosters := of(game.PlayerPortraits), of(game.GuildPortraits), of(game.Rosters)
-	happening := census.sureOf(fZone) || events.sureOf(fEvent)
-	otherKind := slices.ContainsFunc(fits, func(l *layout) bool { return !l.isPortrait() && len(l.missing) == 0 })
-	// Nothing but members, and perhaps where they were or what they did.
-	undated := rosters.has(fGuild) && rosters.sureOf(fPlayer) && (happening || !players.has(fLevel) && !players.has(fName) && !players.has(fClass))
-	partial := census.has(fTime) && happening || pairs.sureOf(fOther) || sessions.sureOf(fStart) && sessions.has(fZone) || sessions.sureOf(fEnd) && sessions.has(fZone)
-	return slices.DeleteFunc(slices.Clone(fits), func(l *layout) bool {
-		switch l.kind {
-		case game.Rosters:
-			return happening || pairs.sureOf(fOther) || !l.sureOf(fPlayer)
-		case game.Friends:
-			return pairs.has(fWeight) && pairs.has(fTime) && len(pairs.missing) > 0 && !l.sureOf(fIntimacy) && !strings.Contains(plain(l.nameOf(fOther)), "friend")
-		case game.PlayerPortraits:
-			return otherKind || undated || partial || !l.sureOf(fPlayer) && l.score <= guilds.score
-		case game.GuildPortraits:
-			return otherKind || partial || happening || players.sureOf(fPlayer) || !l.sureOf(fGuild) && l.score <= players.score
-		default:
-			return false
-		}
-	})
-}
-
 // sureOf reports whether a field's column is named so that it can mean little else.
 func (l *layout) sureOf(f field) bool { return l.has(f) && !l.doubtful[f] }
 
@@ -209,30 +165,4 @@ func (l *layout) nameOf(f field) string {
 		return ""
 	}
 	return l.columns[l.at[f]].name
-}
-
-// complaint says why the layout cannot be used, if it cannot.
-func (l *layout) complaint(opts *Options) error {
-	if l.twin != "" {
-		return fmt.Errorf("two columns could be the %s; rename one, or choose with --column %[1]s=COLUMN", l.twin)
-	}
-	if len(l.missing) == 0 {
-		return nil
-	}
-	var names, missing []string
-	for _, c := range l.columns[:min(len(l.columns), 30)] {
-		names = append(names, quote(c.name))
-	}
-	found := strings.Join(names, ", ")
-	for _, f := range l.missing {
-		if name, ok := opts.Columns[f.String()]; ok {
-			return fmt.Errorf("--column %s=%s: the file has no such column, only %s", f, name, found)
-		}
-		missing = append(missing, f.String())
-	}
-	if l.score < 3 && opts.Kind == "" {
-		return fmt.Errorf("cannot tell the kind of log from the columns %s; say what they hold with --kind and --column FIELD=COLUMN, or give --header if the file has none", found)
-	}
-	return fmt.Errorf("the columns %s have no %s, which a log of kind %s needs; name it with --column %s=COLUMN, or give another --kind",
-		found, strings.Join(missing, " and no "), l.kind, missing[0])
 }

@@ -103,7 +103,7 @@ func (f *file) canonical(cell []byte) []byte {
 // only one way. Failing that it goes by the custom of the file's separator.
 func (f *file) settleDecimalMark() error {
 	line, cause := f.rec.Line, f.flaw
-	columns := []int{f.at[fWeight], f.at[fIntimacy], f.at[fLevel]}
+	columns := []int{f.at[fWeight], f.at[fIntimacy], f.at[fLevel], f.at[fDuration]}
 	for _, a := range f.attrs {
 		if a.field != fName && a.field != fClasses {
 			columns = append(columns, a.column)

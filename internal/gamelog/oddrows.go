@@ -26,6 +26,10 @@ func (f *file) isDecoration() bool {
 	if f.source.Separator == 0 || f.layout == nil {
 		return false
 	}
+	// The file's own header, which --header replaces.
+	if r := &f.report; f.opts.Header != nil && r.Rows+r.Bad+r.Skipped == 0 && !bytes.ContainsAny(f.rec.Raw, "0123456789") {
+		return true
+	}
 	filled := 0
 	for _, cell := range f.rec.Cells {
 		filled += min(len(cell), 1)
@@ -42,15 +46,15 @@ func (f *file) isDecoration() bool {
 // isAnotherHeader finds where files of different layouts were joined. Reading
 // on would take one column for another.
 func (f *file) isAnotherHeader() bool {
-	const leastKnown = 3
-	if f.source.Separator == 0 || f.report.Rows == 0 || bytes.ContainsAny(f.rec.Raw, "0123456789") {
+	const maxCells = 200
+	if f.source.Separator == 0 || f.report.Rows == 0 || len(f.rec.Cells) > maxCells || bytes.ContainsAny(f.rec.Raw, "0123456789") {
 		return false
 	}
-	return f.headerScore(records.Names(f.rec.Cells)) >= completeHeader+leastKnown
+	return f.headerScore(records.Names(f.rec.Cells)) >= sureHeader
 }
 
-// holdTotal keeps back a row that starts with "Total" in a file with no times,
-// where it would pass for a player. It is one only if another row follows.
+// holdTotal keeps back a row that starts with "Total" and has no time,
+// since it would pass for a player. It is one only if another row follows.
 func (f *file) holdTotal() (held bool, err error) {
 	if f.total != nil {
 		current := f.rec
@@ -63,7 +67,7 @@ func (f *file) holdTotal() (held bool, err error) {
 		err = f.convert()
 		f.rec = current
 	}
-	if f.source.Separator == 0 || !isTotal(f.rec.Cells) {
+	if f.source.Separator == 0 || !isTotal(f.rec.Cells) || len(f.raw(f.at[fTime])) > 0 {
 		return false, err
 	}
 	f.total = &records.Record{Line: f.rec.Line, Raw: bytes.Clone(f.rec.Raw)}

@@ -31,7 +31,7 @@ type Report struct {
 	To   time.Time `json:"to,omitzero"`
 	// Skipped counts totals, comments, and events that say nothing of membership.
 	Skipped int64 `json:"skipped_rows"`
-	// Bad counts the rows set aside, and BadRows holds the first few.
+	// Bad counts the rows set aside, and BadRows holds the first few, with their text cut short.
 	Bad     int64    `json:"bad_rows"`
 	BadRows []BadRow `json:"first_bad_rows,omitempty"`
 	// Notes are sentences on choices that the user may want to overrule.
@@ -52,6 +52,7 @@ func (b BadRow) String() string { return fmt.Sprintf("%s:%d: %s", b.File, b.Line
 
 const (
 	maxBadRowsShown = 10
+	maxTextShown    = 300
 	maxNotes        = 10
 	maxQuoted       = 60
 )

@@ -89,28 +89,6 @@ func (f *file) look() game.Word {
 	return f.word([]byte(look.Pack()))
 }
 
-func (f *file) addSession() {
-	start, end := f.time(fStart), f.time(fEnd)
-	if end < start && f.has(fDate) && isClock(f.raw(f.at[fEnd])) {
-		end = game.TimeOf(end.UTC().In(f.opts.TimeZone).AddDate(0, 0, 1)) // It ran past midnight.
-	}
-	switch {
-	case f.flaw != nil:
-	case end < start:
-		f.failf("the session ends at %s, before it starts at %s", end, start)
-	case end-start > game.MaxSession:
-		f.failf("the session lasts %.1f days, and the limit is %.0f", (end - start).Days(), game.MaxSession.Days())
-	}
-	row := game.Row{
-		Time: start, Player: f.player(fPlayer), Guild: game.Unstated, Zone: f.optional(fZone),
-		Label: f.word(f.lowered(f.cell(fActivity, isMissing))), Value: f.look(), Amount: float64(end-start) / float64(game.Second),
-	}
-	if f.has(fGuild) {
-		row.Guild = f.guild()
-	}
-	f.add(row)
-}
-
 func (f *file) addEvent() {
 	event := f.event("join, leave, kick or disband")
 	row := game.Row{

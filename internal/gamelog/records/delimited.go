@@ -40,7 +40,7 @@ func (f *File) openDelimited(w *window, opts Options) error {
 	if opts.Header != nil {
 		found = fitHeader(w, candidates, opts.Header)
 	} else {
-		found = findHeader(w, candidates, opts.Score)
+		found = findHeader(w, candidates, opts)
 	}
 	if found.end > 0 && found.length > w.maxLine || found.names == nil && !w.eof && !blank(w.rest()) {
 		return w.tooLong()
@@ -61,76 +61,6 @@ func (f *File) openDelimited(w *window, opts Options) error {
 		f.Format = "tsv"
 	}
 	return nil
-}
-
-// takeSepLine reads the first line with which Excel is told the separator.
-func takeSepLine(w *window) (string, bool) {
-	end := bytes.IndexAny(w.rest(), "\r\n")
-	line := bytes.Trim(w.rest()[:max(end, 0)], `"`)
-	if len(line) != len("sep=;") || !bytes.EqualFold(line[:4], []byte("sep=")) {
-		return "", false
-	}
-	w.pos += end
-	return string(line[4:]), true
-}
-
-type header struct {
-	separator   byte
-	names       []string
-	length, end int
-}
-
-// eachTopRow cuts the first rows with each separator that occurs.
-func eachTopRow(w *window, candidates string, visit func(s *splitter, r row, end int)) {
-	for i, separator := range []byte(candidates) {
-		if i > 0 && bytes.IndexByte(w.rest(), separator) < 0 {
-			continue
-		}
-		s, end := newSplitter(separator), 0
-		for seen := 0; seen < maxTitleRows && end < len(w.rest()); {
-			r, ok := s.split(w.rest()[end:], w.eof)
-			if !ok {
-				break
-			}
-			end += r.next
-			if !blank(s.cells...) {
-				seen++
-				visit(s, r, end)
-			}
-		}
-	}
-}
-
-// findHeader picks the row and separator that score best. If none scores, it
-// picks the widest row, so that an error can show what the file holds.
-func findHeader(w *window, candidates string, score func([]string) int) header {
-	best, bestScore := header{separator: ','}, -1
-	eachTopRow(w, candidates, func(s *splitter, r row, end int) {
-		names := Names(s.cells[:min(len(s.cells), maxColumns+1)])
-		points := score(names)
-		usual := strings.IndexByte(separators[:4], s.separator) >= 0
-		if !usual && len(candidates) > 1 && points <= 1 {
-			return
-		}
-		if points > bestScore || points == bestScore && end <= best.end && len(names) > len(best.names) && usual {
-			best, bestScore = header{s.separator, names, r.length, end}, points
-		}
-	})
-	return best
-}
-
-// fitHeader picks the separator that most often gives the columns named.
-func fitHeader(w *window, candidates string, names []string) header {
-	var fits [256]int
-	best := candidates[0]
-	eachTopRow(w, candidates, func(s *splitter, _ row, _ int) {
-		if len(s.cells) == len(names) {
-			if fits[s.separator]++; fits[s.separator] > fits[best] {
-				best = s.separator
-			}
-		}
-	})
-	return header{separator: best, names: names}
 }
 
 // Names reads cells as column names.
@@ -161,6 +91,7 @@ func (d *delimited) Columns() []string { return d.columns }
 
 func (d *delimited) Next(rec *Record) error {
 	for w := d.w; ; {
+		w.skipBlankLines()
 		data := w.rest()
 		if len(data) == 0 && w.eof {
 			return io.EOF

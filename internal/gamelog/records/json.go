@@ -138,7 +138,7 @@ func isComment(line []byte) bool {
 // frame finds the next row. Its length is negative if the window holds only part of it.
 func (j *jsonRows) frame() (length, next int, err error) {
 	w := j.w
-	if !j.byLine {
+	if w.skipBlankLines(); !j.byLine {
 		gap := len(w.rest()) - len(bytes.TrimLeft(w.rest(), jsonSpace+","))
 		if gap == len(w.rest()) && !w.eof {
 			w.skip(len(bytes.TrimSuffix(w.rest(), []byte("\r")))) // It may be half a line end.

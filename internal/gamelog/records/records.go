@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 )
 
@@ -30,6 +31,8 @@ type Options struct {
 	Encoding string
 	// Score says how much a row looks like the header; 0 for not at all.
 	Score func(names []string) int
+	// SureScore ends the search for the header.
+	SureScore int
 	// MaxLine and MaxBytes bound one record and the decompressed file.
 	MaxLine  int
 	MaxBytes int64
@@ -101,6 +104,11 @@ func (f *File) Close() {
 }
 
 func (f *File) open(r io.Reader, opts Options) error {
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.Size() > opts.MaxBytes {
+			return tooLarge(opts.MaxBytes)
+		}
+	}
 	plain, err := f.decompress(r, opts.MaxBytes)
 	if err != nil {
 		return err
@@ -123,7 +131,7 @@ func (f *File) open(r io.Reader, opts Options) error {
 	if err := w.preload(); err != nil {
 		return err
 	}
-	if opts.Header == nil && startsJSON(w.rest()) {
+	if startsJSON(w.rest()) {
 		return f.openJSON(w)
 	}
 	return f.openDelimited(w, opts)

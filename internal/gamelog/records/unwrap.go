@@ -18,14 +18,16 @@ import (
 
 const (
 	magicLength = 512
-	// No log shrinks a thousandfold. Small files are let off, since they are harmless.
-	maxExpansion  = 1000
+	// freeExpansion is how much a file may hold before maxExpansion applies.
 	freeExpansion = 128 << 20
 	// maxZstdWindow admits what zstd --long writes.
 	maxZstdWindow = 128 << 20
 	// An object stored with gzip encoding may be a gzip file itself.
 	maxLayers = 2
 )
+
+// maxExpansion is well past what logs reach, and short of one row over and over.
+var maxExpansion = map[string]int64{"gzip": 200, "zstd": 2000}
 
 var utf8BOM = []byte("\uFEFF")
 
@@ -106,8 +108,8 @@ func (m *meter) Read(p []byte) (n int, err error) {
 	case m.n > m.max:
 		err = tooLarge(m.max)
 	case m.packed == nil:
-	case m.n > freeExpansion && m.n > maxExpansion*m.packed.n:
-		err = fmt.Errorf("the file expands more than %d times, which is the limit; if it really is a log, decompress it first", maxExpansion)
+	case m.n > freeExpansion && m.n > maxExpansion[m.codec]*m.packed.n:
+		err = fmt.Errorf("the file expands more than %d times, which is the limit; if it really is a log, decompress it first", maxExpansion[m.codec])
 	case err != nil && !errors.Is(err, io.EOF):
 		err = damaged(m.codec, err)
 	}

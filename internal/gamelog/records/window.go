@@ -27,6 +27,13 @@ func (w *window) skip(n int) {
 	w.pos += n
 }
 
+// skipBlankLines is a fast way past a great many of them.
+func (w *window) skipBlankLines() {
+	for ; w.pos < len(w.buf) && w.buf[w.pos] == '\n'; w.pos++ {
+		w.line++
+	}
+}
+
 func (w *window) preload() error {
 	// Most shards are small, and should not each cost a whole window.
 	w.buf = make([]byte, 0, windowSize/64)

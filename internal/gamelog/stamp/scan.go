@@ -41,7 +41,7 @@ func (c *civil) scan(text []byte) bool {
 			text, ok = c.scanDigits(text)
 		case isLetter(ch):
 			text, ok = c.scanWord(text)
-		case (ch == '+' || ch == '-') && c.hasClock && (c.parts >= 2 || ch == '+'):
+		case (ch == '+' || ch == '-') && c.hasClock && (c.parts >= 2 || c.month != 0 || ch == '+'):
 			text, ok = c.scanOffset(text)
 		case (ch == '[' || ch == '(') && c.hasOffset:
 			return true // A zone's name adds nothing to its offset.
@@ -49,7 +49,7 @@ func (c *civil) scan(text []byte) bool {
 			text, ok = skipMark(text)
 		default:
 			c.dashed = c.dashed || ch == '-'
-			text, ok = text[1:], strings.IndexByte(" -/.,_:", ch) >= 0
+			text, ok = text[1:], strings.IndexByte(" -/.,_:[]", ch) >= 0
 		}
 		if !ok {
 			return false
@@ -107,7 +107,7 @@ func (c *civil) scanClock(text []byte) ([]byte, bool) {
 	c.hour, c.hasClock, text = int(hour), true, text[digits:]
 	if len(text) == 0 || text[0] != ':' && text[0] != '.' && text[0] != '-' {
 		// A bare hour is what a clock that was cut off looks like.
-		word := bytes.ToLower(bytes.TrimSpace(text))
+		word := bytes.ToLower(bytes.Replace(bytes.TrimSpace(text), []byte("."), nil, 1))
 		return text, bytes.HasPrefix(word, []byte("am")) || bytes.HasPrefix(word, []byte("pm"))
 	}
 	mark := text[0]

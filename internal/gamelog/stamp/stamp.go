@@ -35,6 +35,8 @@ type Parser struct {
 	Zone *time.Location
 	// Order is set by the first date that can be read only one way, if it is open.
 	Order Order
+	// MayStartWithYear is set by a date such as 24/03/05, which is read with its year last.
+	MayStartWithYear bool
 	// exact is set once a time was no spreadsheet's day number. From then on a
 	// small number is a Unix time in 1970.
 	exact bool
@@ -83,6 +85,7 @@ func (p *Parser) settleDate(c *civil) error {
 		return ErrAmbiguous // 24-03-05 starts with the year as often as not.
 	default:
 		c.year = last.year()
+		p.MayStartWithYear = p.MayStartWithYear || last.digits == 2 && a.value > 12
 		return p.settleDayAndMonth(c, a.value, b.value)
 	}
 	return nil
