@@ -2,6 +2,7 @@ package gamelog_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -55,37 +56,37 @@ func prefixed(prefix string, rows ...string) (out []string) {
 
 func TestTheHeaderTellsTheKind(t *testing.T) {
 	for header, want := range map[string]string{
-		"char, level, race, charclass, zone, guild, timestamp":         "census guild=guild player=char",
-		"Time (UTC),Account ID,Character ID,Clan,Map,Remarks":          "census guild=Clan player=Character ID",
-		"created_at,avatar,alliance_name,alliance_id,area,type":        "census guild=alliance_id player=avatar",
-		"time,name,guild,zone":                                         "census guild=guild player=name",
-		"login_time,logout_time,user_id":                               "sessions player=user_id",
-		"session_start,duration_ms,player,clan":                        "sessions guild=clan player=player",
-		"ts,member,guild,action,zone":                                  "events guild=guild player=member",
-		"ts,actor,target,guild,action":                                 "events guild=guild player=target",
-		"time,player,guild,type":                                       "events guild=guild player=player",
-		"snapshot_date,clan_tag,player_tag,role":                       "rosters guild=clan_tag player=player_tag",
-		"sent_at,sender_id,receiver_id,type":                           "interactions other=receiver_id player=sender_id",
-		"time,player,other,kind,guild,zone":                            "interactions other=other player=player",
-		"time,player,other,kind,weight,id":                             "interactions other=other player=player",
-		"user_id,friend_id":                                            "friends other=friend_id player=user_id",
-		"time,player,other":                                            "friends other=other player=player",
-		"time,player,other,event":                                      "friends other=other player=player",
-		"player_id,player_name,level,guild,location_count,created_at":  "players player=player_id",
-		"player,time,name,level,class,ltv":                             "players player=player",
-		"id,name,class,race":                                           "players player=id",
-		"id,name,capacity":                                             "guilds guild=id",
-		"guild,time,name,type,level,members":                           "guilds guild=guild",
-		"alliance_id,alliance_name,leader_id,max_members,is_recruting": "guilds guild=alliance_id",
+		"char, level, race, charclass, zone, guild, timestamp":          "census guild=guild player=char",
+		"Time (UTC),Account ID,Character ID,Clan,Map,Remarks":           "census guild=Clan player=Character ID",
+		"created_at,avatar,alliance_name,alliance_id,area,type":         "census guild=alliance_id player=avatar",
+		"time,name,guild,zone":                                          "census guild=guild player=name",
+		"login_time,logout_time,user_id":                                "sessions player=user_id",
+		"session_start,duration_ms,player,clan":                         "sessions guild=clan player=player",
+		"ts,member,guild,action,zone":                                   "events guild=guild player=member",
+		"ts,actor,target,guild,action":                                  "events guild=guild player=target",
+		"time,player,guild,type":                                        "events guild=guild player=player",
+		"snapshot_date,clan_tag,player_tag,role":                        "rosters guild=clan_tag player=player_tag",
+		"sent_at,sender_id,receiver_id,type":                            "interactions other=receiver_id player=sender_id",
+		"time,player,other,kind,guild,zone":                             "interactions other=other player=player",
+		"time,player,other,kind,weight,id":                              "interactions other=other player=player",
+		"user_id,friend_id":                                             "friends other=friend_id player=user_id",
+		"time,player,other":                                             "friends other=other player=player",
+		"time,player,other,event":                                       "friends other=other player=player",
+		"player_id,player_name,level,guild,location_count,created_at":   "players player=player_id",
+		"player,time,name,level,class,ltv":                              "players player=player",
+		"id,name,class,race":                                            "players player=id",
+		"id,name,capacity":                                              "guilds guild=id",
+		"guild,time,name,type,level,members":                            "guilds guild=guild",
+		"alliance_id,alliance_name,leader_id,max_members,is_recruiting": "guilds guild=alliance_id",
 	} {
 		_, report, err := readText(auto, header+"\n")
-		got := report.Kind
+		got := []string{report.Kind}
 		for _, field := range []string{"guild", "other", "player"} {
 			if column, ok := report.Columns[field]; ok {
-				got += " " + field + "=" + column
+				got = append(got, field+"="+column)
 			}
 		}
-		if got != want || !errors.Is(err, gamelog.ErrNoRows) {
+		if strings.Join(got, " ") != want || !errors.Is(err, gamelog.ErrNoRows) {
 			t.Errorf("%s: got %q and %v, want %q", header, got, err, want)
 		}
 	}
@@ -108,10 +109,11 @@ func TestAHeaderThatLacksAColumnNamesTheFlag(t *testing.T) {
 }
 
 func TestACensusWithAnUnknownZoneColumnIsNotTakenForRosters(t *testing.T) {
-	text := "time,player,guild,sector\n"
+	lines := []byte("time,player,guild,sector\n")
 	for minute := 10; minute < 60; minute++ {
-		text += "2024-03-05 20:" + string(rune('0'+minute/10)) + string(rune('0'+minute%10)) + ",ada,Larks,Fen\n"
+		lines = fmt.Appendf(lines, "2024-03-05 20:%d,ada,Larks,Fen\n", minute)
 	}
+	text := string(lines)
 	wantError(t, auto, text, "--column zone=")
 	if _, report, err := readText(gamelog.Options{Kind: "rosters"}, text); err != nil || report.Rows != 50 {
 		t.Errorf("with --kind: %d rows, %v", report.Rows, err)

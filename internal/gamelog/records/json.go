@@ -223,9 +223,10 @@ func valueEnd(data []byte) int {
 // stringEnd returns where the string that opens at data[i] closes, or -1.
 func stringEnd(data []byte, i int) int {
 	for i++; i < len(data); i++ {
-		if data[i] == '"' {
+		switch data[i] {
+		case '"':
 			return i
-		} else if data[i] == '\\' {
+		case '\\':
 			i++
 		}
 	}

@@ -54,7 +54,7 @@ func leadingNumber(text []byte) (n int64, digits int) {
 func (p *Parser) parseExponent(text []byte, mantissa int) (game.Time, bool, error) {
 	x, err := strconv.ParseFloat(string(bytes.Replace(text, []byte(","), []byte("."), 1)), 64)
 	if err != nil || x >= math.MaxInt64 {
-		return 0, false, nil
+		return 0, true, ErrNotTime
 	}
 	if x > lastSerial && mantissa <= len("1.23456") && bytes.HasPrefix(text[mantissa:], []byte("E+")) {
 		return 0, true, ErrRounded

@@ -35,7 +35,8 @@ func (n number) year() int {
 
 // scan takes the date's numbers, a clock, words and an offset in any order.
 func (c *civil) scan(text []byte) bool {
-	for ok := true; len(text) > 0; {
+	for len(text) > 0 {
+		var ok bool
 		switch ch := text[0]; {
 		case ch-'0' <= 9:
 			text, ok = c.scanDigits(text)

@@ -103,7 +103,7 @@ func (p *Parser) settleDayAndMonth(c *civil, a, b int) error {
 		p.Order = DayFirst
 	case p.Order == "":
 		p.Order = MonthFirst
-	case !(p.Order == DayFirst && dayFirst || p.Order == MonthFirst && monthFirst):
+	case p.Order == YearFirst, p.Order == DayFirst && !dayFirst, p.Order == MonthFirst && !monthFirst:
 		return ErrOrder
 	}
 	if c.month, c.day = a, b; p.Order == DayFirst {

@@ -37,7 +37,7 @@ func New(w io.Writer, format table.Format, columns []table.Column) (*table.Write
 	if len(byName) < len(columns) {
 		return table.With(nil, columns) // It names the column that comes twice.
 	}
-	writer := pq.NewWriter(w, pq.NewSchema("guildgraph", root), pq.Compression(&pq.Snappy), pq.MaxRowsPerRowGroup(rowGroupRows),
+	writer := pq.NewGenericWriter[any](w, pq.NewSchema("guildgraph", root), pq.Compression(&pq.Snappy), pq.MaxRowsPerRowGroup(rowGroupRows),
 		// What every reader knows.
 		pq.DataPageVersion(1), pq.DefaultEncodingFor(pq.ByteArray, &pq.Plain))
 	return table.With(&encoder{w: writer}, columns)
@@ -63,7 +63,7 @@ func nodeOf(c table.Column) pq.Node {
 }
 
 type encoder struct {
-	w   *pq.Writer
+	w   *pq.GenericWriter[any]
 	row pq.Row
 }
 
