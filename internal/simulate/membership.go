@@ -70,14 +70,15 @@ func (s *Server) weighLeaving(p *player, days float64, when game.Time) {
 	p.satisfaction += (1-math.Pow(0.8, days))*(s.contentment(p)-p.satisfaction) + 0.2*s.dice.NormFloat64()
 	hazard := s.unrest(p)
 	// A wish to leave shows first as evenings spent with another guild.
-	if p.courting == nil {
+	switch {
+	case p.courting == nil:
 		if s.dice.strikes(2.2 * hazard * days) {
 			p.courting = s.choose(p)
 		}
 		hazard *= 0.4
-	} else if s.dice.strikes(0.07 * days) {
+	case s.dice.strikes(0.07 * days):
 		p.courting = nil
-	} else {
+	default:
 		hazard += 0.016
 	}
 	hazard = hazard*days + s.urge(p)
