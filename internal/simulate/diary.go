@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"math"
 	"strconv"
 	"strings"
 
@@ -105,7 +106,7 @@ const ValueColumn = "lifetime_value"
 func (s *Server) notePlayer(p *player, when game.Time) {
 	p.lastDescribed = s.age
 	s.notePortrait(game.PlayerPortraits, entry{time: when, player: p.id}, playerColumns,
-		p.name, strconv.Itoa(p.level), p.class, p.race, strconv.Itoa(p.gear), strconv.FormatFloat(p.spent, 'f', 2, 64))
+		p.name, strconv.Itoa(p.level), p.class, p.race, strconv.Itoa(p.gear), number(math.Round(100*p.spent)/100))
 }
 
 func (s *Server) noteGuild(g *guild, when game.Time) {
