@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"guildgraph/internal/game"
+	"guildgraph/internal/progress"
 	"guildgraph/learn/internal/metrics"
 	"guildgraph/learn/internal/trees"
 )
@@ -63,6 +64,8 @@ func crossValidate(ctx context.Context, x trees.Matrix, targets []float64, folds
 	for i, y := range targets {
 		labels[i] = float32(y)
 	}
+	// A report grows hundreds of these small forests, too many to announce.
+	ctx = progress.With(ctx, func(string, int64, int64) {})
 	for _, f := range folds {
 		// Never nil, which would mean every row.
 		train := append([]int32{}, f.train...)
