@@ -1,0 +1,22 @@
+package risk
+
+import (
+	"guildgraph/learn/internal/graph"
+	"guildgraph/learn/internal/trees"
+)
+
+// QuitTable returns what the quit model's trees would learn from now, oldest
+// rows first. The benchmark against LightGBM runs on it.
+func (l *Learner) QuitTable(s *graph.State) (trees.Matrix, trees.Task, error) {
+	examples, err := l.quitExamples(s, func(e *snapshot) int { return l.nearWindow(s, e) })
+	if err != nil {
+		return trees.Matrix{}, trees.Task{}, err
+	}
+	positives, negatives := countLabels(examples)
+	t := thin(examples, l.columns(l.set), l.settings.Seed, 40_000/positives, min(max(10*positives, 20_000), 100_000)/negatives)
+	base := float32(t.baseOdds())
+	for i := range t.offsets {
+		t.offsets[i] += base
+	}
+	return t.x, trees.Task{Labels: t.labels, Offsets: t.offsets}, nil
+}
