@@ -1,0 +1,154 @@
+package main
+
+import (
+	"context"
+	"io"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"guildgraph/internal/campaign"
+	"guildgraph/internal/game"
+	"guildgraph/internal/table"
+	"guildgraph/internal/table/parquet"
+)
+
+func (a *app) campaignCommand() *cobra.Command {
+	return group("campaign", "Pick players to look after, hold some out, and see later whether it helped",
+		a.createCampaignCommand(), a.exportCampaignCommand(), &cobra.Command{
+			Use: "list", Short: "List the campaigns", Args: cobra.NoArgs,
+			RunE: func(cmd *cobra.Command, _ []string) error { return a.listCampaigns(cmd.Context()) },
+		}, &cobra.Command{
+			Use: "result NAME", Short: "Compare quits and lapses between the treated and those held out", Args: cobra.ExactArgs(1),
+			RunE: func(cmd *cobra.Command, args []string) error { return a.campaignResult(cmd.Context(), args[0]) },
+		})
+}
+
+// campaignOutput is where the players to look after are written.
+type campaignOutput struct {
+	file, format string
+	heldOut      bool
+}
+
+func (o *campaignOutput) flags(cmd *cobra.Command) {
+	cmd.Flags().StringVarP(&o.file, "out", "o", "", "the `FILE` to write (default: standard output)")
+	cmd.Flags().StringVar(&o.format, "format", "", "the `FORMAT`: csv, jsonl, parquet or table (default: by --out, or else csv)")
+}
+
+func (a *app) createCampaignCommand() *cobra.Command {
+	var plan campaign.Plan
+	var out campaignOutput
+	var all bool
+	cmd := &cobra.Command{
+		Use:   "create NAME",
+		Short: "Pick the players most worth keeping, hold out a share of their guilds, and export the rest",
+		Example: `  guildgraph campaign create june-gifts --size 500 > gifts.csv
+  guildgraph campaign create june-gifts --all-servers --holdout 0.5 --out gifts.parquet`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if plan.Name = args[0]; !cmd.Flags().Changed("seed") {
+				plan.Seed = rand.Int64N(1 << 31)
+			}
+			return a.createCampaign(cmd.Context(), plan, all, out)
+		},
+	}
+	cmd.Flags().IntVar(&plan.Size, "size", 500, "how many players to pick on each server, those held out included")
+	cmd.Flags().Float64Var(&plan.Holdout, "holdout", 0.3, "the `SHARE` of their guilds to hold out")
+	cmd.Flags().IntVar(&plan.Days, "days", 28, "how long outcomes count for, from where the logs are complete now")
+	cmd.Flags().Int64Var(&plan.Seed, "seed", 0, "the seed of the draw (default: a random one)")
+	cmd.Flags().BoolVar(&all, "all-servers", false, "pick on every server that has a published run")
+	out.flags(cmd)
+	return cmd
+}
+
+func (a *app) createCampaign(ctx context.Context, plan campaign.Plan, all bool, out campaignOutput) error {
+	if err := plan.Check(); err != nil {
+		return usageError{err}
+	}
+	return a.writeCampaign(out, func() ([]game.Campaign, error) {
+		servers, err := a.servers(ctx, all)
+		if err != nil {
+			return nil, err
+		}
+		parts, err := plan.Create(ctx, a.store, servers)
+		if err == nil {
+			made := campaign.Overviews(parts)[0]
+			a.note("Campaign %s has %d players to look after, and holds out %d. Once more logs are synced, see `guildgraph campaign result %[1]s`.",
+				made.Name, made.Treated, made.HeldOut)
+		}
+		return parts, err
+	})
+}
+
+func (a *app) exportCampaignCommand() *cobra.Command {
+	var out campaignOutput
+	cmd := &cobra.Command{
+		Use: "export NAME", Short: "Write a campaign's players to look after, again", Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.writeCampaign(out, func() ([]game.Campaign, error) { return a.campaign(cmd.Context(), args[0]) })
+		},
+	}
+	out.flags(cmd)
+	cmd.Flags().BoolVar(&out.heldOut, "held-out", false, "write those who were held out instead")
+	return cmd
+}
+
+// writeCampaign opens the output first, so that no campaign is made whose file cannot be written.
+func (a *app) writeCampaign(o campaignOutput, get func() ([]game.Campaign, error)) error {
+	format, err := a.format(o.format, o.file, table.CSV)
+	if err != nil {
+		return err
+	}
+	return a.writeTo(o.file, func(w io.Writer) error {
+		parts, err := get()
+		if err != nil {
+			return err
+		}
+		out, err := parquet.New(w, format, campaign.Columns)
+		if err != nil {
+			return err
+		}
+		return campaign.Write(out, parts, o.heldOut)
+	})
+}
+
+func (a *app) campaign(ctx context.Context, name string) ([]game.Campaign, error) {
+	if _, err := a.connect(ctx); err != nil {
+		return nil, err
+	}
+	parts, err := a.store.Campaigns(ctx, name)
+	if err == nil && (len(parts) == 0 || name == "") {
+		err = campaign.NoSuch(name)
+	}
+	return parts, err
+}
+
+func (a *app) listCampaigns(ctx context.Context) error {
+	if _, err := a.connect(ctx); err != nil {
+		return err
+	}
+	parts, err := a.store.Campaigns(ctx, "")
+	if err != nil {
+		return err
+	}
+	all := campaign.Overviews(parts)
+	return a.print(all, func(w io.Writer) error {
+		return writeAligned(w, []string{"name", "created_at", "servers", "treated", "held_out"}, all, func(o campaign.Overview) []any {
+			return []any{o.Name, o.CreatedAt.Truncate(time.Second), strings.Join(o.Servers, ", "), o.Treated, o.HeldOut}
+		})
+	})
+}
+
+func (a *app) campaignResult(ctx context.Context, name string) error {
+	parts, err := a.campaign(ctx, name)
+	if err != nil {
+		return err
+	}
+	found, err := campaign.Analyse(ctx, name, parts, a.store.Aftermath)
+	if err != nil {
+		return err
+	}
+	return a.print(found, found.Print)
+}

@@ -1,0 +1,113 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"guildgraph/internal/access"
+	"guildgraph/internal/game"
+	"guildgraph/internal/table"
+)
+
+func (a *app) keysCommand() *cobra.Command {
+	return group("keys", "Create, list or revoke API keys", a.createKeyCommand(), &cobra.Command{
+		Use: "list", Short: "List the keys, without their secrets", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.listKeys(cmd.Context()) },
+	}, &cobra.Command{
+		Use: "revoke ID", Short: "End a key; running services refuse it within a second", Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.revokeKey(cmd.Context(), args[0]) },
+	})
+}
+
+func (a *app) createKeyCommand() *cobra.Command {
+	var scope string
+	var servers []string
+	cmd := &cobra.Command{
+		Use:   "create [NAME]",
+		Short: "Make a key, and print it this once",
+		Long: `Make a key, and print it this once: only its hash is stored. From the first key
+on, every request needs one. A key is for all servers unless --server names some.`,
+		Example: `  guildgraph keys create dashboard
+  guildgraph keys create eu-backend --scope write --server eu1 --server eu2`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.createKey(cmd.Context(), cmp.Or(strings.Join(args, ""), scope), game.Scope(scope), servers)
+		},
+	}
+	cmd.Flags().StringVar(&scope, "scope", "read", "the `SCOPE`: read; write, to send logs and feedback too; or admin, to run and erase too")
+	cmd.Flags().StringArrayVar(&servers, "server", nil, "the `NAME` of a server that it is for; may be repeated")
+	return cmd
+}
+
+func (a *app) createKey(ctx context.Context, name string, scope game.Scope, servers []string) error {
+	key, token, err := access.NewKey(name, scope, servers)
+	if err != nil {
+		return usageError{err}
+	}
+	if _, err := a.connect(ctx); err != nil {
+		return err
+	}
+	if err := a.store.AddKey(ctx, key); err != nil {
+		return err
+	}
+	a.note("Made key %s. Send it as `Authorization: Bearer KEY`. It cannot be shown again.", key.ID)
+	return a.print(struct {
+		game.Key
+		Token string `json:"key"`
+	}{key, token}, func(w io.Writer) error {
+		_, err := fmt.Fprintln(w, token)
+		return err
+	})
+}
+
+func (a *app) listKeys(ctx context.Context) error {
+	if _, err := a.connect(ctx); err != nil {
+		return err
+	}
+	keys, err := a.store.Keys(ctx)
+	if err != nil {
+		return err
+	}
+	return a.print(keys, func(w io.Writer) error {
+		return writeAligned(w, []string{"id", "name", "scope", "servers", "created_at", "revoked_at"}, keys, func(k game.Key) []any {
+			return []any{k.ID, k.Name, string(k.Scope), cmp.Or(strings.Join(k.Servers, ", "), "all"), k.CreatedAt, k.RevokedAt}
+		})
+	})
+}
+
+func (a *app) revokeKey(ctx context.Context, id string) error {
+	if _, err := a.connect(ctx); err != nil {
+		return err
+	}
+	key, err := a.store.RevokeKey(ctx, access.KeyID(id))
+	if err != nil {
+		return err
+	}
+	return a.print(key, func(w io.Writer) error {
+		_, err := fmt.Fprintf(w, "Key %s (%s) is revoked.\n", key.ID, key.Name)
+		return err
+	})
+}
+
+// writeAligned writes a table for people, a row for each item.
+func writeAligned[T any](w io.Writer, names []string, items []T, row func(T) []any) error {
+	columns := make([]table.Column, len(names))
+	for i, name := range names {
+		columns[i].Name = name
+	}
+	out, err := table.New(w, table.Aligned, columns)
+	if err != nil {
+		return err
+	}
+	for _, item := range items {
+		if err := out.Write(row(item)...); err != nil {
+			return err
+		}
+	}
+	return out.Close()
+}

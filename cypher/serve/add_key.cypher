@@ -1,0 +1,2 @@
+MERGE (k:_Key {id: $key.id})
+ON CREATE SET k += $key

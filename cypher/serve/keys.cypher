@@ -1,0 +1,3 @@
+MATCH (k:_Key)
+RETURN properties(k) AS key
+ORDER BY k.created_at, k.id

@@ -1,0 +1,65 @@
+package graphsync
+
+import (
+	"context"
+	"strconv"
+	"strings"
+	"unique"
+
+	"guildgraph/internal/game"
+)
+
+// Standing returns who is where on a server now.
+func (s *Store) Standing(ctx context.Context, server string) (*game.Standing, error) {
+	players, err := s.read(ctx, server, "serve/players", nil)
+	if err != nil {
+		return nil, err
+	}
+	guilds, err := s.read(ctx, server, "serve/guilds", nil)
+	if err != nil {
+		return nil, err
+	}
+	standing := &game.Standing{
+		Players: make(map[string]game.PlayerStanding, len(players)),
+		Guilds:  make(map[string]game.GuildStanding, len(guilds)),
+	}
+	for _, record := range players {
+		v := record.Values
+		standing.Players[as[string](v[0])] = game.PlayerStanding{
+			Guild: as[string](v[1]), FirstSeen: asTime(v[2]), LastSeen: asTime(v[3]), Portrait: asPortrait(v[4]),
+		}
+	}
+	for _, record := range guilds {
+		v := record.Values
+		standing.Guilds[as[string](v[0])] = game.GuildStanding{Size: asInt(v[1]), Portrait: asPortrait(v[2])}
+	}
+	return standing, nil
+}
+
+// asPortrait reverses Portrait.Typed, given a list of pairs.
+func asPortrait(value any) game.Portrait {
+	pairs := as[[]any](value)
+	if len(pairs) == 0 {
+		return nil
+	}
+	portrait := make(game.Portrait, len(pairs))
+	for _, item := range pairs {
+		pair := as[[]any](item)
+		portrait[unique.Make(as[string](pair[0])).Value()] = cellText(pair[1])
+	}
+	return portrait
+}
+
+func cellText(value any) string {
+	switch v := value.(type) {
+	case bool:
+		return strconv.FormatBool(v)
+	case int64:
+		return strconv.FormatInt(v, 10)
+	case float64:
+		return strconv.FormatFloat(v, 'f', -1, 64)
+	case []any:
+		return strings.Join(asTexts(v), game.ListSeparator)
+	}
+	return as[string](value)
+}

@@ -1,0 +1,126 @@
+package handlers
+
+import (
+	"context"
+
+	"guildgraph/handlers/internal/wire"
+
+	"guildgraph/internal/game"
+	"guildgraph/internal/live"
+)
+
+type network struct {
+	wire.Provenance
+	From  game.Day      `json:"from" format:"date" doc:"Edges sum the days from this one on."`
+	Nodes []wire.Person `json:"nodes"`
+	Edges []game.Bond   `json:"edges"`
+}
+
+type playerStint struct {
+	game.Stint
+	GuildName string `json:"guild_name,omitempty"`
+}
+
+type stintsAnswer struct {
+	Items []playerStint `json:"items" doc:"Oldest first."`
+}
+
+type timeline struct {
+	Days []game.Turnover `json:"days" doc:"Every day of the server's logs. One with little coverage is an outage, not a quiet day."`
+}
+
+// graphRoutes pull one player's or guild's part of the graph.
+func (s *service) graphRoutes() {
+	const players, guilds = underServer + "/players/{id}", underServer + "/guilds/{id}"
+	register(s, route{id: "get-player-network", path: players + "/network", tag: "Players", needs: readsGraph,
+		summary: "A player's ego network", details: "The player comes first, and then those they have most to do with."}, s.egoNetwork)
+	register(s, route{id: "list-stints", path: players + "/stints", tag: "Players", needs: readsGraph,
+		summary: "A player's guilds, past and present"}, s.stints)
+	register(s, route{id: "get-player-habits", path: players + "/habits", tag: "Players", needs: readsGraph,
+		summary: "When and what a player played in the last 28 days"}, s.playerHabits)
+	register(s, route{id: "get-guild-network", path: guilds + "/network", tag: "Guilds", needs: readsGraph,
+		summary: "A guild's members, with their scores and ties"}, s.guildNetwork)
+	register(s, route{id: "get-guild-timeline", path: guilds + "/timeline", tag: "Guilds", needs: readsGraph,
+		summary: "A guild's members, joins and quits by day"}, s.guildTimeline)
+	register(s, route{id: "get-guild-habits", path: guilds + "/habits", tag: "Guilds", needs: readsGraph,
+		summary: "When and what a guild's members played in the last 28 days"}, s.guildHabits)
+	register(s, route{id: "get-server-timeline", path: underServer + "/timeline", tag: "Servers", needs: readsGraph,
+		summary: "A server's members, joins and quits by day"}, s.serverTimeline)
+}
+
+func (s *service) egoNetwork(ctx context.Context, in *struct {
+	wire.NetworkQuery
+	Limit int `query:"limit" minimum:"1" maximum:"500" default:"40" doc:"How many others to include."`
+}) (*network, error) {
+	view, p, err := s.player(in.Server, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	own, err := s.store.BondsOf(ctx, in.Server, p.ID, in.From(view), in.Limit)
+	if err != nil {
+		return nil, err
+	}
+	others := wire.Each(own, func(b game.Bond) string {
+		if b.From == p.ID {
+			return b.To
+		}
+		return b.From
+	})
+	among, err := s.store.BondsAmong(ctx, in.Server, others, in.From(view), in.EdgesPerNode)
+	return networkOf(view, in.From(view), append([]string{p.ID}, others...), append(own, among...)), err
+}
+
+func (s *service) guildNetwork(ctx context.Context, in *wire.NetworkQuery) (*network, error) {
+	view, g, err := s.guild(in.Server, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	ids := wire.Each(g.Members, func(p *live.Player) string { return p.ID })
+	edges, err := s.store.BondsAmong(ctx, in.Server, ids, in.From(view), in.EdgesPerNode)
+	return networkOf(view, in.From(view), ids, edges), err
+}
+
+func networkOf(view *live.View, from game.Day, ids []string, edges []game.Bond) *network {
+	return &network{wire.ProvenanceOf(view), from, wire.Each(ids, func(id string) wire.Person { return wire.PersonOf(view, id) }), edges}
+}
+
+func (s *service) stints(ctx context.Context, in *wire.IDPath) (*stintsAnswer, error) {
+	view, p, err := s.player(in.Server, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	stints, err := s.store.Stints(ctx, in.Server, []string{p.ID})
+	return &stintsAnswer{wire.Each(stints[p.ID], func(t game.Stint) playerStint { return playerStint{t, wire.GuildName(view, t.Guild)} })}, err
+}
+
+func (s *service) playerHabits(ctx context.Context, in *wire.IDPath) (live.Habits, error) {
+	view, p, err := s.player(in.Server, in.ID)
+	if err != nil {
+		return live.Habits{}, err
+	}
+	return s.hub.Habits(ctx, view.Server, func(id string) bool { return id == p.ID })
+}
+
+func (s *service) guildHabits(ctx context.Context, in *wire.IDPath) (live.Habits, error) {
+	view, g, err := s.guild(in.Server, in.ID)
+	if err != nil {
+		return live.Habits{}, err
+	}
+	return s.hub.Habits(ctx, view.Server, func(id string) bool { return view.Standing.Players[id].Guild == g.ID })
+}
+
+func (s *service) guildTimeline(ctx context.Context, in *wire.IDPath) (timeline, error) {
+	if _, _, err := s.guild(in.Server, in.ID); err != nil {
+		return timeline{}, err
+	}
+	days, err := s.store.Turnover(ctx, in.Server, in.ID)
+	return timeline{days}, err
+}
+
+func (s *service) serverTimeline(ctx context.Context, in *wire.ServerPath) (timeline, error) {
+	if _, err := s.hub.View(in.Server); err != nil {
+		return timeline{}, err
+	}
+	days, err := s.store.Turnover(ctx, in.Server, "")
+	return timeline{days}, err
+}

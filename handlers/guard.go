@@ -1,0 +1,96 @@
+package handlers
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gin-gonic/gin"
+
+	"guildgraph/internal/access"
+	"guildgraph/internal/game"
+)
+
+const keyScheme = "key"
+
+// caller is who made a request. It is in the context of a route that needs the
+// graph, or that is about more than one server.
+type caller struct {
+	key     *game.Key // Nil if the API is open.
+	request string
+}
+
+type callerKey struct{}
+
+func callerOf(ctx context.Context) caller {
+	who, _ := ctx.Value(callerKey{}).(caller)
+	return who
+}
+
+// sees reports whether the caller may know of a server.
+func (s *service) sees(ctx context.Context, server string) bool {
+	return s.hub.Serves(server) && access.Covers(callerOf(ctx).key, server)
+}
+
+// open reports whether requests need no key. Revoking the last key does not open the API.
+func (s *service) open() bool {
+	keys := s.hub.Keys()
+	return s.loopback && keys.Unused() || s.settings.AllowUnauthenticated && keys.Empty()
+}
+
+// admit lets a request in, or answers it.
+func (s *service) admit(c *gin.Context, scope game.Scope) (key *game.Key, ok bool) {
+	if s.open() {
+		return nil, s.isLocal(c) && s.withinRate(c, nil)
+	}
+	scheme, token, _ := strings.Cut(c.GetHeader("Authorization"), " ")
+	if key = s.hub.Keys().Find(strings.TrimSpace(token)); key == nil || !strings.EqualFold(scheme, "Bearer") {
+		c.Header("WWW-Authenticate", "Bearer")
+		refuse(c, http.StatusUnauthorized, "this needs a valid API key, sent as `Authorization: Bearer KEY`; `guildgraph keys create` makes one")
+		return nil, false
+	}
+	c.Writer.Header().Set(keyIDHeader, key.ID)
+	switch server, named := c.Params.Get("server"); {
+	case !access.Grants(key, scope):
+		refuse(c, http.StatusForbidden, fmt.Sprintf("this needs the %s scope, and the key has %s", scope, key.Scope))
+	case named && !access.Covers(key, server):
+		refuse(c, http.StatusForbidden, "the key is not for this server")
+	default:
+		return key, s.withinRate(c, key)
+	}
+	return nil, false
+}
+
+// isLocal keeps other sites' pages out of an API without keys. With keys there
+// is no need: a browser never sends one of its own accord.
+func (s *service) isLocal(c *gin.Context) bool {
+	switch {
+	case !access.KnownHost(c.Request.Host, s.settings.AllowedHosts):
+		refuse(c, http.StatusForbidden, "without API keys the service answers to a domain name only if serve.allowed_hosts lists it")
+	case access.FromOtherSite(c.Request):
+		refuse(c, http.StatusForbidden, "a page from another site may not call this service")
+	default:
+		return true
+	}
+	return false
+}
+
+func (s *service) withinRate(c *gin.Context, key *game.Key) bool {
+	if s.settings.RateLimit == 0 {
+		return true
+	}
+	who := c.RemoteIP()
+	if key != nil {
+		who = key.ID
+	}
+	ok, wait := s.limiter.Allow(who, time.Now())
+	if !ok {
+		c.Header("Retry-After", strconv.Itoa(int(math.Ceil(wait.Seconds()))))
+		refuse(c, http.StatusTooManyRequests, fmt.Sprintf("the limit is %g requests a second", s.settings.RateLimit))
+	}
+	return ok
+}

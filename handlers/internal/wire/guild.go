@@ -1,0 +1,111 @@
+package wire
+
+import (
+	"slices"
+	"strings"
+
+	"guildgraph/internal/game"
+	"guildgraph/internal/live"
+)
+
+// GuildFields are those of a Guild node. Any attr_ columns stand beside them.
+type GuildFields struct {
+	ID            string   `json:"id"`
+	Name          string   `json:"name,omitempty"`
+	Type          string   `json:"type,omitempty"`
+	Level         any      `json:"level,omitempty"`
+	Capacity      any      `json:"capacity,omitempty"`
+	Open          any      `json:"open,omitempty"`
+	MinLevel      any      `json:"min_level,omitempty"`
+	Classes       any      `json:"classes,omitempty"`
+	Size          int      `json:"size" doc:"Its members now."`
+	Status        string   `json:"status" enum:"scored,empty,new,no_run" doc:"empty: it had no members at the cutoff, and has none now. new: it had none then."`
+	ActiveMembers *int     `json:"active_members"`
+	ExpectedQuits *float64 `json:"expected_quits" doc:"In the 7 days after the cutoff."`
+	CollapseRisk  *float64 `json:"collapse_risk" doc:"The probability of losing half its active members within four weeks."`
+	Clustering    *float64 `json:"clustering"`
+	Tags          []string `json:"tags"`
+	Provenance
+}
+
+// Guild is a guild in full.
+type Guild struct {
+	_ struct{} `additionalProperties:"true"`
+	GuildFields
+	portrait map[string]any
+}
+
+// MarshalJSON adds the attr_ columns.
+func (g Guild) MarshalJSON() ([]byte, error) { return withAttributes(g.GuildFields, g.portrait) }
+
+// GuildOf returns a guild in full.
+func GuildOf(view *live.View, g *live.Guild) Guild {
+	portrait := g.Portrait.Typed()
+	fields := GuildFields{
+		ID: g.ID, Name: g.Portrait[game.AttrName], Type: g.Portrait[game.AttrType], Level: portrait[game.AttrLevel],
+		Capacity: portrait[game.AttrCapacity], Open: portrait[game.AttrOpen], MinLevel: portrait[game.AttrMinLevel], Classes: portrait[game.AttrClasses],
+		Size: g.Size, Status: guildStatus(view, g), Tags: []string{}, Provenance: ProvenanceOf(view),
+	}
+	if s := g.Score; s != nil {
+		fields.ActiveMembers, fields.ExpectedQuits, fields.CollapseRisk = &s.ActiveMembers, &s.ExpectedQuits, &s.CollapseRisk
+		fields.Clustering, fields.Tags = &s.Clustering, OrEmpty(s.Tags)
+	}
+	return Guild{GuildFields: fields, portrait: portrait}
+}
+
+func guildStatus(view *live.View, g *live.Guild) string {
+	switch {
+	case view.Run == nil:
+		return "no_run"
+	case g.Score != nil:
+		return "scored"
+	case g.Size == 0:
+		return "empty"
+	}
+	return "new"
+}
+
+// GuildFilter is the input of a list of guilds.
+type GuildFilter struct {
+	ServerPath
+	Paged
+	Sort             string `query:"sort" enum:"collapse_risk,expected_quits,active_members,size,clustering,id" default:"collapse_risk" doc:"Largest first, and those without that score last. By id, the smallest is first."`
+	Q                string `query:"q" maxLength:"200" doc:"Part of an id or a name, in any letter case."`
+	Status           string `query:"status" enum:"scored,empty,new,no_run"`
+	Tag              string `query:"tag"`
+	MinActiveMembers int    `query:"min_active_members" minimum:"0"`
+}
+
+// Order returns the order asked for.
+func (f *GuildFilter) Order() Order[*live.Guild] {
+	value := map[string]func(*game.GuildScore) float64{
+		"collapse_risk":  func(s *game.GuildScore) float64 { return s.CollapseRisk },
+		"expected_quits": func(s *game.GuildScore) float64 { return s.ExpectedQuits },
+		"active_members": func(s *game.GuildScore) float64 { return float64(s.ActiveMembers) },
+		"clustering":     func(s *game.GuildScore) float64 { return s.Clustering },
+	}[f.Sort]
+	return Order[*live.Guild]{"guilds by " + f.Sort, func(g *live.Guild) Place {
+		switch {
+		case f.Sort == "size":
+			return Place{float64(g.Size), g.ID}
+		case value != nil && g.Score != nil:
+			return Place{value(g.Score), g.ID}
+		}
+		return Place{last, g.ID}
+	}}
+}
+
+// Page filters guilds that are in that order.
+func (f *GuildFilter) Page(view *live.View, sorted []*live.Guild) (Page[Guild], error) {
+	search := strings.ToLower(f.Q)
+	return PageOf(view, f.Paged, f.Order(), sorted, func(g *live.Guild) bool {
+		return f.passes(g.Score) && (f.Status == "" || guildStatus(view, g) == f.Status) && matches(search, g.ID, g.Portrait)
+	}, func(g *live.Guild) Guild { return GuildOf(view, g) })
+}
+
+func (f *GuildFilter) passes(s *game.GuildScore) bool {
+	if s == nil {
+		return f.Tag == "" && f.MinActiveMembers == 0
+	}
+	return (f.Tag == "" || slices.Contains(s.Tags, f.Tag)) && s.ActiveMembers >= f.MinActiveMembers
+}

@@ -1,0 +1,126 @@
+package wire
+
+import (
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"guildgraph/internal/game"
+	"guildgraph/internal/live"
+)
+
+// Paged is the input that every list takes.
+type Paged struct {
+	Limit  int    `query:"limit" minimum:"1" maximum:"1000" default:"50"`
+	Cursor string `query:"cursor" doc:"The last page's next_cursor. It is good for as long as the same run is published."`
+}
+
+// Page is a part of a list.
+type Page[T any] struct {
+	Provenance
+	Items      []T     `json:"items"`
+	Total      int     `json:"total" doc:"How many there are on all pages."`
+	NextCursor *string `json:"next_cursor" doc:"Null on the last page."`
+}
+
+// Place is a position in an order: largest value first, then by id. Unlike an
+// offset it stays put when a sync adds to the list or takes from it.
+type Place struct {
+	Value float64 `json:"v"`
+	ID    string  `json:"i"`
+}
+
+// last is the value of an item that has none.
+const last = -math.MaxFloat64
+
+// Compare is negative if p comes first.
+func (p Place) Compare(q Place) int {
+	return cmp.Or(cmp.Compare(q.Value, p.Value), cmp.Compare(p.ID, q.ID))
+}
+
+type cursor struct {
+	Run   string `json:"r"`
+	Order string `json:"o"`
+	After Place  `json:"a"`
+}
+
+// Order is a way to sort a list.
+type Order[T any] struct {
+	Name  string
+	Place func(T) Place
+}
+
+// Sort returns a sorted copy.
+func (o Order[T]) Sort(items []T) []T {
+	return slices.SortedFunc(slices.Values(items), func(a, b T) int { return o.Place(a).Compare(o.Place(b)) })
+}
+
+func runID(view *live.View) string {
+	if view.Run == nil {
+		return ""
+	}
+	return view.Run.ID
+}
+
+func (p Paged) start(run, Order string) (*Place, error) {
+	if p.Cursor == "" {
+		return nil, nil
+	}
+	var c cursor
+	text, err := base64.RawURLEncoding.DecodeString(p.Cursor)
+	if err != nil || json.Unmarshal(text, &c) != nil || c.Order != Order {
+		return nil, game.Errorf(game.ErrInvalid, "the cursor is not from this list in this order")
+	}
+	if c.Run != run {
+		return nil, huma.Error409Conflict("another run has been published since the cursor was given; start again from the first page")
+	}
+	return &c.After, nil
+}
+
+// PageOf returns the page asked for, of those sorted items that keep lets through.
+func PageOf[T, Out any](view *live.View, p Paged, o Order[T], sorted []T, keep func(T) bool, show func(T) Out) (Page[Out], error) {
+	out := Page[Out]{Provenance: ProvenanceOf(view), Items: []Out{}}
+	after, err := p.start(runID(view), o.Name)
+	if err != nil {
+		return out, err
+	}
+	first := 0
+	if after != nil {
+		var found bool
+		if first, found = slices.BinarySearchFunc(sorted, *after, func(item T, p Place) int { return o.Place(item).Compare(p) }); found {
+			first++
+		}
+	}
+	var end T
+	for i, item := range sorted {
+		if keep != nil && !keep(item) {
+			continue
+		}
+		switch out.Total++; {
+		case i < first:
+		case len(out.Items) < p.Limit:
+			out.Items, end = append(out.Items, show(item)), item
+		case out.NextCursor == nil:
+			text, _ := json.Marshal(cursor{runID(view), o.Name, o.Place(end)}) // No value is NaN.
+			out.NextCursor = new(base64.RawURLEncoding.EncodeToString(text))
+		}
+	}
+	return out, nil
+}
+
+// matches reports whether an id or a name holds a search, which is in lower case.
+func matches(search, id string, portrait game.Portrait) bool {
+	return search == "" || strings.Contains(strings.ToLower(id), search) || strings.Contains(strings.ToLower(portrait[game.AttrName]), search)
+}
+
+func orLast(score *float64) float64 {
+	if score == nil {
+		return last
+	}
+	return *score
+}

@@ -1,0 +1,113 @@
+package wire
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"guildgraph/internal/game"
+	"guildgraph/internal/live"
+)
+
+// PlayerFields are those of a Player node. Any attr_ columns stand beside them.
+type PlayerFields struct {
+	PlayerRisk
+	Name           string     `json:"name,omitempty"`
+	Level          any        `json:"level,omitempty" doc:"A number, unless the log gave a text."`
+	Class          string     `json:"class,omitempty"`
+	Race           string     `json:"race,omitempty"`
+	GuildName      string     `json:"guild_name,omitempty"`
+	FirstSeen      *time.Time `json:"first_seen"`
+	LastSeen       *time.Time `json:"last_seen"`
+	Clustering     *float64   `json:"clustering"`
+	WeightedDegree *float64   `json:"weighted_degree"`
+	Tags           []string   `json:"tags"`
+	Recommended    []string   `json:"recommended" doc:"Guild ids as the run ranked them. The recommendations route also allows for what has changed since."`
+	Provenance
+}
+
+// Player is a player in full.
+type Player struct {
+	_ struct{} `additionalProperties:"true"`
+	PlayerFields
+	portrait map[string]any
+}
+
+// MarshalJSON adds the attr_ columns.
+func (p Player) MarshalJSON() ([]byte, error) { return withAttributes(p.PlayerFields, p.portrait) }
+
+// PlayerOf returns a player in full.
+func PlayerOf(view *live.View, p *live.Player) Player {
+	portrait := p.Portrait.Typed()
+	fields := PlayerFields{
+		PlayerRisk: RiskOf(view, p.ID, p), Provenance: ProvenanceOf(view),
+		Name: p.Portrait[game.AttrName], Level: portrait[game.AttrLevel], Class: p.Portrait[game.AttrClass], Race: p.Portrait[game.AttrRace],
+		GuildName: GuildName(view, p.Guild), FirstSeen: TimeOrNull(p.FirstSeen), LastSeen: TimeOrNull(p.LastSeen),
+		Tags: []string{}, Recommended: []string{},
+	}
+	if score := p.Score; score != nil {
+		fields.Clustering, fields.WeightedDegree, fields.Tags = &score.Clustering, &score.WeightedDegree, OrEmpty(score.Tags)
+		fields.Recommended = Each(score.Recommended, func(r game.Recommendation) string { return r.Guild })
+	}
+	return Player{PlayerFields: fields, portrait: portrait}
+}
+
+// TimeOrNull returns nil for the zero time.
+func TimeOrNull(t time.Time) *time.Time {
+	if t.IsZero() {
+		return nil
+	}
+	return &t
+}
+
+// PlayerFilter is the input of a list of players.
+type PlayerFilter struct {
+	Paged
+	Sort         string  `query:"sort" enum:"value_at_risk,quit_risk,damage_if_quit,expected_damage,lapse_risk,weighted_degree,last_seen,id" default:"value_at_risk" doc:"Largest first, and those without that score last. By id, the smallest is first."`
+	Q            string  `query:"q" maxLength:"200" doc:"Part of an id or a name, in any letter case."`
+	Status       string  `query:"status" enum:"scored,no_guild,inactive,new,no_run"`
+	Tag          string  `query:"tag"`
+	MinQuitRisk  float64 `query:"min_quit_risk" minimum:"0" maximum:"1"`
+	MinLapseRisk float64 `query:"min_lapse_risk" minimum:"0" maximum:"1"`
+}
+
+// Order returns the order asked for.
+func (f *PlayerFilter) Order() Order[*live.Player] {
+	value := map[string]func(*game.PlayerScore) float64{
+		"value_at_risk":   func(s *game.PlayerScore) float64 { return orLast(s.ValueAtRisk) },
+		"quit_risk":       func(s *game.PlayerScore) float64 { return orLast(s.QuitRisk) },
+		"damage_if_quit":  func(s *game.PlayerScore) float64 { return orLast(s.DamageIfQuit) },
+		"expected_damage": func(s *game.PlayerScore) float64 { return orLast(s.ExpectedDamage) },
+		"lapse_risk":      func(s *game.PlayerScore) float64 { return s.LapseRisk },
+		"weighted_degree": func(s *game.PlayerScore) float64 { return s.WeightedDegree },
+	}[f.Sort]
+	byTime := f.Sort == "last_seen"
+	return Order[*live.Player]{"players by " + f.Sort, func(p *live.Player) Place {
+		switch {
+		case byTime:
+			return Place{float64(p.LastSeen.Unix()), p.ID}
+		case value != nil && p.Score != nil:
+			return Place{value(p.Score), p.ID}
+		}
+		return Place{last, p.ID}
+	}}
+}
+
+// Page filters players who are in that order.
+func (f *PlayerFilter) Page(view *live.View, sorted []*live.Player) (Page[Player], error) {
+	if math.IsNaN(f.MinQuitRisk + f.MinLapseRisk) {
+		return Page[Player]{}, game.Errorf(game.ErrInvalid, "a risk to filter by must be a number from 0 to 1")
+	}
+	search := strings.ToLower(f.Q)
+	return PageOf(view, f.Paged, f.Order(), sorted, func(p *live.Player) bool {
+		return f.passes(p.Score) && (f.Status == "" || ScoresOf(view, p).Status == f.Status) && matches(search, p.ID, p.Portrait)
+	}, func(p *live.Player) Player { return PlayerOf(view, p) })
+}
+
+func (f *PlayerFilter) passes(s *game.PlayerScore) bool {
+	if s == nil {
+		return f.Tag == "" && f.MinQuitRisk == 0 && f.MinLapseRisk == 0
+	}
+	return (f.Tag == "" || slices.Contains(s.Tags, f.Tag)) && s.LapseRisk >= f.MinLapseRisk && max(0, orLast(s.QuitRisk)) >= f.MinQuitRisk
+}

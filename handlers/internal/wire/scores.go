@@ -1,0 +1,89 @@
+package wire
+
+import (
+	"guildgraph/internal/game"
+	"guildgraph/internal/live"
+)
+
+// Scores is what a run says of a player. Where Status is not "scored", it says why some are null.
+type Scores struct {
+	Status         string   `json:"status" enum:"scored,no_guild,inactive,new,no_run,unknown" doc:"scored: an active guild member. no_guild: active and in no guild at the cutoff, so only lapse_risk applies. inactive: not seen in the 14 days before the cutoff. new: first seen after it. no_run: the server has no published run. unknown: not in the graph."`
+	QuitRisk       *float64 `json:"quit_risk" doc:"The probability that a quit becomes known in the 7 days after the cutoff."`
+	DamageIfQuit   *float64 `json:"damage_if_quit" doc:"How many are expected to follow them out. It tells who leaves first, not who causes it."`
+	ExpectedDamage *float64 `json:"expected_damage" doc:"quit_risk × damage_if_quit."`
+	ValueAtRisk    *float64 `json:"value_at_risk" doc:"quit_risk × the value of the player and of those expected to follow."`
+	LapseRisk      *float64 `json:"lapse_risk" doc:"The probability of not being seen in the 14 days after the cutoff."`
+}
+
+// ScoresOf takes nil for a player who is not known.
+func ScoresOf(view *live.View, p *live.Player) Scores {
+	switch {
+	case p == nil:
+		return Scores{Status: "unknown"}
+	case view.Run == nil:
+		return Scores{Status: "no_run"}
+	case p.Score == nil && !p.FirstSeen.Before(view.Run.Cutoff):
+		return Scores{Status: "new"}
+	case p.Score == nil:
+		return Scores{Status: "inactive"}
+	case p.Score.QuitRisk == nil:
+		return Scores{Status: "no_guild", LapseRisk: &p.Score.LapseRisk}
+	}
+	s := p.Score
+	return Scores{"scored", s.QuitRisk, s.DamageIfQuit, s.ExpectedDamage, s.ValueAtRisk, &s.LapseRisk}
+}
+
+// PlayerRisk is a player's scores with their reasons.
+type PlayerRisk struct {
+	ID            string  `json:"id"`
+	Guild         *string `json:"guild" doc:"Their guild now."`
+	GuildAtCutoff *string `json:"guild_at_cutoff" doc:"The guild that the scores are about. If it differs from guild, they have moved since."`
+	Scores
+	Explanation
+}
+
+// RiskOf takes nil for a player who is not known.
+func RiskOf(view *live.View, id string, p *live.Player) PlayerRisk {
+	risk := PlayerRisk{ID: id, Scores: ScoresOf(view, p)}
+	if p != nil {
+		risk.Guild = OrNull(p.Guild)
+	}
+	if p == nil || p.Score == nil {
+		risk.Explanation = Explain(nil)
+		return risk
+	}
+	risk.GuildAtCutoff, risk.Explanation = OrNull(p.Score.Guild), Explain(p.Score.Reasons)
+	return risk
+}
+
+// Person is a player as an item of a larger answer.
+type Person struct {
+	ID        string  `json:"id"`
+	Name      string  `json:"name,omitempty"`
+	Guild     *string `json:"guild"`
+	GuildName string  `json:"guild_name,omitempty"`
+	Scores
+}
+
+// PersonOf takes any id, known or not.
+func PersonOf(view *live.View, id string) Person {
+	p := view.Player(id)
+	who := Person{ID: id, Name: PlayerName(view, id), Scores: ScoresOf(view, p)}
+	if p != nil {
+		who.Guild, who.GuildName = OrNull(p.Guild), GuildName(view, p.Guild)
+	}
+	return who
+}
+
+// Fit is how well a player and a guild would suit each other.
+type Fit struct {
+	Score      float64  `json:"score"`
+	StayChance float64  `json:"stay_chance" doc:"The chance that, having joined, they are still there two weeks on."`
+	Tags       []string `json:"tags"`
+	Explanation
+}
+
+// FitOf returns a recommendation's scores and reasons.
+func FitOf(r game.Recommendation) Fit {
+	return Fit{r.Score, r.StayChance, OrEmpty(r.Tags), Explain(r.Reasons)}
+}

@@ -1,0 +1,115 @@
+package handlers
+
+import (
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+
+	"guildgraph/internal/live"
+)
+
+type metrics struct {
+	registry *prometheus.Registry
+	requests *prometheus.CounterVec
+	seconds  *prometheus.HistogramVec
+	series   sync.Map // outcome to tally: labels are costly to look up.
+}
+
+type outcome struct {
+	method, route string
+	status        int
+}
+
+type tally struct {
+	requests prometheus.Counter
+	seconds  prometheus.Observer
+}
+
+func newMetrics(hub *live.Hub) *metrics {
+	m := &metrics{
+		registry: prometheus.NewRegistry(),
+		requests: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: "guildgraph_http_requests_total", Help: "Requests answered.",
+		}, []string{"method", "route", "status"}),
+		seconds: prometheus.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "guildgraph_http_request_duration_seconds", Help: "Time taken to answer.",
+			Buckets: []float64{.0001, .0005, .001, .005, .025, .1, .5, 2.5, 10, 60},
+		}, []string{"method", "route"}),
+	}
+	m.registry.MustRegister(m.requests, m.seconds, freshness{hub},
+		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	return m
+}
+
+func (m *metrics) count(method, route string, status int, took time.Duration) {
+	if route == "" {
+		method, route = "other", "none" // Callers must not be able to mint labels.
+	}
+	key := outcome{method, route, status}
+	t, ok := m.series.Load(key)
+	if !ok {
+		t, _ = m.series.LoadOrStore(key, tally{
+			m.requests.WithLabelValues(method, route, strconv.Itoa(status)), m.seconds.WithLabelValues(method, route),
+		})
+	}
+	t.(tally).requests.Inc()
+	t.(tally).seconds.Observe(took.Seconds())
+}
+
+func gaugeOf(name, help string, labels ...string) *prometheus.Desc {
+	return prometheus.NewDesc("guildgraph_"+name, help, labels, nil)
+}
+
+var (
+	neo4jUp      = gaugeOf("neo4j_up", "1 if Neo4j answers.")
+	loadFailing  = gaugeOf("load_failing", "1 if a server's newest state cannot be loaded, and an older one is served.", "server")
+	dataAge      = gaugeOf("data_age_seconds", "Time since the end of a server's complete logs.", "server")
+	runAge       = gaugeOf("run_age_seconds", "Time since the run being served was made.", "server")
+	cutoffAge    = gaugeOf("run_cutoff_age_seconds", "Time since the cutoff of the run being served.", "server")
+	scored       = gaugeOf("scored_players", "Players whom the run scored.", "server")
+	modelQuality = gaugeOf("model_quality", "A metric on held-out weeks, of the model or of its simple rule.", "server", "output", "metric", "of")
+	fallback     = gaugeOf("model_fallback", "1 if a rule stands in for the model.", "server", "output")
+)
+
+// freshness reads the gauges off the hub at each scrape.
+type freshness struct{ hub *live.Hub }
+
+// Describe sends nothing, since servers come and go.
+func (freshness) Describe(chan<- *prometheus.Desc) {}
+
+func (f freshness) Collect(out chan<- prometheus.Metric) {
+	gauge := func(desc *prometheus.Desc, value float64, labels ...string) {
+		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, labels...)
+	}
+	gauge(neo4jUp, oneIf(f.hub.Up()))
+	for _, view := range f.hub.Views() {
+		name := view.Server.Name
+		gauge(loadFailing, oneIf(view.Trouble != ""), name)
+		if until := view.Server.CompleteUntil; !until.IsZero() {
+			gauge(dataAge, time.Since(until).Seconds(), name)
+		}
+		if view.Run == nil {
+			continue
+		}
+		gauge(runAge, time.Since(view.Run.CreatedAt).Seconds(), name)
+		gauge(cutoffAge, time.Since(view.Run.Cutoff).Seconds(), name)
+		gauge(scored, float64(len(view.Run.Results.Players)), name)
+		for _, model := range view.Run.Quality.Models {
+			gauge(fallback, oneIf(model.Fallback != ""), name, model.Output)
+			for _, c := range model.Metrics {
+				gauge(modelQuality, c.Model, name, model.Output, c.Metric, "model")
+				gauge(modelQuality, c.Rule, name, model.Output, c.Metric, "rule")
+			}
+		}
+	}
+}
+
+func oneIf(yes bool) float64 {
+	if yes {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,90 @@
+package handlers
+
+import (
+	"crypto/rand"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/gin-gonic/gin"
+)
+
+const (
+	requestIDHeader = "X-Request-Id"
+	// keyIDHeader tells the caller, and the log, which key was used.
+	keyIDHeader  = "X-Key-Id"
+	maxRequestID = 128
+)
+
+var (
+	processID    = strings.ToLower(rand.Text()[:10]) + "-"
+	requestCount atomic.Uint64
+	noSniff      = []string{"nosniff"}
+)
+
+// requestID keeps the caller's own id, if it is fit for a header and a log.
+func requestID(r *http.Request) string {
+	id := r.Header.Get(requestIDHeader)
+	if id == "" || len(id) > maxRequestID || strings.ContainsFunc(id, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return processID + strconv.FormatUint(requestCount.Add(1), 36)
+	}
+	return id
+}
+
+// observe gives a request its id, survives its panic, and counts and logs it.
+func (s *service) observe(c *gin.Context) {
+	began, id, header := time.Now(), requestID(c.Request), c.Writer.Header()
+	header[requestIDHeader], header["X-Content-Type-Options"] = []string{id}, noSniff
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.log.Error("a request panicked", "request_id", id, "error", fmt.Sprint(cause), "stack", string(debug.Stack()))
+			if !c.Writer.Written() {
+				refuse(c, http.StatusInternalServerError, ownFault)
+			}
+		}
+		took := time.Since(began)
+		s.metrics.count(c.Request.Method, c.FullPath(), c.Writer.Status(), took)
+		if s.settings.LogRequests {
+			s.logRequest(c, id, began, took)
+		}
+	}()
+	c.Next()
+}
+
+// logRequest gives the route and not the path, so that the log holds no player's id and no stray secret.
+func (s *service) logRequest(c *gin.Context, id string, began time.Time, took time.Duration) {
+	ctx, handler := c.Request.Context(), s.log.Handler()
+	if !handler.Enabled(ctx, slog.LevelInfo) {
+		return
+	}
+	record := slog.NewRecord(began, slog.LevelInfo, "request", 0)
+	record.AddAttrs(
+		slog.String("request_id", id), slog.String("method", c.Request.Method), slog.String("route", c.FullPath()),
+		slog.Int("status", c.Writer.Status()), slog.Int64("micros", took.Microseconds()),
+	)
+	if server := c.Param("server"); server != "" {
+		record.AddAttrs(slog.String("server", server))
+	}
+	if key := c.Writer.Header().Get(keyIDHeader); key != "" {
+		record.AddAttrs(slog.String("key", key))
+	}
+	_ = handler.Handle(ctx, record) // A log that cannot be written must not fail requests.
+}
+
+// unescapeParams finishes what Gin leaves undone when it routes by the raw path.
+func unescapeParams(c *gin.Context) {
+	if c.Request.URL.RawPath == "" {
+		return
+	}
+	for i, param := range c.Params {
+		if value, err := url.PathUnescape(param.Value); err == nil {
+			c.Params[i].Value = value
+		}
+	}
+}

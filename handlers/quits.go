@@ -1,0 +1,77 @@
+package handlers
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"guildgraph/handlers/internal/wire"
+
+	"guildgraph/internal/game"
+	"guildgraph/internal/live"
+)
+
+type guildQuit struct {
+	Player       string          `json:"player"`
+	Name         string          `json:"name,omitempty"`
+	Until        time.Time       `json:"until" doc:"When they left."`
+	KnownAt      time.Time       `json:"known_at"`
+	Reason       game.QuitReason `json:"reason" enum:"left,kicked,disbanded"`
+	DamageCaused float64         `json:"damage_caused" doc:"The blame that later quits gave this one."`
+	To           *string         `json:"to" doc:"Their next guild, if any by the cutoff."`
+	ToName       string          `json:"to_name,omitempty"`
+	Followed     []leader        `json:"followed" doc:"The friends who left before, and share the blame."`
+}
+
+type leader struct {
+	Player string  `json:"player"`
+	Blame  float64 `json:"blame"`
+}
+
+type destination struct {
+	Guild *string `json:"guild" doc:"Null for no guild."`
+	Name  string  `json:"name,omitempty"`
+	Quits int     `json:"quits"`
+}
+
+type quitsAnswer struct {
+	wire.Page[guildQuit]
+	Destinations []destination `json:"destinations" doc:"Where the leavers on all pages went, commonest first."`
+}
+
+var newestQuits = wire.Order[*game.Quit]{Name: "quits", Place: func(q *game.Quit) wire.Place { return wire.Place{Value: float64(q.At.UnixMicro()), ID: q.Player} }}
+
+func (s *service) listQuits(_ context.Context, in *struct {
+	wire.IDPath
+	wire.Paged
+}) (*quitsAnswer, error) {
+	view, g, err := s.guild(in.Server, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	var quits []*game.Quit
+	if view.Run != nil {
+		quits = newestQuits.Sort(view.Run.Quits[g.ID])
+	}
+	shown, err := wire.PageOf(view, in.Paged, newestQuits, quits, nil, func(q *game.Quit) guildQuit {
+		return guildQuit{
+			Player: q.Player, Name: wire.PlayerName(view, q.Player), Until: q.At, KnownAt: q.KnownAt, Reason: q.Reason, DamageCaused: q.Damage,
+			To: wire.OrNull(q.To), ToName: wire.GuildName(view, q.To),
+			Followed: wire.Each(q.Followed, func(b game.Blame) leader { return leader{b.Player, b.Share} }),
+		}
+	})
+	return &quitsAnswer{shown, destinations(view, quits)}, err
+}
+
+func destinations(view *live.View, quits []*game.Quit) []destination {
+	counts := map[string]int{}
+	var ids []string
+	for _, q := range quits {
+		if counts[q.To]++; counts[q.To] == 1 {
+			ids = append(ids, q.To)
+		}
+	}
+	slices.SortFunc(ids, func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	return wire.Each(ids, func(id string) destination { return destination{wire.OrNull(id), wire.GuildName(view, id), counts[id]} })
+}

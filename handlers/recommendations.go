@@ -1,0 +1,140 @@
+package handlers
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+
+	"guildgraph/config"
+	"guildgraph/handlers/internal/wire"
+	"guildgraph/internal/experiment"
+	"guildgraph/internal/game"
+	"guildgraph/internal/live"
+	"guildgraph/learn"
+)
+
+type adviceAnswer struct {
+	wire.Provenance
+	Player           *string     `json:"player"`
+	Status           string      `json:"status" doc:"As for risk. Everyone gets guilds, unless it is no_run."`
+	RecommendationID string      `json:"recommendation_id" doc:"Names this answer in feedback. It holds the player's id."`
+	Experiment       *string     `json:"experiment"`
+	Arm              *string     `json:"arm"`
+	Model            *string     `json:"model" doc:"The model or rule behind the answer."`
+	Fallback         *string     `json:"fallback" doc:"Why that is not the one asked for, if it is not."`
+	Recommended      []string    `json:"recommended" doc:"Guild ids, best first."`
+	Guilds           []guildCard `json:"guilds" doc:"The same guilds, to show."`
+}
+
+type guildCard struct {
+	ID   string `json:"id"`
+	Name string `json:"name,omitempty"`
+	Size int    `json:"size"`
+	wire.Fit
+}
+
+type recruit struct {
+	ID    string `json:"id"`
+	Name  string `json:"name,omitempty"`
+	Level any    `json:"level,omitempty"`
+	Class string `json:"class,omitempty"`
+	wire.Fit
+}
+
+type recruitsAnswer struct {
+	wire.Provenance
+	Guild string    `json:"guild"`
+	Items []recruit `json:"items" doc:"Active players in no guild, best first. A guild that is dead, full or closed has none."`
+}
+
+type adviceQuery struct {
+	wire.IDPath
+	Limit   int    `query:"limit" minimum:"1" maximum:"100" doc:"By default, as many as the run stores."`
+	Model   string `query:"model" doc:"Asking for a model takes the answer out of any experiment."`
+	Lasting bool   `query:"lasting" doc:"Order by the chance of joining and then staying."`
+}
+
+func (s *service) recommendationRoutes() {
+	register(s, route{
+		id: "get-recommendations", path: underServer + "/players/{id}/recommendations", tag: "Recommendations",
+		summary: "Guilds that would suit a player",
+	}, func(_ context.Context, in *adviceQuery) (*adviceAnswer, error) {
+		view, p, err := s.player(in.Server, in.ID)
+		if err != nil {
+			return nil, err
+		}
+		return s.advise(view, game.GuildSearch{Player: p.ID, Limit: in.Limit, Model: in.Model, Lasting: in.Lasting})
+	})
+
+	register(s, route{
+		id: "recommend", method: http.MethodPost, path: underServer + "/recommendations", tag: "Recommendations",
+		summary: "Guilds for any player, known or not",
+	}, func(_ context.Context, in *struct {
+		wire.ServerPath
+		Body searchRequest
+	}) (*adviceAnswer, error) {
+		view, err := s.hub.View(in.Server)
+		if err != nil {
+			return nil, err
+		}
+		search, err := in.Body.search(view.Server.Rules)
+		if err != nil {
+			return nil, err
+		}
+		return s.advise(view, search)
+	})
+
+	register(s, route{
+		id: "get-recruits", path: underServer + "/guilds/{id}/recruits", tag: "Recommendations", summary: "Players who would fit a guild",
+	}, s.recruits)
+}
+
+func (s *service) advise(view *live.View, search game.GuildSearch) (*adviceAnswer, error) {
+	server, ticket := view.Server.Name, experiment.Ticket{Player: search.Player}
+	if search.Model == "" && search.Player != "" && view.Run != nil {
+		var arm config.Arm
+		ticket.Experiment, arm = experiment.Assign(s.pipeline.Config.Experiments, server, search.Player)
+		ticket.Arm, search.Model = arm.Name, arm.Model
+	}
+	advice, err := view.Advise(search)
+	if err != nil {
+		return nil, err
+	}
+	ticket.Model = advice.Model
+	return &adviceAnswer{
+		Provenance: wire.ProvenanceOf(view), Player: wire.OrNull(search.Player), Status: wire.ScoresOf(view, view.Player(search.Player)).Status,
+		RecommendationID: ticket.Issue(server), Experiment: wire.OrNull(ticket.Experiment), Arm: wire.OrNull(ticket.Arm),
+		Model: wire.OrNull(advice.Model), Fallback: wire.OrNull(advice.Fallback),
+		Recommended: wire.Each(advice.Guilds, func(r game.Recommendation) string { return r.Guild }),
+		Guilds: wire.Each(advice.Guilds, func(r game.Recommendation) guildCard {
+			g := view.Standing.Guilds[r.Guild]
+			return guildCard{r.Guild, g.Portrait[game.AttrName], g.Size, wire.FitOf(r)}
+		}),
+	}, nil
+}
+
+func (s *service) recruits(_ context.Context, in *topOf) (*recruitsAnswer, error) {
+	view, g, err := s.guild(in.Server, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	found, err := view.Recruits(g.ID, in.Limit)
+	return &recruitsAnswer{wire.ProvenanceOf(view), g.ID, wire.Each(found, func(r game.Recruit) recruit {
+		portrait := view.Standing.Players[r.Player].Portrait
+		return recruit{r.Player, portrait[game.AttrName], portrait.Typed()[game.AttrLevel], portrait[game.AttrClass], wire.FitOf(r.Recommendation)}
+	})}, err
+}
+
+// checkArms refuses at the start what would fail a share of the players later.
+func checkArms(experiments config.Experiments) error {
+	for _, e := range experiments {
+		for _, arm := range e.Arms {
+			if !e.Stopped && arm.Model != "" && !slices.Contains(learn.RecommendModels(), arm.Model) {
+				return game.Errorf(game.ErrInvalid, "experiment %s, arm %s: there is no model %q; there are %s",
+					e.Name, arm.Name, arm.Model, strings.Join(learn.RecommendModels(), ", "))
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,47 @@
+package handlers
+
+import (
+	"context"
+	"net/http"
+
+	"guildgraph/handlers/internal/wire"
+)
+
+type riskAnswer struct {
+	wire.Provenance
+	wire.PlayerRisk
+}
+
+type riskRequest struct {
+	IDs []string `json:"ids" minItems:"1" maxItems:"1000"`
+}
+
+type risksAnswer struct {
+	wire.Provenance
+	Items []wire.PlayerRisk `json:"items" doc:"In the order asked."`
+}
+
+func (s *service) riskRoutes() {
+	register(s, route{
+		id: "get-risk", path: underServer + "/players/{id}/risk", tag: "Risk", summary: "A player's scores, with reasons",
+	}, func(_ context.Context, in *wire.IDPath) (*riskAnswer, error) {
+		view, p, err := s.player(in.Server, in.ID)
+		if err != nil {
+			return nil, err
+		}
+		return &riskAnswer{wire.ProvenanceOf(view), wire.RiskOf(view, p.ID, p)}, nil
+	})
+
+	register(s, route{
+		id: "get-risks", method: http.MethodPost, path: underServer + "/risk", tag: "Risk", summary: "The scores of up to 1,000 players",
+	}, func(_ context.Context, in *struct {
+		wire.ServerPath
+		Body riskRequest
+	}) (*risksAnswer, error) {
+		view, err := s.hub.View(in.Server)
+		if err != nil {
+			return nil, err
+		}
+		return &risksAnswer{wire.ProvenanceOf(view), wire.Each(in.Body.IDs, func(id string) wire.PlayerRisk { return wire.RiskOf(view, id, view.Player(id)) })}, nil
+	})
+}

@@ -1,0 +1,171 @@
+// Package handlers is the HTTP service: the API, described at /openapi.json, and the dashboard.
+//
+// Scores come from each server's published run, held in memory. Routes that
+// need the graph say so when they are registered; see routes.go.
+package handlers
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/gin-gonic/gin"
+
+	"guildgraph/config"
+	"guildgraph/graphsync"
+	"guildgraph/internal/access"
+	"guildgraph/internal/game"
+	"guildgraph/internal/live"
+	"guildgraph/internal/pipeline"
+)
+
+const (
+	// drainTime is how long requests in flight may take to finish at shutdown.
+	drainTime = 20 * time.Second
+	// queriesAtOnce leaves room in the driver's pool for the hub and for runs.
+	queriesAtOnce = 32
+	// syncsAtOnce bounds the memory that logs take while they are read.
+	syncsAtOnce = 8
+)
+
+// service is what every handler is a method of.
+type service struct {
+	pipeline *pipeline.Pipeline
+	store    *graphsync.Store
+	settings config.Serve
+	hub      *live.Hub
+	log      *slog.Logger
+
+	engine *gin.Engine
+	api    huma.API
+
+	loopback bool
+	limiter  *access.Limiter
+	metrics  *metrics
+	queries  chan struct{}
+	syncs    chan struct{}
+	jobs     *jobs
+}
+
+// Serve answers requests until ctx ends, and then lets those in flight finish.
+// It calls ready, with its address, once the published runs are in memory.
+func Serve(ctx context.Context, p *pipeline.Pipeline, log *slog.Logger, ready func(url string)) error {
+	if err := checkArms(p.Config.Experiments); err != nil {
+		return err
+	}
+	hub, err := live.New(ctx, p.Store, p.Config.Serve.Servers, log)
+	if err != nil {
+		return err
+	}
+	// What requests rely on outlives ctx by as long as they do.
+	background, stop := context.WithCancel(context.WithoutCancel(ctx))
+	var work sync.WaitGroup
+	defer work.Wait()
+	defer stop()
+
+	s := &service{
+		pipeline: p, store: p.Store, settings: p.Config.Serve, hub: hub, log: log,
+		limiter: access.NewLimiter(p.Config.Serve.RateLimit), metrics: newMetrics(hub),
+		queries: make(chan struct{}, queriesAtOnce), syncs: make(chan struct{}, syncsAtOnce), jobs: newJobs(background, &work),
+	}
+	server, err := s.httpServer()
+	if err != nil {
+		return err
+	}
+	listener, err := s.listen()
+	if err != nil {
+		return err
+	}
+	url := urlOf(listener.Addr().(*net.TCPAddr), server.TLSConfig != nil)
+	work.Go(func() { hub.Follow(background, func() { ready(url) }) })
+	return s.serveUntil(ctx, server, listener)
+}
+
+func (s *service) httpServer() (*http.Server, error) {
+	s.assemble()
+	server := &http.Server{
+		Handler:           s.engine,
+		ReadHeaderTimeout: min(10*time.Second, s.timeout()),
+		ReadTimeout:       s.timeout(),
+		WriteTimeout:      2 * s.timeout(),
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
+	}
+	if s.settings.TLSCert != "" {
+		pair, err := tls.LoadX509KeyPair(s.settings.TLSCert, s.settings.TLSKey)
+		if err != nil {
+			return nil, fmt.Errorf("cannot use serve.tls_cert and serve.tls_key: %w", err)
+		}
+		server.TLSConfig = &tls.Config{Certificates: []tls.Certificate{pair}, MinVersion: tls.VersionTLS12}
+	}
+	return server, nil
+}
+
+func (s *service) timeout() time.Duration {
+	return time.Duration(s.settings.TimeoutSeconds) * time.Second
+}
+
+// listen checks the address before it opens it.
+func (s *service) listen() (net.Listener, error) {
+	address, err := net.ResolveTCPAddr("tcp", s.settings.Listen)
+	if err != nil {
+		return nil, game.Errorf(game.ErrInvalid, "cannot listen on %s: %w", s.settings.Listen, err)
+	}
+	s.loopback = address.IP.IsLoopback()
+	switch keyless := s.hub.Keys().Empty(); {
+	case !s.loopback && keyless && !s.settings.AllowUnauthenticated:
+		return nil, game.Errorf(game.ErrInvalid, "%s can be reached from other machines, and there is no API key; "+
+			"make one with `guildgraph keys create`, or let anyone in with --allow-unauthenticated", s.settings.Listen)
+	case !s.loopback && keyless:
+		s.log.Warn("there is no API key: anyone who can reach this address may read, write and erase", "listen", s.settings.Listen)
+	case keyless && !s.open():
+		s.log.Warn("every API key is revoked, so every request will be refused; use `guildgraph keys create`, or --allow-unauthenticated")
+	}
+	listener, err := net.ListenTCP("tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%w; --listen takes another address", err)
+	}
+	return listener, nil
+}
+
+func urlOf(address *net.TCPAddr, secure bool) string {
+	shown := *address
+	if shown.IP.IsUnspecified() {
+		shown.IP = net.IPv4(127, 0, 0, 1)
+	}
+	if secure {
+		return "https://" + shown.String()
+	}
+	return "http://" + shown.String()
+}
+
+func (s *service) serveUntil(ctx context.Context, server *http.Server, listener net.Listener) error {
+	ended := make(chan error, 1)
+	go func() {
+		if server.TLSConfig != nil {
+			ended <- server.ServeTLS(listener, "", "")
+		} else {
+			ended <- server.Serve(listener)
+		}
+	}()
+	select {
+	case err := <-ended:
+		return err
+	case <-ctx.Done():
+	}
+	s.log.Info("stopping, once the requests in flight are answered")
+	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTime)
+	defer cancel()
+	if err := server.Shutdown(drain); err != nil {
+		return errors.Join(fmt.Errorf("some requests were still running after %s, and were cut off", drainTime), server.Close())
+	}
+	return nil
+}

@@ -1,0 +1,83 @@
+package handlers
+
+import (
+	"context"
+	"time"
+
+	"guildgraph/handlers/internal/wire"
+
+	"guildgraph/internal/game"
+	"guildgraph/internal/live"
+)
+
+type serverOverview struct {
+	Server        string     `json:"server"`
+	CompleteUntil *time.Time `json:"complete_until" doc:"Where its logs are complete."`
+	Revision      int64      `json:"revision" doc:"Goes up with each sync that changes anything."`
+	Syncing       bool       `json:"syncing"`
+	Trouble       string     `json:"trouble,omitempty" doc:"Present if its newest state cannot be loaded, and an older one is served."`
+	Players       int        `json:"players"`
+	Guilds        int        `json:"guilds" doc:"Those with a member."`
+	wire.Provenance
+	RunCreatedAt  *time.Time `json:"run_created_at"`
+	ActivePlayers *int       `json:"active_players"`
+	ActiveMembers *int       `json:"active_members"`
+	ExpectedQuits *float64   `json:"expected_quits" doc:"In the 7 days after the cutoff."`
+	Warnings      []string   `json:"warnings" doc:"The run's."`
+	Settings      game.Rules `json:"settings"`
+}
+
+func overviewOf(view *live.View) serverOverview {
+	server := view.Server
+	o := serverOverview{
+		Server: server.Name, CompleteUntil: wire.TimeOrNull(server.CompleteUntil), Revision: server.Revision, Syncing: server.Syncing,
+		Players: len(view.Players), Provenance: wire.ProvenanceOf(view), Warnings: []string{}, Settings: server.Rules,
+	}
+	if view.Trouble != "" {
+		o.Trouble = "its newest state cannot be loaded; the service's log says why"
+	}
+	var quits float64
+	for _, g := range view.Guilds {
+		o.Guilds += min(g.Size, 1)
+		if g.Score != nil {
+			quits += g.Score.ExpectedQuits
+		}
+	}
+	if run := view.Run; run != nil {
+		o.RunCreatedAt, o.ExpectedQuits, o.Warnings = &run.CreatedAt, &quits, wire.OrEmpty(run.Quality.Warnings)
+		o.ActivePlayers, o.ActiveMembers = &run.Quality.ActivePlayers, &run.Quality.ActiveMembers
+	}
+	return o
+}
+
+// list is a list that is short enough to have no pages.
+type list[T any] struct {
+	Items []T `json:"items"`
+}
+
+func (s *service) serverRoutes() {
+	register(s, route{
+		id: "list-servers", path: "/v1/servers", tag: "Servers", summary: "The servers that the key is for",
+	}, func(ctx context.Context, _ *struct{}) (list[serverOverview], error) {
+		servers := list[serverOverview]{Items: []serverOverview{}}
+		if !s.hub.Ready() {
+			return servers, live.ErrNotLoaded
+		}
+		for _, view := range s.hub.Views() {
+			if s.sees(ctx, view.Server.Name) {
+				servers.Items = append(servers.Items, overviewOf(view))
+			}
+		}
+		return servers, nil
+	})
+
+	register(s, route{
+		id: "get-server", path: underServer, tag: "Servers", summary: "A server: how fresh its data is, and its run",
+	}, func(_ context.Context, in *wire.ServerPath) (serverOverview, error) {
+		view, err := s.hub.View(in.Server)
+		if err != nil {
+			return serverOverview{}, err
+		}
+		return overviewOf(view), nil
+	})
+}

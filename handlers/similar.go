@@ -1,0 +1,64 @@
+package handlers
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"guildgraph/handlers/internal/wire"
+
+	"gonum.org/v1/gonum/blas/gonum"
+
+	"guildgraph/internal/live"
+)
+
+type similarPlayer struct {
+	wire.Person
+	Similarity float64 `json:"similarity" doc:"The cosine of the two embeddings."`
+}
+
+type similarAnswer struct {
+	wire.Provenance
+	ID     string          `json:"id"`
+	Status string          `json:"status" doc:"As for risk. A player with no embedding has no items."`
+	Items  []similarPlayer `json:"items"`
+}
+
+// topOf is the input of a route that gives the best few for one player or guild.
+type topOf struct {
+	wire.IDPath
+	Limit int `query:"limit" minimum:"1" maximum:"100" default:"10"`
+}
+
+func (s *service) similarPlayers(_ context.Context, in *topOf) (*similarAnswer, error) {
+	view, p, err := s.player(in.Server, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	items := wire.Each(nearest(view, p, in.Limit), func(near wire.Place) similarPlayer { return similarPlayer{wire.PersonOf(view, near.ID), near.Value} })
+	return &similarAnswer{wire.ProvenanceOf(view), p.ID, wire.ScoresOf(view, p).Status, items}, nil
+}
+
+func nearest(view *live.View, p *live.Player, limit int) (best []wire.Place) {
+	if p.Score == nil {
+		return nil
+	}
+	own := p.Score.Embedding
+	length := dot(own, own)
+	for _, other := range view.Players {
+		if other == p || other.Score == nil || len(other.Score.Embedding) != len(own) {
+			continue
+		}
+		theirs := other.Score.Embedding
+		near := wire.Place{Value: dot(own, theirs) / math.Sqrt(length*dot(theirs, theirs)), ID: other.ID}
+		if math.IsNaN(near.Value) || len(best) == limit && near.Compare(best[limit-1]) > 0 {
+			continue
+		}
+		i, _ := slices.BinarySearchFunc(best, near, wire.Place.Compare)
+		best = slices.Insert(best, i, near)
+		best = best[:min(len(best), limit)]
+	}
+	return best
+}
+
+func dot(a, b []float32) float64 { return gonum.Implementation{}.Dsdot(len(a), a, 1, b, 1) }

@@ -1,0 +1,101 @@
+package handlers_test
+
+import (
+	"context"
+	"io"
+	"strings"
+	"time"
+
+	"guildgraph/internal/game"
+	"guildgraph/internal/pipeline"
+)
+
+// The village is a server small enough to work out by hand. 2024-03-04 is a Monday.
+// oddID plays with ann and bob, and the log misses the 6th.
+const (
+	oddID     = "a/b +%2F?é"
+	oddInPath = "a%2Fb%20+%252F%3F%C3%A9"
+
+	villageSessions = `player,start,end,zone,activity
+ann,2024-03-04T20:00:00Z,2024-03-04T21:00:00Z,Cave,raid
+bob,2024-03-04T20:00:00Z,2024-03-04T21:00:00Z,Cave,raid
+` + oddID + `,2024-03-04T20:30:00Z,2024-03-04T21:00:00Z,Cave,raid
+old,2024-03-04T08:00:00Z,2024-03-04T08:30:00Z,Lake,fishing
+ann,2024-03-05T09:00:00Z,2024-03-05T09:45:00Z,Lake,fishing
+cat,2024-03-05T09:00:00Z,2024-03-05T09:45:00Z,Lake,fishing
+dan,2024-03-07T12:00:00Z,2024-03-07T13:00:00Z,Hill,raid
+`
+	villageEvents = `time,player,guild,event
+2024-03-04T01:00:00Z,ann,red,join
+2024-03-04T01:00:00Z,bob,red,join
+2024-03-04T01:00:00Z,` + oddID + `,red,join
+2024-03-04T01:00:00Z,cat,red,join
+2024-03-04T01:00:00Z,dan,red,join
+2024-03-04T01:00:00Z,old,blue,join
+2024-03-05T10:00:00Z,cat,red,leave
+2024-03-05T11:00:00Z,cat,blue,join
+2024-03-07T10:00:00Z,dan,red,kick
+`
+	villagePlayers = "player,name,level,class,faction\nann,Ann the Bold,60,mage,north\nbob,<script>,12,rogue,south\n"
+	villageGuilds  = "guild,name,capacity,open\nred,Red Hand,40,true\nblue,Blue Moon,10,true\n"
+)
+
+func (s *site) sync(logs ...string) *site {
+	s.t.Helper()
+	request := pipeline.SyncRequest{Server: s.server, Strict: true}
+	for _, log := range logs {
+		request.Inputs = append(request.Inputs, pipeline.Input{Name: "log", Open: func(context.Context) (io.ReadCloser, error) {
+			return io.NopCloser(strings.NewReader(log)), nil
+		}})
+	}
+	if _, err := s.pipeline.Sync(s.t.Context(), request); err != nil {
+		s.t.Fatal(err)
+	}
+	return s
+}
+
+func (s *site) village() *site {
+	s.t.Helper()
+	return s.sync(villageSessions, villageEvents, villagePlayers, villageGuilds).publish(0.5)
+}
+
+// publish stores made-up results for the village, in which ann's risk is the one given.
+func (s *site) publish(risk float64) *site {
+	s.t.Helper()
+	member := func(id, guild string, risk, damage float64, embedding ...float32) game.PlayerScore {
+		return game.PlayerScore{
+			ID: id, Guild: guild, QuitRisk: &risk, DamageIfQuit: &damage, ExpectedDamage: new(risk * damage),
+			ValueAtRisk: new(risk * (1 + damage)), LapseRisk: 0.1, Embedding: embedding,
+		}
+	}
+	ann := member("ann", "red", risk, 2, 1, 0)
+	ann.Reasons, ann.Tags = []game.Reason{{Code: "friends_left", Value: 1, Text: "A friend left", Effect: 0.7}}, []string{"raider"}
+	ann.Recommended = []game.Recommendation{{Guild: "blue", Score: 0.9, StayChance: 0.8, Tags: []string{"small"}}}
+	left, kicked := time.Date(2024, 3, 5, 10, 0, 0, 0, time.UTC), time.Date(2024, 3, 7, 10, 0, 0, 0, time.UTC)
+	results := &game.Results{
+		Summary: game.Summary{ActivePlayers: 5, ActiveMembers: 4, Models: []game.ModelQuality{
+			{Output: "quit_risk", Metrics: []game.Comparison{{Metric: "roc_auc", Model: 0.75, Rule: 0.6}}},
+		}},
+		Players: []game.PlayerScore{
+			member(oddID, "red", 0.2, 0, -1, 0), ann, member("bob", "red", 0.6, 0, 3, 4), member("cat", "blue", 0.2, 0, 0, 1),
+			{ID: "dan", LapseRisk: 0.9},
+		},
+		Guilds: []game.GuildScore{
+			{ID: "blue", Size: 2, ActiveMembers: 1, ExpectedQuits: 0.2, CollapseRisk: 0.1},
+			{ID: "red", Size: 3, ActiveMembers: 3, ExpectedQuits: 1.3, CollapseRisk: 0.4},
+		},
+		Quits: []game.Quit{
+			{Player: "cat", Guild: "red", To: "blue", At: left, KnownAt: left, Reason: game.Left, Damage: 1},
+			{Player: "dan", Guild: "red", At: kicked, KnownAt: kicked, Reason: game.Kicked, Followed: []game.Blame{{Player: "cat", Share: 1}}},
+		},
+	}
+	_, err := s.pipeline.Store.Publish(s.t.Context(), s.server, 0, func(ctx context.Context) (game.Run, *game.Results, error) {
+		server, err := s.pipeline.Store.Server(ctx, s.server)
+		run := game.Run{Cutoff: time.Date(2024, 3, 8, 0, 0, 0, 0, time.UTC), Revision: server.Revision, Settings: []byte("{}"), Quality: results.Summary}
+		return run, results, err
+	})
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return s
+}

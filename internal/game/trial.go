@@ -1,0 +1,56 @@
+package game
+
+import (
+	"context"
+	"time"
+)
+
+// Response is what a player, or a guild, made of a recommendation.
+type Response string
+
+// An answer implies an application, and an application that it was shown.
+const (
+	Shown    Response = "shown"
+	Applied  Response = "applied"
+	Accepted Response = "accepted"
+	Rejected Response = "rejected"
+)
+
+// Feedback is one response to one answer. Recommendation, Event and Guild identify it.
+type Feedback struct {
+	Recommendation string
+	Event          Response
+	Guild          string // Empty for Shown.
+	At             time.Time
+	Player         string
+	// Experiment and Arm are empty outside an experiment.
+	Experiment, Arm, Model string
+}
+
+// Campaign is one server's part of an attempt to keep players.
+type Campaign struct {
+	Name, Server, Run string
+	CreatedAt         time.Time
+	// Outcomes count for Days days from Start, which is a time in the logs.
+	Start   time.Time
+	Days    int
+	Seed    int64
+	Players []Enrolment
+}
+
+// Enrolment is a player whom a campaign picked.
+type Enrolment struct {
+	Player, Guild         string
+	HeldOut               bool
+	QuitRisk, ValueAtRisk float64
+}
+
+// Aftermath is what some of a server's players did from some day on.
+type Aftermath struct {
+	// History has their play, and is no guide to their guilds: Stints is.
+	History *History
+	Stints  map[string][]Stint
+}
+
+// LookUp finds what some of a server's players did on the days that a span touches.
+type LookUp func(ctx context.Context, server string, players []string, span Span) (Aftermath, error)

@@ -1,0 +1,78 @@
+package live
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"guildgraph/internal/game"
+	"guildgraph/learn"
+)
+
+// DefaultModel names what ranks guilds unless a search asks otherwise.
+var DefaultModel = learn.RecommendModels()[0]
+
+// Run is a published run, ready to answer.
+type Run struct {
+	game.Run
+	Results *game.Results
+	// Quits holds each guild's, newest first.
+	Quits map[string][]*game.Quit
+
+	// A model is nil if it cannot be read.
+	advisor  *learn.Advisor
+	cascades *learn.Cascades
+	// sawAll says that the logs, at the run's revision, end before its cutoff.
+	sawAll bool
+	// storedAdvice names what made the stored recommendations.
+	storedAdvice game.Advice
+}
+
+func (h *Hub) loadRun(ctx context.Context, record game.Run) (*Run, error) {
+	results, err := h.store.Results(ctx, record.Server, record.ID)
+	if err != nil {
+		return nil, err
+	}
+	later, err := h.store.HasRowsFrom(ctx, record.Server, game.TimeOf(record.Cutoff))
+	if err != nil {
+		return nil, err
+	}
+	run := &Run{Run: record, Results: results, Quits: map[string][]*game.Quit{}, sawAll: !later, storedAdvice: sourceOf(results.Summary)}
+	for i, quit := range slices.Backward(results.Quits) {
+		run.Quits[quit.Guild] = append(run.Quits[quit.Guild], &results.Quits[i])
+	}
+	if err := run.openModels(); err != nil {
+		h.log.Error("a run's models cannot be read, so only what it stored is served", "server", record.Server, "run", record.ID, "error", err)
+	}
+	return run, nil
+}
+
+func (r *Run) openModels() (err error) {
+	var second error
+	r.advisor, err = learn.OpenAdvisor(r.Results)
+	r.cascades, second = learn.OpenCascades(r.Results)
+	r.Results.Models = nil // Their bytes are not needed again.
+	return errors.Join(err, second)
+}
+
+func sourceOf(summary game.Summary) game.Advice {
+	for _, q := range summary.Models {
+		if q.Output == "recommended" && q.Fallback != "" {
+			return game.Advice{Model: q.Model, Fallback: q.Fallback}
+		}
+	}
+	return game.Advice{Model: DefaultModel}
+}
+
+// Cascade says what is expected, as of the run's cutoff, if some players leave.
+func (r *Roll) Cascade(players []string) (game.Cascade, error) {
+	switch {
+	case r.Run == nil:
+		return game.Cascade{}, nil
+	case r.Run.cascades == nil:
+		return game.Cascade{}, ErrNoModels
+	}
+	c := r.Run.cascades.Of(slices.DeleteFunc(slices.Clone(players), func(id string) bool { return r.Player(id) == nil }))
+	c.Followers = slices.DeleteFunc(c.Followers, func(f game.Follower) bool { return r.Player(f.Player) == nil })
+	return c, nil
+}
