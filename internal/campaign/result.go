@@ -133,8 +133,8 @@ func (s sides) add(players []game.Enrolment, happened func(game.Enrolment) bool)
 
 func (s sides) contrast(verb string) Contrast {
 	treated, heldOut := estimate.Sample{Groups: s[false], Share: true}, estimate.Sample{Groups: s[true], Share: true}
-	const comparisons = 2 // Quits and lapses.
-	c := Contrast{Treated: sideOf(treated), HeldOut: sideOf(heldOut), Difference: estimate.Compare(treated, heldOut, comparisons)}
+	const alpha = estimate.Alpha / 2 // Half each for quits and lapses.
+	c := Contrast{Treated: sideOf(treated), HeldOut: sideOf(heldOut), Difference: estimate.Compare(treated, heldOut, alpha)}
 	switch d := c.Difference; {
 	case c.Treated.Players+c.HeldOut.Players == 0:
 		c.Conclusion = fmt.Sprintf("It is too early to tell who %s: sync the logs of the days since.", verb)

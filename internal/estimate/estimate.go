@@ -80,16 +80,36 @@ func (s Sample) moments() (m moments) {
 	return m
 }
 
+// likeness is the correlation of a share's cases within a group that would give
+// its variance, by Kish's design effect: 1 + likeness × (a case's group size − 1).
+func (m moments) likeness() (rho float64, known bool) {
+	size := m.cases / m.effective
+	if m.mean <= 0 || m.mean >= 1 || size < 1+1e-9 {
+		return 0, false
+	}
+	return max(0, min(1, (m.variance*m.cases/(m.mean*(1-m.mean))-1)/(size-1))), true
+}
+
+// greatestLikeness assumes the worst if no side shows any.
+func greatestLikeness(sides ...moments) float64 {
+	greatest, shown := 0.0, false
+	for _, m := range sides {
+		rho, known := m.likeness()
+		greatest, shown = max(greatest, rho), shown || known
+	}
+	return max(greatest, One(!shown))
+}
+
 // ends is Student's interval for a mean. For a share it is Wilson's, with as
-// many independent cases as would give the same variance.
-func (m moments) ends(share bool, alpha float64) (low, high float64) {
+// many independent cases as the groups are worth at that likeness.
+func (m moments) ends(share bool, likeness, alpha float64) (low, high float64) {
 	t := distuv.StudentsT{Sigma: 1, Nu: max(1, m.effective-1)}.Quantile(1 - alpha/2)
 	if !share {
 		return m.mean - t*math.Sqrt(m.variance), m.mean + t*math.Sqrt(m.variance)
 	}
-	p, n := m.mean, m.effective
+	p, n := m.mean, m.cases/(1+likeness*(m.cases/m.effective-1))
 	if p > 0 && p < 1 {
-		n = min(m.cases, p*(1-p)/m.variance)
+		n = min(n, p*(1-p)/m.variance)
 	}
 	centre, reach := p+t*t/(2*n), t*math.Sqrt(p*(1-p)/n+t*t/(4*n*n))
 	return max(0, min(p, (centre-reach)/(1+t*t/n))), min(1, max(p, (centre+reach)/(1+t*t/n)))
@@ -107,13 +127,13 @@ func (s Sample) Range() Range {
 	case 1:
 		return Range{Value: &m.mean}
 	}
-	low, high := m.ends(s.Share, Alpha)
+	low, high := m.ends(s.Share, greatestLikeness(m), Alpha)
 	return Range{&m.mean, &low, &high}
 }
 
-// Compare estimates a less b, as one of so many comparisons, between which
-// Alpha is split. The two intervals combine by Newcombe's (1998) square-and-add.
-func Compare(a, b Sample, comparisons int) Difference {
+// Compare estimates a less b, with alpha as this comparison's part of Alpha.
+// The two intervals combine by Newcombe's (1998) square-and-add.
+func Compare(a, b Sample, alpha float64) Difference {
 	x, y := a.moments(), b.moments()
 	d := Difference{Verdict: TooFew}
 	if x.groups == 0 || y.groups == 0 {
@@ -122,8 +142,10 @@ func Compare(a, b Sample, comparisons int) Difference {
 	if d.Value = new(x.mean - y.mean); tooFew(x, y, a.Share) {
 		return d
 	}
-	xLow, xHigh := x.ends(a.Share, Alpha/float64(comparisons))
-	yLow, yHigh := y.ends(b.Share, Alpha/float64(comparisons))
+	// A small side that happens to lack a stricken group would look far surer than it is, so it borrows the other's likeness.
+	likeness := greatestLikeness(x, y)
+	xLow, xHigh := x.ends(a.Share, likeness, alpha)
+	yLow, yHigh := y.ends(b.Share, likeness, alpha)
 	d.Low, d.High = new(*d.Value-math.Hypot(x.mean-xLow, yHigh-y.mean)), new(*d.Value+math.Hypot(xHigh-x.mean, y.mean-yLow))
 	switch {
 	case *d.Low > 0:

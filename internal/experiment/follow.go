@@ -34,7 +34,8 @@ func follow(arms map[string]*tally, server string, joins []game.Feedback, after 
 		numbers[id] = game.Player(i)
 	}
 	for _, join := range joins {
-		t, who, joined := arms[join.Arm], subject{server, join.Player}, h.Calendar.Day(game.TimeOf(join.At))
+		t := arms[join.Arm]
+		who, joined := t.number(server, join.Player), h.Calendar.Day(game.TimeOf(join.At))
 		p, seen := numbers[join.Player]
 		if !seen {
 			p = -1

@@ -109,7 +109,7 @@ func (o *Outcome) report(e config.Experiment, arms map[string]*tally) {
 		for _, name := range names {
 			m := t.measure(name)
 			if i > 0 {
-				m.Difference = new(estimate.Compare(t.sample(name), control.sample(name), len(names)*(len(e.Arms)-1)))
+				m.Difference = new(estimate.Compare(t.sample(name), control.sample(name), alphaOf(name, len(names))/float64(len(e.Arms)-1)))
 				verdicts[m.Difference.Verdict] = true
 			}
 			shown.Measures = append(shown.Measures, m)
@@ -126,6 +126,15 @@ func (o *Outcome) report(e config.Experiment, arms map[string]*tally) {
 		o.Warnings = append(o.Warnings, "The arms' numbers of players are further from their weights than chance explains. "+
 			"Check that the weights have not changed, and that every arm's answers are reported as shown.")
 	}
+}
+
+// alphaOf gives half of the chance of a false alarm to the application rate, which
+// is the first question asked, and splits the rest between the other measures.
+func alphaOf(measure string, measures int) float64 {
+	if measure == applicationRate {
+		return estimate.Alpha / 2
+	}
+	return estimate.Alpha / 2 / float64(measures-1)
 }
 
 func measureNames(arms map[string]*tally) []string {

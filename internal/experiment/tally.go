@@ -1,7 +1,6 @@
 package experiment
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -28,50 +27,64 @@ var (
 // subject is a player: the unit that is assigned, so that all of their cases make one group.
 type subject struct{ server, player string }
 
-// series holds one measure's cases by day and subject. The day is a date for
-// the two rates, and for the rest the number of days since joining.
-type series map[int]map[subject]estimate.Group
+// series holds one measure's cases by day. The day is a date for the two rates,
+// and for the rest the number of days since joining.
+type series map[int][]observation
+
+type observation struct {
+	subject int
+	outcome float64
+}
 
 // tally is what came of one arm.
 type tally struct {
-	players                      map[subject]bool
+	players                      map[subject]int
 	models                       map[string]int
 	answers, applications, joins int
 	measures                     map[string]series
 }
 
 func newTally() *tally {
-	return &tally{players: map[subject]bool{}, models: map[string]int{}, measures: map[string]series{}}
+	return &tally{players: map[subject]int{}, models: map[string]int{}, measures: map[string]series{}}
 }
 
-func (t *tally) add(measure string, day int, who subject, outcome float64) {
-	if t.measures[measure] == nil {
-		t.measures[measure] = series{}
+// number returns a subject's place among the arm's, adding them if they are new.
+func (t *tally) number(server, player string) int {
+	n, ok := t.players[subject{server, player}]
+	if !ok {
+		n = len(t.players)
+		t.players[subject{server, player}] = n
 	}
+	return n
+}
+
+func (t *tally) add(measure string, day, who int, outcome float64) {
 	s := t.measures[measure]
-	if s[day] == nil {
-		s[day] = map[subject]estimate.Group{}
+	if s == nil {
+		s = series{}
+		t.measures[measure] = s
 	}
-	g := s[day][who]
-	s[day][who] = estimate.Group{Sum: g.Sum + outcome, Cases: g.Cases + 1}
+	s[day] = append(s[day], observation{who, outcome})
 }
 
 // sample pools some days of a measure, or with none all of them.
 func (t *tally) sample(measure string, days ...int) estimate.Sample {
-	s, pooled := t.measures[measure], map[subject]estimate.Group{}
+	s, sample := t.measures[measure], estimate.Sample{Share: slices.Contains(shares, measure)}
 	if len(days) == 0 {
 		days = slices.Sorted(maps.Keys(s))
 	}
+	places := make([]int32, len(t.players)) // In sample.Groups, plus 1.
 	for _, day := range days {
-		for who, g := range s[day] {
-			pooled[who] = estimate.Group{Sum: pooled[who].Sum + g.Sum, Cases: pooled[who].Cases + g.Cases}
+		for _, o := range s[day] {
+			if places[o.subject] == 0 {
+				sample.Groups = append(sample.Groups, estimate.Group{})
+				places[o.subject] = int32(len(sample.Groups))
+			}
+			g := &sample.Groups[places[o.subject]-1]
+			g.Sum, g.Cases = g.Sum+o.outcome, g.Cases+1
 		}
 	}
-	// In a fixed order, so that the same feedback gives the same digits.
-	groups := slices.SortedFunc(maps.Values(pooled), func(a, b estimate.Group) int {
-		return cmp.Or(cmp.Compare(a.Sum, b.Sum), cmp.Compare(a.Cases, b.Cases))
-	})
-	return estimate.Sample{Groups: groups, Share: slices.Contains(shares, measure)}
+	return sample
 }
 
 // answer gathers the feedback on one recommendation_id.
@@ -84,19 +97,21 @@ type answer struct {
 // countAnswers takes a server's feedback in order of time.
 func countAnswers(arms map[string]*tally, server string, feedback []game.Feedback) {
 	answers := map[string]*answer{}
+	var inOrder []*answer
 	for _, f := range feedback {
 		a := answers[f.Recommendation]
 		if a == nil {
 			a = &answer{first: f, accepted: map[string]bool{}}
-			answers[f.Recommendation] = a
+			answers[f.Recommendation], inOrder = a, append(inOrder, a)
 		}
 		if f.Event != game.Shown {
 			a.accepted[f.Guild] = a.accepted[f.Guild] || f.Event == game.Accepted
 		}
 	}
-	for _, a := range answers {
-		t, who, date := arms[a.first.Arm], subject{server, a.first.Player}, int(game.DayOf(a.first.At.UTC()))
-		t.players[who], t.answers, t.applications = true, t.answers+1, t.applications+len(a.accepted)
+	for _, a := range inOrder {
+		t := arms[a.first.Arm]
+		who, date := t.number(server, a.first.Player), int(game.DayOf(a.first.At.UTC()))
+		t.answers, t.applications = t.answers+1, t.applications+len(a.accepted)
 		t.models[a.first.Model]++
 		t.add(applicationRate, date, who, estimate.One(len(a.accepted) > 0))
 		for _, accepted := range a.accepted {
