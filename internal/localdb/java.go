@@ -85,7 +85,17 @@ func javaEnv() []string {
 func serverFlags(heap int64) []string {
 	return []string{
 		"-Xmx" + strconv.FormatInt(heap/kibibyte, 10) + "k",
+		"-XX:+IgnoreUnrecognizedVMOptions",
+		// Start with enough room not to collect again and again while growing.
+		"-Xms" + strconv.FormatInt(min(heap, gibibyte)/kibibyte, 10) + "k",
+		"-XX:MetaspaceSize=256m",
 		"-XX:+UseParallelGC",
+		// The jars have just been checked against their sums.
+		"-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote",
+		// On few cores the optimising compiler competes with the first sync, so it does less.
+		"-XX:MaxInlineLevel=5", "-XX:FreqInlineSize=80", "-XX:InlineSmallCode=600",
+		"-XX:-UseLoopPredicate", "-XX:-UseProfiledLoopPredicate", "-XX:LoopOptsCount=5",
+		// Neo4j needs the rest.
 		"--add-opens=java.base/java.nio=ALL-UNNAMED",
 		"--add-opens=java.base/java.io=ALL-UNNAMED",
 		"--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",

@@ -84,6 +84,9 @@ func (db *DB) furnish(record launchRecord, lib string, pageCache int64) error {
 	if err != nil {
 		return err
 	}
+	if err := db.settleNewStores(); err != nil {
+		return err
+	}
 	return errors.Join(
 		os.RemoveAll(db.path(pidFile)),
 		os.RemoveAll(db.path("lib")),
@@ -93,6 +96,7 @@ func (db *DB) furnish(record launchRecord, lib string, pageCache int64) error {
 		writePrivate(db.path("conf", "neo4j.conf"), settings.String()),
 		writePrivate(db.path(launchFile), string(recordText)),
 		db.ensurePassword(),
+		db.noteNewStores(),
 	)
 }
 

@@ -79,8 +79,8 @@ func New(options Options) (*DB, error) {
 	}
 	err := errors.Join(
 		checkPorts(options.BoltPort, options.HTTPPort),
-		checkSize("heap", options.Heap, minHeap),
-		checkSize("page cache", options.PageCache, minPageCache),
+		checkSize("db.heap", options.Heap, minHeap),
+		checkSize("db.page_cache", options.PageCache, minPageCache),
 	)
 	if err != nil {
 		return nil, err
@@ -155,7 +155,10 @@ func (db *DB) bringUp(ctx context.Context) (launched bool, err error) {
 			return false, err
 		}
 	}
-	return !alive, db.awaitStart(ctx)
+	if err := db.awaitStart(ctx); err != nil {
+		return !alive, err
+	}
+	return !alive, db.settleNewStores()
 }
 
 // stopPatience is how long a server may take to shut down before it is killed.

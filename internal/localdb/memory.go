@@ -31,7 +31,7 @@ func parseSize(text string) int64 {
 
 func checkSize(what, text string, least int64) error {
 	if text != "" && parseSize(text) < least {
-		return fmt.Errorf("the database's %s must be a size such as 512m or 4g, and at least %dm, not %q", what, least/mebibyte, text)
+		return fmt.Errorf("%s must be a size such as 512m or 4g, and at least %dm, not %q", what, least/mebibyte, text)
 	}
 	return nil
 }

@@ -26,8 +26,7 @@ func (db *DB) ensurePassword() error {
 		password = rand.Text()
 		// Neo4j takes a first password only into a new system database,
 		// which holds the users and nothing of the graph.
-		err = errors.Join(os.RemoveAll(db.path("data", "databases", "system")), os.RemoveAll(db.path("data", "transactions", "system")))
-		if err == nil {
+		if err = db.setAside("system"); err == nil {
 			err = writePrivate(db.path(passwordFile), password+"\n")
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net"
 	"strconv"
+	"strings"
 )
 
 const (
@@ -38,7 +39,7 @@ func choosePort(protocol string, asked, usual int, last port, avoid int) (port, 
 	if asked > 0 {
 		if _, err := probe(asked); err != nil {
 			return port{}, fmt.Errorf("the database cannot have port %d for %s (%w).\n"+
-				"Stop the program that uses it, set another port, or leave the port unset to take a free one", asked, protocol, err)
+				"Stop the program that uses it, set another port in db.%s_port, or leave that unset to take a free one", asked, protocol, err, strings.ToLower(protocol))
 		}
 		return port{Number: asked}, nil
 	}

@@ -75,7 +75,7 @@ func (db *DB) whyNotStarted() error {
 		return errLostPort
 	}
 	return fmt.Errorf("the database stopped while it was starting:\n%s\n"+
-		"The whole log is %s. Check that the disk has room and that the heap and page cache fit in memory, "+orYourOwn, quote(console), db.path(logFile))
+		"The whole log is %s. Check that the disk has room and that db.heap and db.page_cache fit in memory, "+orYourOwn, quote(console), db.path(logFile))
 }
 
 func (db *DB) awaitExit(ctx context.Context) error {
