@@ -21,6 +21,9 @@ type Feature struct {
 	Member bool
 	// Topic is shared by features that tell people the same thing.
 	Topic string
+	// Pushes is the only way in which a higher value may move quit risk, or 0
+	// for either. It keeps chance from teaching a model reasons that make no sense.
+	Pushes int8
 
 	// sentence has one %s, for the value in its unit. zero and unknown stand
 	// in for it at 0 and NaN, and say for all three.
@@ -31,6 +34,12 @@ type Feature struct {
 	// known reports whether the name that it is about had appeared.
 	known func(game.Known) bool
 }
+
+// The values of Feature.Pushes.
+const (
+	Up   = 1
+	Down = -1
+)
 
 var nan = float32(math.NaN())
 
@@ -114,6 +123,7 @@ const (
 	Membership Need = iota
 	Play
 	Census
+	Rosters
 	Zones
 	Ties
 	Levels
@@ -126,7 +136,7 @@ const (
 
 func (n Need) String() string {
 	return [needCount]string{
-		"membership", "play time", "census", "zones", "ties or interactions", "levels",
+		"membership", "play time", "census", "rosters", "zones", "ties or interactions", "levels",
 		"interactions", "friend list", "activities", "portraits",
 	}[n]
 }
@@ -137,6 +147,7 @@ func (n Need) metBy(h *game.History) bool {
 		Membership:   true,
 		Play:         kinds.Has(game.Census, game.Sessions),
 		Census:       kinds.Has(game.Census),
+		Rosters:      kinds.Has(game.Rosters),
 		Zones:        len(h.Zones) > 0,
 		Ties:         len(h.Zones) > 0 || kinds.Has(game.Interactions, game.Friends),
 		Levels:       slices.Contains(h.Columns, game.AttrLevel),

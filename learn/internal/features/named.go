@@ -45,8 +45,7 @@ func ofRelation(i int, kind string) Set {
 	sent := func(v *View) float32 { return v.relations[i].sent * v.PerDay(graph.Medium) }
 	received := func(v *View) float32 { return v.relations[i].received * v.PerDay(graph.Medium) }
 	inGuild := func(v *View) float32 {
-		r := v.relations[i]
-		return r.inGuild / (r.sent + r.received + 0.05)
+		return v.relations[i].inGuild * v.PerDay(graph.Medium) / (sent(v) + received(v) + 0.05)
 	}
 	return Set{{
 		Name: "sent:" + kind, Needs: Interactions, Formula: "interactions of that kind that they start, a day", known: known,
@@ -61,7 +60,7 @@ func ofRelation(i int, kind string) Set {
 		},
 		value: received,
 	}, {
-		Name: "in_guild:" + kind, Needs: Interactions, Member: true, Formula: "the share of both that is with guildmates", known: known,
+		Name: "in_guild:" + kind, Needs: Interactions, Member: true, Formula: "those with guildmates, either way / (all of them + 0.05)", known: known,
 		say: func(v *View) string {
 			return fmt.Sprintf("%s of their %s interactions are with guildmates", percent(inGuild(v)), kind)
 		},

@@ -14,51 +14,67 @@ const settlingDays = 4
 // own holds the features of the player alone.
 var own = Set{
 	{
-		Name: "recent_play_time", Needs: Play, Formula: "`play_time`, fast",
+		Name: "recent_play_time", Needs: Play, Topic: "play",
+		Formula:  "`play_time`, fast",
 		sentence: "They played %s a day over the last few days", unit: minutes,
 		value: func(v *View) float32 { return v.Rate(v.player.Minutes, graph.Fast) },
 	}, {
-		Name: "recent_days_seen", Formula: "the share of days on which they were seen, fast",
+		Name: "recent_days_seen", Topic: "play",
+		Formula:  "the share of days on which they were seen, fast",
 		sentence: "They were seen on %s of the last few days", unit: percent, zero: "They were not seen in the last few days",
 		value: func(v *View) float32 { return min(1, v.Rate(v.player.Seen, graph.Fast)) },
 	}, {
-		Name: "play_trend", Needs: Play, Formula: "(fast + 5) / (slow + 5) of their minutes a day",
-		sentence: "They are playing %s", unit: change,
-		value: func(v *View) float32 { return v.trend(v.player.Minutes, 5) },
+		Name: "days_unlisted", Needs: Rosters,
+		Formula:  "observed days since they were last seen, or listed where that counts as seen",
+		sentence: "Nothing has shown them for %s", unit: days,
+		value: func(v *View) float32 { return v.ObservedSince(v.player.LastListed) },
 	}, {
-		Name: "blank_readings", Needs: Census, Member: true, Formula: "their latest readings without a guild, too few to confirm a quit",
+		Name: "play_trend", Needs: Play,
+		Formula:  "(fast + 5) / (slow + 5) of their minutes a day, after dividing fast by the server's own fast / slow",
+		sentence: "They are playing %s", unit: change,
+		value: func(v *View) float32 { return v.trend(v.player.Minutes, v.allMinutes, 5) },
+	}, {
+		Name: "blank_readings", Needs: Census, Member: true, Pushes: Up,
+		Formula:  "their latest readings without a guild, too few to confirm a quit",
 		sentence: "They were last seen without a guild, for %s; they may already have left", unit: counted("reading"),
 		zero:  "They were still in the guild when last seen",
 		value: func(v *View) float32 { return float32(v.player.Blanks) },
 	}, {
-		Name: "past_quits", Formula: "the guilds that they have left by choice",
+		Name: "past_quits", Topic: "record", Pushes: Up,
+		Formula:  "the guilds that they have left by choice",
 		sentence: "They have quit %s before", unit: counted("guild"), zero: "They have never quit a guild",
 		value: func(v *View) float32 { return v.people[v.id].quits },
 	}, {
-		Name: "days_since_quit", Formula: "days since their last stint ended",
+		Name: "days_since_quit", Topic: "record", Pushes: Down,
+		Formula:  "days since their last stint ended",
 		sentence: "They left another guild %s ago", unit: days, unknown: "They have never left a guild",
 		value: func(v *View) float32 { return when(v.people[v.id].left != game.NoGuild, v.people[v.id].leftDays) },
 	}, {
-		Name: "player_age", Formula: "days since the day they were first seen, unless that was in the log's first four",
+		Name:     "player_age",
+		Formula:  "days since the day they were first seen, unless that was in the log's first four",
 		sentence: "They first appeared %s ago", unit: days, unknown: "They have played since before the log began",
 		value: func(v *View) float32 { return v.age(v.player.FirstSeen) },
 	}, {
-		Name: "tenure", Member: true, Formula: "days since they joined, if the log saw it",
+		Name: "tenure", Member: true, Topic: "joining", Pushes: Down,
+		Formula:  "days since they joined, if the log saw it",
 		sentence: "They joined the guild %s ago", unit: days, unknown: "They were already in the guild when first seen",
 		value: func(v *View) float32 { return when(v.stint.Joined, v.DaysSince(v.stint.Since)) },
 	}, {
-		Name: "newness", Member: true, Formula: "exp(−`tenure` / 7), else 0",
-		zero: "They were already in the guild when first seen",
+		Name: "newness", Member: true, Topic: "joining", Pushes: Up,
+		Formula: "exp(−`tenure` / 7), else 0",
+		zero:    "They were already in the guild when first seen",
 		say: func(v *View) string {
 			return fmt.Sprintf("They joined the guild %s ago", days(v.DaysSince(v.stint.Since)))
 		},
 		value: func(v *View) float32 { return v.people[v.id].fresh },
 	}, {
-		Name: "stint_play_time", Needs: Play, Member: true, Formula: "all their minutes in the open stint",
+		Name: "stint_play_time", Needs: Play, Member: true, Topic: "joining",
+		Formula:  "all their minutes in the open stint",
 		sentence: "They have played %s in all as a member of this guild", unit: minutes,
 		value: func(v *View) float32 { return v.stint.Minutes },
 	}, {
-		Name: "idle_share", Needs: Zones, Formula: "the share of their play in idle zones",
+		Name: "idle_share", Needs: Zones, Topic: "zones",
+		Formula:  "the share of their play in idle zones",
 		sentence: "They spend %s of their time in towns and other idle zones", unit: percent,
 		value: func(v *View) float32 {
 			var idle float32
@@ -68,7 +84,8 @@ var own = Set{
 			return ratio(idle, sum(v.player.Zones))
 		},
 	}, {
-		Name: "zone_spread", Needs: Zones, Formula: "1 / Σ share², over their zones",
+		Name: "zone_spread", Needs: Zones, Topic: "zones",
+		Formula:  "1 / Σ share², over their zones",
 		sentence: "Their play is spread over about %s", unit: rounded(counted("zone")),
 		value: func(v *View) float32 {
 			var squares float32
@@ -79,7 +96,8 @@ var own = Set{
 		},
 	}, {
 		// Zones stand in for what a log may lack, such as level and style of play.
-		Name: "zone_quits", Needs: Zones, Formula: "others' quits per member in their zones, over the server's",
+		Name: "zone_quits", Needs: Zones, Topic: "zones", Pushes: Up,
+		Formula:  "others' quits per member in their zones, over the server's",
 		sentence: "Players in the zones they frequent quit guilds %s", unit: change,
 		value: func(v *View) float32 {
 			usual, played := float32(len(v.Quits)+1)/float32(len(v.Stints)+1), sum(v.player.Zones)
@@ -89,19 +107,22 @@ var own = Set{
 			})
 		},
 	}, {
-		Name: "zone_members", Needs: Zones, Formula: "the share of the players in their zones who have had a guild",
+		Name: "zone_members", Needs: Zones, Topic: "zones",
+		Formula:  "the share of the players in their zones who have had a guild",
 		sentence: "In the zones they frequent, %s of players have had a guild", unit: percent,
 		value: func(v *View) float32 {
 			return v.overZones(func(z *zoneSummary, _ float32) float32 { return (z.members + 1) / (z.players + 1.5) })
 		},
 	}, {
-		Name: "zone_play_time", Needs: Zones, Formula: "the mean daily minutes of the players in their zones, slow",
+		Name: "zone_play_time", Needs: Zones, Topic: "zones",
+		Formula:  "the mean daily minutes of the players in their zones, slow",
 		sentence: "Players in the zones they frequent play %s a day", unit: minutes,
 		value: func(v *View) float32 {
 			return v.overZones(func(z *zoneSummary, _ float32) float32 { return z.minutes / (z.players + 1) })
 		},
 	}, {
-		Name: "attacked", Needs: Interactions, Formula: "hostile interactions received a day, fast",
+		Name: "attacked", Needs: Interactions, Pushes: Up,
+		Formula:  "hostile interactions received a day, fast",
 		sentence: "They are the target of about %s a day", unit: counted("hostile act"), zero: "No one has been hostile to them",
 		value: func(v *View) float32 { return v.Rate(v.player.Attacked, graph.Fast) },
 	},
@@ -120,9 +141,12 @@ func (v *View) age(since game.Time) float32 {
 	return when(since != game.Never && since >= v.Past()[0].Start+settlingDays*game.FullDay, v.DaysSince(since))
 }
 
-// trend compares the last few days with the last month. The floor keeps small amounts from swinging it.
-func (v *View) trend(t graph.Trend, floor float32) float32 {
-	return (v.Rate(t, graph.Fast) + floor) / (v.Rate(t, graph.Slow) + floor)
+// trend compares the last few days with the last month. It takes out the whole
+// server's swing, which is mostly weekends and the hours that the log missed.
+// The floor keeps small amounts from swinging it.
+func (v *View) trend(t, server graph.Trend, floor float32) float32 {
+	recent := ratio(t[graph.Fast], server[graph.Fast]) * v.Rate(server, graph.Slow)
+	return (recent + floor) / (v.Rate(t, graph.Slow) + floor)
 }
 
 // overZones averages over the player's zones by time spent; idle ones count a tenth.

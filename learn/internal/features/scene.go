@@ -20,6 +20,8 @@ type Scene struct {
 	people []person
 	guilds []func() *guildSummary
 	zones  []zoneSummary
+	// allMinutes and allSeen sum every player's.
+	allMinutes, allSeen graph.Trend
 	// excessive is the mean of all pairs' minutes plus two standard deviations.
 	excessive                 float32
 	playerValues, guildValues func() []map[string]float32
@@ -83,6 +85,10 @@ func (sc *Scene) summarisePeople() {
 			}
 		}
 		sc.people[i] = who
+		for speed := range p.Seen {
+			sc.allMinutes[speed] += p.Minutes[speed]
+			sc.allSeen[speed] += p.Seen[speed]
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"guildgraph/internal/game"
+	"guildgraph/internal/reallogs"
 	"guildgraph/learn/internal/graph"
 	"guildgraph/learn/internal/histories"
 )
@@ -79,5 +80,22 @@ func TestBlameFallsOnFriendsWhoLeftBefore(t *testing.T) {
 			near(t, "b's damage", damage[1], c.b)
 			near(t, "c's damage", damage[2], 0)
 		})
+	}
+}
+
+// The figures come from an independent implementation of the same rules.
+func TestDamageOnTheSummerCensus(t *testing.T) {
+	s, err := graph.Sweep(t.Context(), reallogs.History(t, reallogs.Summer), graph.DefaultSettings(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	total, damaging := 0.0, 0
+	for _, damage := range s.Ledger().Damage {
+		if total += damage; damage > 0 {
+			damaging++
+		}
+	}
+	if near(t, "total damage", total, 311); len(s.Quits) != 849 || damaging != 330 {
+		t.Errorf("%d quits, %d of them damaging; want 849 and 330", len(s.Quits), damaging)
 	}
 }

@@ -64,8 +64,8 @@ func (t *term) standardise(x trees.Matrix) bool {
 	return variance > 1e-10
 }
 
-// FitAdditive fits labels from 0 to 1. The offsets are as in Problem.Add.
-func FitAdditive(ctx context.Context, x trees.Matrix, labels, offsets []float32, l2 float64) (*Additive, error) {
+// FitAdditive fits labels from 0 to 1. The offsets and signs are as in Problem.
+func FitAdditive(ctx context.Context, x trees.Matrix, labels, offsets []float32, signs []int8, l2 float64) (*Additive, error) {
 	a := &Additive{}
 	for column := range x.Columns {
 		for _, t := range []term{{column: column}, {column: column, missing: true}} {
@@ -75,6 +75,12 @@ func FitAdditive(ctx context.Context, x trees.Matrix, labels, offsets []float32,
 		}
 	}
 	p := Problem{Link: Logit, Prior: make([]float64, len(a.terms)), L2: l2, x: make([]float64, 0, x.Rows()*(len(a.terms)+1))}
+	p.Signs = make([]int8, len(a.terms))
+	for j, t := range a.terms {
+		if signs != nil && !t.missing {
+			p.Signs[j] = signs[t.column]
+		}
+	}
 	row := make([]float64, len(a.terms))
 	for i := range x.Rows() {
 		for j := range a.terms {

@@ -52,6 +52,8 @@ type Problem struct {
 	// Prior has a weight for each column, towards which L2 pulls it.
 	Prior []float64
 	L2    float64
+	// Signs is nil, or keeps each weight from falling below 0 (1) or rising above it (−1).
+	Signs []int8
 
 	x, y, offsets []float64 // Each row of x ends in a 1.
 }
@@ -85,7 +87,7 @@ func (p *Problem) Fit(ctx context.Context) (Weights, error) {
 		}
 		next, nextLoss := p.descend(w, loss)
 		gain := loss - nextLoss
-		if w, loss = next, nextLoss; gain < 0.01 {
+		if w, loss = next, nextLoss; gain < 0.05 {
 			break
 		}
 	}
@@ -128,15 +130,9 @@ func (p *Problem) loss(w Weights) (loss float64) {
 
 // descend takes a Newton step, halved until it helps. If none does, it stays.
 func (p *Problem) descend(w Weights, loss float64) (Weights, float64) {
-	gradient, hessian := p.derivatives(w)
-	var factor mat.Cholesky
-	var step mat.VecDense
-	if !factor.Factorize(hessian) || factor.SolveVecTo(&step, mat.NewVecDense(len(w), gradient)) != nil {
-		return w, loss
-	}
-	next := make(Weights, len(w))
+	step, next := p.step(w), make(Weights, len(w))
 	for size := 1.0; size > 1e-3; size /= 2 {
-		floats.AddScaledTo(next, w, -size, step.RawVector().Data)
+		floats.AddScaledTo(next, w, size, step)
 		if nextLoss := p.loss(next); nextLoss < loss {
 			return next, nextLoss
 		}
@@ -144,27 +140,59 @@ func (p *Problem) descend(w Weights, loss float64) (Weights, float64) {
 	return w, loss
 }
 
-func (p *Problem) derivatives(w Weights) ([]float64, *mat.SymDense) {
-	const block = 128 // Rows at a time, transposed so that the products run along memory.
-	n := len(w)
-	gradient, hessian := make([]float64, n), mat.NewSymDense(n, nil)
-	scaled := blas64.General{Rows: n, Stride: block, Data: make([]float64, n*block)}
-	for start := 0; start < len(p.y); start += block {
-		scaled.Cols = min(block, len(p.y)-start)
-		for k := range scaled.Cols {
-			row, mean := p.row(start+k), p.Link.Mean(p.raw(w, start+k))
-			floats.AddScaled(gradient, mean-p.y[start+k], row)
-			root := math.Sqrt(p.Link.variance(mean))
-			for j, x := range row {
-				scaled.Data[j*block+k] = root * x
+// step minimises the loss's quadratic approximation one weight at a time,
+// which unlike solving for all at once can keep each to its sign.
+func (p *Problem) step(w Weights) []float64 {
+	gradient, hessian := p.gradient(w), p.hessian(w)
+	step := make([]float64, len(w))
+	for sweep, moved := 0, 1.0; sweep < 300 && moved > 1e-6; sweep++ {
+		moved = 0
+		for j := range w {
+			to := step[j] - gradient[j]/hessian.At(j, j)
+			if j < len(p.Signs) && (w[j]+to)*float64(p.Signs[j]) < 0 {
+				to = -w[j]
 			}
+			floats.AddScaled(gradient, to-step[j], hessian.RawRowView(j))
+			step[j], moved = to, max(moved, math.Abs(to-step[j]))
 		}
-		blas64.Syrk(blas.NoTrans, 1, scaled, 1, hessian.RawSymmetric())
+	}
+	return step
+}
+
+func (p *Problem) gradient(w Weights) []float64 {
+	gradient := make([]float64, len(w))
+	for i, y := range p.y {
+		floats.AddScaled(gradient, p.Link.Mean(p.raw(w, i))-y, p.row(i))
 	}
 	for j := range w {
 		l2, distance := p.penalty(w, j)
 		gradient[j] += l2 * distance
+	}
+	return gradient
+}
+
+// hessian is most of a step's cost, so it is estimated from a few thousand rows.
+// That changes the way to the minimum, not the minimum.
+func (p *Problem) hessian(w Weights) *mat.Dense {
+	const (
+		enough = 3000
+		block  = 128 // Rows at a time, transposed so that the products run along memory.
+	)
+	n, stride := len(w), 1+len(p.y)/enough
+	hessian := mat.NewSymDense(n, nil)
+	scaled := blas64.General{Rows: n, Stride: block, Data: make([]float64, n*block)}
+	for i := 0; i < len(p.y); {
+		for scaled.Cols = 0; scaled.Cols < block && i < len(p.y); scaled.Cols, i = scaled.Cols+1, i+stride {
+			root := math.Sqrt(p.Link.variance(p.Link.Mean(p.raw(w, i))))
+			for j, x := range p.row(i) {
+				scaled.Data[j*block+scaled.Cols] = root * x
+			}
+		}
+		blas64.Syrk(blas.NoTrans, float64(stride), scaled, 1, hessian.RawSymmetric())
+	}
+	for j := range w {
+		l2, _ := p.penalty(w, j)
 		hessian.SetSym(j, j, hessian.At(j, j)+l2)
 	}
-	return gradient, hessian
+	return mat.DenseCopyOf(hessian)
 }

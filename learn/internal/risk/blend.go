@@ -21,13 +21,13 @@ type example struct {
 type table struct {
 	x               trees.Matrix
 	labels, offsets []float32
-	positives       int
+	base            float64 // As logOdds gives it.
 }
 
 // thin keeps a share of the positives and of the negatives, and makes up for it in the offsets.
 func thin(examples []example, c columns, seed uint64, positives, negatives float64) table {
 	positives, negatives = min(positives, 1), min(negatives, 1)
-	t, shift := table{x: trees.Matrix{Columns: len(c.at)}}, float32(math.Log(positives/negatives))
+	t, shift := table{x: trees.Matrix{Columns: len(c.at)}, base: logOdds(examples)}, float32(math.Log(positives/negatives))
 	for _, e := range examples {
 		label, share := float32(0), negatives
 		if e.label {
@@ -36,7 +36,6 @@ func thin(examples []example, c columns, seed uint64, positives, negatives float
 		if uniform(seed, e.from.days, int(e.from.players[e.row])) < share {
 			t.x.Values = c.append(t.x.Values, e.from.x.Row(int(e.row)))
 			t.labels, t.offsets = append(t.labels, label), append(t.offsets, e.offset+shift)
-			t.positives += int(label)
 		}
 	}
 	return t
@@ -51,21 +50,35 @@ func countLabels(examples []example) (positives, negatives float64) {
 	return positives, float64(len(examples)) - positives
 }
 
-// blend is a weighted mean, in log-odds, of boosted trees and a ridge model.
+// logOdds returns those of an example of which nothing is known, before its offset.
+func logOdds(examples []example) float64 {
+	positives, against := 0.5, 0.5
+	for _, e := range examples {
+		if e.label {
+			positives++
+		} else {
+			against += math.Exp(float64(e.offset))
+		}
+	}
+	return math.Log(positives / against)
+}
+
+// blend is the mean, in log-odds, of boosted trees and a ridge model.
 type blend struct {
 	columns
 	trees *trees.Model
 	ridge *linear.Additive
-	// ridgeShare is the ridge model's weight, and base the log-odds that the trees start from.
-	ridgeShare, base float64
+	base  float64 // The log-odds that the trees start from.
 }
 
-func fitBlend(ctx context.Context, t table, c columns, params trees.Params, l2, ridgeShare float64) (*blend, error) {
-	ridge, err := linear.FitAdditive(ctx, t.x, t.labels, t.offsets, l2)
+const ridgeShare = 0.5
+
+func fitBlend(ctx context.Context, t table, c columns, params trees.Params, l2 float64) (*blend, error) {
+	ridge, err := linear.FitAdditive(ctx, t.x, t.labels, t.offsets, params.Monotone, l2)
 	if err != nil {
 		return nil, err
 	}
-	b := &blend{columns: c, ridge: ridge, ridgeShare: ridgeShare, base: t.baseOdds()}
+	b := &blend{columns: c, ridge: ridge, base: t.base}
 	task := trees.Task{Labels: t.labels, Offsets: make([]float32, len(t.offsets))}
 	for i, offset := range t.offsets {
 		task.Offsets[i] = offset + float32(b.base)
@@ -78,21 +91,12 @@ func fitBlend(ctx context.Context, t table, c columns, params trees.Params, l2, 
 	return b, err
 }
 
-// baseOdds returns the log-odds of an example of which only the offset is known.
-func (t table) baseOdds() float64 {
-	against := 0.5
-	for i, label := range t.labels {
-		against += float64(1-label) * math.Exp(float64(t.offsets[i]))
-	}
-	return math.Log((float64(t.positives) + 0.5) / against)
-}
-
 // predict returns the probability for each row of a snapshot.
-func (b *blend) predict(e *snapshot, offset float64) []float64 {
+func (b *blend) predict(e *snapshot, offset func(row int) float64) []float64 {
 	x := b.of(e.x)
 	out := b.trees.Raw(x)
 	for i, raw := range out {
-		out[i] = linear.Logit.Mean((1-b.ridgeShare)*(b.base+raw) + b.ridgeShare*b.ridge.Raw(x.Row(i)) + offset)
+		out[i] = linear.Logit.Mean((1-ridgeShare)*(b.base+raw) + ridgeShare*b.ridge.Raw(x.Row(i)) + offset(i))
 	}
 	return out
 }
@@ -105,10 +109,10 @@ func (b *blend) contributions(ctx context.Context, all trees.Matrix) ([]float64,
 		return nil, err
 	}
 	for i := range parts {
-		parts[i] *= 1 - b.ridgeShare
+		parts[i] *= 1 - ridgeShare
 	}
 	for i := range x.Rows() {
-		b.ridge.AddContributions(parts[i*x.Columns:], x.Row(i), b.ridgeShare)
+		b.ridge.AddContributions(parts[i*x.Columns:], x.Row(i), ridgeShare)
 	}
 	return parts, nil
 }

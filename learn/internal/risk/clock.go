@@ -12,6 +12,10 @@ import (
 type clock struct {
 	// unseen is the days' worth of quits that have happened and are not yet known.
 	unseen float64
+	// outright says that rosters or events tell of quits. The next to come then
+	// tells of all the days that have been waiting.
+	outright bool
+	waiting  float64
 	// elapsed[n] sums the first n days.
 	elapsed []float64
 }
@@ -28,12 +32,19 @@ const (
 func newClock() clock { return clock{unseen: steady, elapsed: []float64{0}} }
 
 func (c *clock) tick(day *game.DayRecord) {
+	c.outright = !day.Known.Kinds.Has(game.Census, game.Sessions)
 	c.elapsed = append(c.elapsed, c.elapsed[len(c.elapsed)-1]+c.pass((day.End-day.Start).Days(), float64(day.Coverage)))
 }
 
-// pass returns a day's worth. It goes halfway from the calendar to the
-// backlog's account, which is a rough one.
-func (c *clock) pass(length, coverage float64) float64 {
+// pass returns a day's worth. Where players must be seen, it goes halfway from
+// the calendar to the backlog's account, which is a rough one.
+func (c *clock) pass(length, coverage float64) (worth float64) {
+	if c.outright {
+		if c.waiting += length; coverage > 0 {
+			worth, c.waiting = c.waiting, 0
+		}
+		return worth
+	}
 	c.unseen = c.unseen*kept + length
 	found := c.unseen * revealed * math.Sqrt(coverage)
 	c.unseen -= found

@@ -119,7 +119,7 @@ func (f *forecaster) byDefault(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	f.quit, f.explainer = quits.predict(f.now, quits.offset), &explainer{quits.set, quits.contributions}
+	f.quit, f.explainer = quits.risks(f.now), &explainer{quits.set, quits.contributions}
 
 	risks := make([][]float64, len(f.examples))
 	f.pool.Run(len(risks), func(_, i int) { risks[i] = quits.hindsight(f.examples[i]) })

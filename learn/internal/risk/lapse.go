@@ -30,6 +30,13 @@ func (l *Learner) lapsed(s *graph.State, p game.Player, days int) bool {
 	return next == len(l.seen[p]) || int(l.seen[p][next]) >= days+s.Settings.ActiveDays
 }
 
+// ruleOdds is where the model starts from. A young log has no examples of long
+// absences, so without it the model would know nothing of them.
+func ruleOdds(s *graph.State, e *snapshot, row int) float64 {
+	p := lapseByRule(s, e.away[row])
+	return math.Log(p / (1 - p))
+}
+
 func (l *Learner) lapseExamples(s *graph.State) (examples []example, err error) {
 	lapses := map[game.Player]bool{}
 	for _, e := range l.examples {
@@ -38,10 +45,10 @@ func (l *Learner) lapseExamples(s *graph.State) (examples []example, err error) 
 			continue
 		}
 		// Gaps hide some who did play.
-		offset := float32(-math.Log(coverage) / 2)
+		gaps := -math.Log(coverage) / 2
 		for row, p := range e.players {
 			lapsed := l.lapsed(s, p, e.days)
-			if examples = append(examples, example{e, int32(row), lapsed, offset}); lapsed {
+			if examples = append(examples, example{e, int32(row), lapsed, float32(gaps + ruleOdds(s, e, row))}); lapsed {
 				lapses[p] = true
 			}
 		}
@@ -69,9 +76,9 @@ func (l *Learner) predictLapses(ctx context.Context, s *graph.State, set feature
 		Loss: trees.Logistic, Trees: 100, Rate: 0.1, Leaves: 8, MinLeaf: 50, L2: 50,
 		RowShare: 0.6, ColumnShare: 0.4, RandomThresholds: true, Seed: l.settings.Seed,
 	}
-	b, err := fitBlend(ctx, t, c, params, 100, 0.5)
+	b, err := fitBlend(ctx, t, c, params, 100)
 	if err != nil {
 		return nil, err
 	}
-	return b.predict(now, 0), nil
+	return b.predict(now, func(row int) float64 { return ruleOdds(s, now, row) }), nil
 }

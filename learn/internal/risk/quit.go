@@ -26,14 +26,13 @@ func tooFew(what string, n int) error {
 // quitModel predicts a quit within the horizon.
 type quitModel struct {
 	*blend
-	// offset is the log of the coming days' worth, in horizons.
+	// offset is what turns the log-odds that it learnt into those of the coming days.
 	offset float64
 }
 
 // quitExamples labels each member and day by whether a quit became known in
 // the days that followed. The latest days count too, for as much as has passed.
 func (l *Learner) quitExamples(s *graph.State, window func(*snapshot) int) (examples []example, err error) {
-	quits := map[int32]bool{}
 	for _, e := range l.examples {
 		days := window(e)
 		worth := l.clock.between(e.days, min(e.days+days, s.Days))
@@ -42,22 +41,28 @@ func (l *Learner) quitExamples(s *graph.State, window func(*snapshot) int) (exam
 		}
 		offset := float32(math.Log(worth / float64(l.settings.HorizonDays)))
 		for row, stint := range e.stints {
-			if stint == noStint {
-				continue
-			}
-			quit := e.quitBefore(s, row, e.after(days))
-			if examples = append(examples, example{e, int32(row), quit, offset}); quit {
-				quits[stint] = true
+			if stint != noStint {
+				examples = append(examples, example{e, int32(row), e.quitBefore(s, row, e.after(days)), offset})
 			}
 		}
 	}
-	if len(quits) < fewestCases {
-		return nil, tooFew("quits", len(quits))
+	if quits := distinctQuits(examples); quits < fewestCases {
+		return nil, tooFew("quits", quits)
 	}
 	if _, stays := countLabels(examples); stays < fewestCases {
 		return nil, tooFew("members who stayed", int(stays))
 	}
 	return examples, nil
+}
+
+func distinctQuits(examples []example) int {
+	quits := map[int32]bool{}
+	for _, e := range examples {
+		if e.label {
+			quits[e.from.stints[e.row]] = true
+		}
+	}
+	return len(quits)
 }
 
 // nearWindow is a little over half the horizon, since the signs of a quit are
@@ -78,18 +83,32 @@ func (l *Learner) fitQuits(ctx context.Context, s *graph.State, set features.Set
 	c := l.columns(set)
 	positives, negatives := countLabels(examples)
 	t := thin(examples, c, l.settings.Seed, 40_000/positives, min(max(10*positives, 20_000), 100_000)/negatives)
-	// Shallow, random and heavily penalised: a quit shows in several rows, so there is less to learn from than there seems.
+	// A quit shows in several rows, so there is less to learn from than there
+	// seems. The penalties grow by as much.
+	repeats := positives / float64(distinctQuits(examples))
 	params := trees.Params{
-		Loss: trees.Logistic, Trees: 300, Rate: 0.035, Leaves: 8, MinLeaf: 50, L2: 50,
+		Loss: trees.Logistic, Trees: 400, Rate: 0.025, Leaves: 16, MinLeaf: 50, L2: 30 * repeats,
 		RowShare: 0.6, ColumnShare: 0.3, RandomThresholds: true, Seed: l.settings.Seed,
 	}
-	b, err := fitBlend(ctx, t, c, params, 1000, 0.5)
-	return &quitModel{b, l.coming()}, err
+	for _, f := range set {
+		params.Monotone = append(params.Monotone, f.Pushes)
+	}
+	b, err := fitBlend(ctx, t, c, params, 300*repeats)
+	if err != nil {
+		return nil, err
+	}
+	// Risk is not spread evenly over the horizon, so the near window's odds need correcting.
+	whole, err := l.quitExamples(s, func(*snapshot) int { return l.settings.HorizonDays })
+	return &quitModel{b, l.coming() + logOdds(whole) - logOdds(examples)}, err
 }
 
-// coming returns the offset of a forecast made now.
+// coming returns the log of the coming days' worth, in horizons.
 func (l *Learner) coming() float64 {
 	return math.Log(l.clock.ahead(l.settings.HorizonDays) / float64(l.settings.HorizonDays))
+}
+
+func (m *quitModel) risks(e *snapshot) []float64 {
+	return m.predict(e, func(int) float64 { return m.offset })
 }
 
 // hindsight returns the members' risks in a past snapshot. It asks the ridge

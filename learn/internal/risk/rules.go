@@ -52,14 +52,17 @@ func (l *Learner) byRules(s *graph.State, e *snapshot) (a answers) {
 	hazards, _ := l.guildHazards(s)
 	for row, p := range e.players {
 		player := &s.Players[p]
-		away := float64(s.ObservedSince(max(player.LastSeen, player.LastListed)))
-		a.lapse[row] = (away + 1) / float64(s.Settings.ActiveDays+2)
+		a.lapse[row] = lapseByRule(s, e.away[row])
 		if player.Guild != game.NoGuild {
 			a.quit[row] = -math.Expm1(-hazards[player.Guild] * float64(l.settings.HorizonDays))
 			a.damage[row] = sharePlayedWith(s, p)
 		}
 	}
 	return a
+}
+
+func lapseByRule(s *graph.State, away float32) float64 {
+	return (float64(away) + 1) / float64(s.Settings.ActiveDays+3)
 }
 
 func sharePlayedWith(s *graph.State, p game.Player) float64 {

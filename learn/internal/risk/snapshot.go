@@ -23,6 +23,7 @@ type snapshot struct {
 
 	players []game.Player
 	stints  []int32
+	away    []float32 // Observed days since anything showed them.
 	x       trees.Matrix
 	mates   [][]mate
 }
@@ -44,7 +45,9 @@ func (l *Learner) describe(ctx context.Context, s *graph.State, players []game.P
 	rowOf := make([]int32, len(s.Players))
 	for row, p := range players {
 		rowOf[p], e.stints[row] = int32(row), noStint
-		if player := &s.Players[p]; player.Guild != game.NoGuild {
+		player := &s.Players[p]
+		e.away = append(e.away, s.ObservedSince(player.LastListed))
+		if player.Guild != game.NoGuild {
 			e.stints[row] = player.Stints[len(player.Stints)-1]
 		}
 	}

@@ -33,7 +33,7 @@ func (l *Learner) Trials(s *graph.State, forecasts []*Forecast, latest *Forecast
 	}{
 		{quitOutput, quitRule, horizon, trial.RareEvent, j.others, j.quits},
 		{damageOutput, damageRule, settled, trial.Amount, j.others, j.damage},
-		{followersOutput, followerRule, settled, trial.Order, nil, j.followers},
+		{followersOutput, followerRule, settled, trial.Amount, nil, j.followers},
 		{valueOutput, valueRule, settled, trial.Worth, nil, j.value},
 		{lapseOutput, lapseRule, s.Settings.ActiveDays, trial.Event, nil, j.lapses},
 		{quitsOutput, quitRule, horizon, trial.Amount, nil, j.guildQuits},

@@ -14,9 +14,7 @@ type Metric struct {
 
 // The metrics for each sort of output, the chief one first.
 var (
-	// Order is for scores that only rank, Event for probabilities, and
-	// RareEvent for those of which only the highest will be looked at.
-	Order     = []Metric{rocAUC, averagePrecision}
+	// Event is for probabilities, and RareEvent for those of which only the highest will be looked at.
 	Event     = []Metric{rocAUC, averagePrecision, brierSkill, meanRatio}
 	RareEvent = []Metric{rocAUC, averagePrecision, recallAtTop, brierSkill, meanRatio}
 	// Amount is for expected counts, and Worth for expected losses.

@@ -1,0 +1,142 @@
+package features_test
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"guildgraph/internal/game"
+	"guildgraph/learn/internal/features"
+	"guildgraph/learn/internal/graph"
+	"guildgraph/learn/internal/histories"
+)
+
+// look returns the view of a player at a story's end, and all its features.
+func look(b *histories.Builder, player string) (*features.View, map[string]*features.Feature) {
+	h := b.History()
+	s := graph.New(h, graph.DefaultSettings())
+	for s.Advance() {
+	}
+	byName := map[string]*features.Feature{}
+	for _, f := range features.All(h.Names) {
+		byName[f.Name] = f
+	}
+	return features.NewScene(s).View().Look(b.Player(player)), byName
+}
+
+// otherLogsStory lasts one day, so every rate is that day's amount.
+func otherLogsStory() *histories.Builder {
+	b := histories.New(1)
+	b.Found("g", "a", "b")
+	b.Found("h", "c", "d")
+	b.List(0, "a", "b", "c", "d")
+	b.Interact(0, "a", "b", "trade", 3)
+	b.Interact(0, "c", "a", "trade", 1)
+	b.Interact(0, "b", "a", "attack", 1)
+	b.Interact(0, "d", "a", "attack", 7)
+	b.Befriend(0, "a", "b", 30)
+	b.Befriend(0, "a", "c", 90)
+	b.Befriend(0, "a", "e", game.NoIntimacy)
+	b.Do(0, "a", "raid", 30)
+	b.Do(0, "a", "fishing", 90)
+	b.Describe(0, "a", "attr_gear_score", "512")
+	b.Describe(0, "a", game.AttrClass, "mage")
+	b.Describe(0, "d", game.AttrClass, "mage")
+	b.Describe(0, "b", game.AttrClass, "rogue")
+	b.DescribeGuild(0, "g", game.AttrLevel, "7")
+	b.DescribeGuild(0, "g", game.AttrType, "casual")
+	return b
+}
+
+// Interactions are damped: 1, 3 and 7 count as 1, 2 and 3.
+var otherLogsValues = map[string]float64{
+	"days_unlisted": 1, "attacked": 4, "guild_attacked": 2, "hostility_in_guild": 5,
+	"listed_friends": 3, "listed_friends_in_guild": 1.0 / 3, "intimacy_in_guild": 0.25,
+	"friends": 3, "bonds": 11 + 6 + 1, "weighted_degree": 20,
+	"sent:trade": 2, "received:trade": 1, "in_guild:trade": 2 / 3.05,
+	"sent:attack": 0, "received:attack": 4, "in_guild:attack": 1 / 4.05,
+	"activity:raid": 0.25, "activity:fishing": 0.75,
+	"player:attr_gear_score": 512, "player:class": 0.5, "guild:level": 7, "guild:type": 0.5, "guild:class": math.NaN(),
+}
+
+func TestEveryFeatureMatchesAWorkedCase(t *testing.T) {
+	checked := map[string]bool{}
+	check := func(b *histories.Builder, values map[string]float64) {
+		v, all := look(b, "a")
+		for name, want := range values {
+			got := float64(all[name].Value(v))
+			if math.IsNaN(got) != math.IsNaN(want) || math.Abs(got-want) > 1e-4*math.Abs(want) {
+				t.Errorf("%s = %v, want %v", name, got, want)
+			}
+			checked[name] = true
+		}
+	}
+	for _, values := range []map[string]float64{patilValues(), ownValues(), guildValues(), socialValues()} {
+		check(censusStory(), values)
+	}
+	check(otherLogsStory(), otherLogsValues)
+
+	late := histories.New(10)
+	late.Move(6.5, "a", "new")
+	check(late, map[string]float64{"guild_age": 3.5, "days_since_quit": math.NaN()})
+
+	for _, name := range features.All(game.Names{}).Names() {
+		if !checked[name] {
+			t.Errorf("%s has no worked case", name)
+		}
+	}
+}
+
+func TestThePapersTablesAreWhole(t *testing.T) {
+	for want, set := range map[int]features.Set{18: features.PatilDamage(), 22: features.PatilQuit()} {
+		if got := len(slices.Compact(slices.Sorted(slices.Values(set.Names())))); got != want {
+			t.Errorf("%d different features, want %d", got, want)
+		}
+	}
+}
+
+func TestSentencesSayWhatHappened(t *testing.T) {
+	v, all := look(censusStory(), "a")
+	for name, want := range map[string]string{
+		"closest_left":    "1 of their 4 closest guildmates left this week",
+		"tenure":          "They joined the guild 4 days ago",
+		"days_away":       "They were last seen 6 hours ago",
+		"past_quits":      "They have quit 1 guild before",
+		"guild_age":       "Their guild is older than the log",
+		"guild_just_left": "2 members left their guild in the last 3 days; it has 4 active members now",
+		"pull":            "They spend 83% as long with members of guild h as with their own",
+		"stint_play_time": "They have played 8 hours in all as a member of this guild",
+	} {
+		if got := all[name].Sentence(v); got != want {
+			t.Errorf("%s: %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestEveryValueHasAWellFormedSentence(t *testing.T) {
+	for _, story := range []func() *histories.Builder{censusStory, otherLogsStory} {
+		for _, player := range story().History().Players {
+			v, all := look(story(), player)
+			for _, name := range slices.Sorted(maps.Keys(all)) {
+				x, text := float64(all[name].Value(v)), all[name].Sentence(v)
+				if math.IsInf(x, 0) || !math.IsNaN(x) && text == "" || strings.Contains(text, "%!") || strings.Contains(text, "%s") || strings.Contains(text, "NaN") {
+					t.Errorf("%s of %s is %v: %q", name, player, x, text)
+				}
+			}
+		}
+	}
+}
+
+func TestFeaturesAreOffWithoutTheirData(t *testing.T) {
+	h := otherLogsStory().History()
+	all := features.All(h.Names)
+	on, off := all.On(h).Names(), strings.Join(all.Off(h), "\n")
+	if slices.Contains(on, "hours_match") || !slices.Contains(on, "sent:trade") {
+		t.Errorf("on: %v", on)
+	}
+	if !strings.Contains(off, "no play time in the logs: play_time, ") || strings.Contains(off, "sent:trade") {
+		t.Errorf("off: %s", off)
+	}
+}
