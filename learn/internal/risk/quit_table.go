@@ -14,7 +14,7 @@ func (l *Learner) QuitTable(s *graph.State) (trees.Matrix, trees.Task, error) {
 	}
 	positives, negatives := countLabels(examples)
 	t := thin(examples, l.columns(l.set), l.settings.Seed, 40_000/positives, min(max(10*positives, 20_000), 100_000)/negatives)
-	base := float32(t.baseOdds())
+	base := float32(t.base)
 	for i := range t.offsets {
 		t.offsets[i] += base
 	}
