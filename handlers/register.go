@@ -60,8 +60,7 @@ func (s *service) operation(r route) huma.Operation {
 		OperationID: r.id, Method: cmp.Or(r.method, http.MethodGet), Path: r.path, DefaultStatus: r.status,
 		Summary: r.summary, Description: r.details, Tags: []string{r.tag}, RequestBody: r.body,
 		Security: []map[string][]string{{keyScheme: {string(scope)}}, {}},
-		// Huma refuses a body that reaches its limit. The server has its own deadline for reading one.
-		MaxBodyBytes: s.settings.MaxBodyBytes + 1, BodyReadTimeout: s.timeout(),
+		MaxBodyBytes: s.settings.MaxBodyBytes, BodyReadTimeout: s.timeout(),
 		Errors: append([]int{
 			http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound, http.StatusTooManyRequests, http.StatusServiceUnavailable,
 		}, r.errors...),

@@ -1,0 +1,89 @@
+package handlers_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"guildgraph/internal/access"
+	"guildgraph/internal/game"
+	"guildgraph/internal/neotest"
+)
+
+// A key locks a whole database, and an outage stops it, so these share one of their own.
+func TestKeysAndAnOutage(t *testing.T) {
+	db := neotest.Private(t)
+	s := newSite(t, db.Conn)
+	s.pipeline.Config.Serve.Servers = nil
+	s.village().start().get("~/players/ann").has()
+
+	const auth = "Authorization"
+	elsewhere, reader := s.addKey(game.AdminScope, "elsewhere"), s.addKey(game.ReadScope)
+	writer, admin := s.addKey(game.WriteScope, s.server), s.addKey(game.AdminScope)
+	eventually(t, "the keys", func() bool { return s.get("/v1/servers", auth, admin).header.Get("X-Key-Id") != "" })
+
+	t.Run("keys are needed once there are any", func(t *testing.T) {
+		s := s.in(t)
+		for _, path := range []string{"~/players/ann", "/v1/servers", "/v1/servers/none/players", "/v1/campaigns", "/metrics"} {
+			s.get(path).is(http.StatusUnauthorized)
+			s.get(path, auth, reader+"x").is(http.StatusUnauthorized)
+		}
+		s.get("/readyz").has("key_required", "true")
+		s.get("/openapi.json").has()
+	})
+	t.Run("a key is held to its scope and its servers", func(t *testing.T) {
+		s := s.in(t)
+		s.get("~/players/ann", auth, reader, "Host", "scores.studio.test").has()
+		s.post("~/risk", `{"ids": ["ann"]}`, auth, reader).has()
+		s.post("~/logs", villageGuilds, auth, reader).is(http.StatusForbidden, "write scope")
+		s.post("~/feedback", "{}", auth, reader).is(http.StatusForbidden, "write scope")
+		s.post("~/logs", villageGuilds, auth, writer).has()
+		s.post("~/runs", "", auth, writer).is(http.StatusForbidden, "admin scope")
+		s.get("~/players/ann", auth, elsewhere).is(http.StatusForbidden)
+		s.get("/v1/servers", auth, elsewhere).has("items", "[]")
+		s.get("/metrics", auth, elsewhere).is(http.StatusForbidden)
+	})
+	t.Run("scores outlive Neo4j", func(t *testing.T) {
+		s := s.in(t)
+		db.Kill()
+		s.get("~/players/ann/network", auth, reader).is(http.StatusServiceUnavailable)
+		s.post("~/logs", villageGuilds, auth, writer).is(http.StatusServiceUnavailable)
+		eventually(t, "the outage to show", func() bool { return s.get("/readyz").has().at("neo4j") == "down" })
+		s.get("~/players/ann/risk", auth, reader).has("quit_risk", "0.5")
+		s.get("~/players/ann/recommendations", auth, reader).has("recommended", `["blue"]`)
+		s.get("~/players/ann/risk").is(http.StatusUnauthorized)
+
+		db.Start()
+		eventually(t, "Neo4j", func() bool { return s.get("~/players/ann/network", auth, reader).status == http.StatusOK })
+	})
+	t.Run("revoking every key does not open the API", func(t *testing.T) {
+		s := s.in(t)
+		for _, header := range []string{elsewhere, reader, writer, admin} {
+			token := strings.TrimPrefix(header, "Bearer ")
+			if _, err := s.pipeline.Store.RevokeKey(t.Context(), access.KeyID(token)); err != nil {
+				t.Fatal(err)
+			}
+			if strings.Contains(s.log.String(), token[len(token)-20:]) {
+				t.Error("the log holds a secret")
+			}
+		}
+		eventually(t, "the revocation", func() bool { return s.get("/v1/servers", auth, admin).status == http.StatusUnauthorized })
+		s.get("/v1/servers").is(http.StatusUnauthorized)
+
+		s.pipeline.Config.Serve.AllowUnauthenticated = true
+		s.start().get("/v1/servers").has()
+	})
+}
+
+// addKey returns a new key's Authorization header.
+func (s *site) addKey(scope game.Scope, servers ...string) string {
+	s.t.Helper()
+	key, token, err := access.NewKey("test", scope, servers)
+	if err == nil {
+		err = s.pipeline.Store.AddKey(s.t.Context(), key)
+	}
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return "Bearer " + token
+}
