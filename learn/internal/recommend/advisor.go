@@ -1,7 +1,6 @@
 package recommend
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -122,12 +121,15 @@ func (a *Advisor) Recommend(search game.GuildSearch, standing *game.Standing) (g
 	if err != nil {
 		return game.Advice{}, err
 	}
-	picks, err := a.pick(q)
-	if err != nil {
-		return game.Advice{}, err
-	}
-	guilds, err := a.explain(context.Background(), picks)
-	return game.Advice{Model: q.model, Fallback: q.fallback, Guilds: guilds}, err
+	advice := game.Advice{Model: q.model, Fallback: q.fallback}
+	err = q.look(func(v *match.View) error {
+		s, err := a.score(q, v)
+		if err == nil {
+			advice.Guilds = a.choose(q, v, s)
+		}
+		return err
+	})
+	return advice, err
 }
 
 // mostFriends bounds the friends that one search may name.

@@ -50,7 +50,7 @@ type example struct {
 	ruleStay float64
 }
 
-// mostExamples bounds the ranker's training, whatever the size of the server.
+// Examples number about mostExamples, and at most twice as many. That bounds the ranker's training, whatever the size of the server.
 const mostExamples = 4000
 
 func newCourse(h *game.History, o Options, seed uint64) (*course, error) {
@@ -61,8 +61,7 @@ func newCourse(h *game.History, o Options, seed uint64) (*course, error) {
 	c.first = max(len(h.Days)-o.Weeks*horizon, min(3, len(h.Days)/2))
 	// Where joins are few, each is seen from several days before it.
 	c.stride = min(1+len(c.joins.between(c.first, len(h.Days)))*horizon/mostExamples, horizon)
-	c.perDay = mostExamples*c.stride/max(len(h.Days)-c.first, 1) + 1
-	c.perDay *= 2
+	c.perDay = 2*mostExamples*c.stride/max(len(h.Days)-c.first, horizon) + 1
 	var err error
 	c.net, err = guildnet.NewTrainer(h, c.schema.Encoder, o.GuildNet, seed)
 	return c, err

@@ -1,65 +1,74 @@
 package recommend
 
 import (
-	"context"
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"guildgraph/internal/game"
-	"guildgraph/learn/internal/trees"
+	"guildgraph/learn/internal/recommend/match"
+	"guildgraph/learn/internal/tags"
 )
 
 const (
 	mostReasons = 3
 	// leastEffect is the smallest part of a score that is worth a sentence.
-	leastEffect = 0.02
+	leastEffect = 0.01
 )
 
-// explain gives picks their reasons.
-func (a *Advisor) explain(ctx context.Context, picks []pick) ([]game.Recommendation, error) {
-	x := trees.Matrix{Columns: len(a.features)}
-	for i := range picks {
-		if picks[i].by == nil {
-			x.Values = append(x.Values, picks[i].row...)
-		}
+// describe makes the recommendation of one guild, to which the question's model gave that chance.
+func (a *Advisor) describe(q *question, v *match.View, g game.Guild, net float32, chance float64) game.Recommendation {
+	row := a.features.Append(make([]float32, 0, len(a.features)), v.Turn(g, net))
+	r := game.Recommendation{Guild: q.now.guilds.list[g], Score: brief(chance), StayChance: brief(a.stayChance(v, g, row))}
+	if int(g) < len(a.GuildTags) {
+		r.Tags = a.GuildTags[g]
 	}
-	var effects []float64
-	if x.Rows() > 0 {
-		var err error
-		if effects, err = a.Ranker.contributions(ctx, x); err != nil {
-			return nil, err
-		}
+	r.Tags = tags.ForFriends(r.Tags, a.Options.Tags, v.CloseFriends(g))
+	switch {
+	case q.rule != nil:
+		r.Reasons = appendReason(nil, q.rule.feature, v, chance)
+	case q.model == GuildNet:
+		r.Reasons = appendReason(nil, match.Named(GuildNet), v, float64(net))
+	default:
+		r.Reasons = a.reasons(v, a.Ranker.contributions(row))
 	}
-	done := make([]game.Recommendation, len(picks))
-	for i, p := range picks {
-		if p.by == nil {
-			p.Reasons, effects = a.reasons(p.values, effects[:x.Columns]), effects[x.Columns:]
-		} else if text := p.by.Sentence(p.value); text != "" {
-			p.Reasons = []game.Reason{{Code: p.by.Name, Value: brief(float64(p.value)), Text: text, Effect: p.Score}}
-		}
-		if p.trial {
-			p.Reasons = append(p.Reasons, game.Reason{Code: "new_guild", Value: 1, Text: "It is a new guild"})
-		}
-		done[i] = p.Recommendation
+	return r
+}
+
+func (a *Advisor) stayChance(v *match.View, g game.Guild, row []float32) float64 {
+	if a.Stayer == nil {
+		return float64(v.Guilds[g].Stays)
 	}
-	return done, nil
+	return a.Stayer.chance(row)
+}
+
+// appendReason adds what a feature says for the match in view, if it says anything.
+func appendReason(reasons []game.Reason, f *match.Feature, v *match.View, effect float64) []game.Reason {
+	x := f.Value(v)
+	if text := f.Sentence(x); text != "" {
+		return append(reasons, game.Reason{Code: f.Name, Value: brief(float64(x)), Text: text, Effect: brief(effect)})
+	}
+	return reasons
 }
 
 // reasons returns the features that raised a score most, one on each topic.
-func (a *Advisor) reasons(values []float32, effects []float64) (reasons []game.Reason) {
-	var topics []string
-	for _, i := range bestFirst(effects) {
-		f := &a.features[i]
-		if len(reasons) == mostReasons || effects[i] < leastEffect && len(reasons) > 0 || effects[i] <= 0 {
+func (a *Advisor) reasons(v *match.View, effects []float64) []game.Reason {
+	reasons, topics := make([]game.Reason, 0, mostReasons), make([]string, 0, mostReasons)
+	for len(reasons) < mostReasons {
+		i := floats.MaxIdx(effects)
+		if effects[i] < leastEffect {
 			break
 		}
-		if slices.Contains(topics, f.Topic) {
-			continue
+		if f := &a.features[i]; !slices.Contains(topics, f.Topic) {
+			if reasons = appendReason(reasons, f, v, effects[i]); len(reasons) > len(topics) {
+				topics = append(topics, f.Topic)
+			}
 		}
-		if text := f.Sentence(values[i]); text != "" {
-			topics = append(topics, f.Topic)
-			reasons = append(reasons, game.Reason{Code: f.Name, Value: brief(float64(values[i])), Text: text, Effect: brief(effects[i])})
-		}
+		effects[i] = 0
+	}
+	if len(reasons) == 0 {
+		return nil
 	}
 	return reasons
 }

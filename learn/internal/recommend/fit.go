@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"guildgraph/internal/game"
+	"guildgraph/internal/progress"
 	"guildgraph/learn/internal/gcn"
 	"guildgraph/learn/internal/graph"
 	"guildgraph/learn/internal/parallel"
@@ -43,7 +45,9 @@ func fit(ctx context.Context, h *game.History, settings graph.Settings, o Option
 	if f.Stayer, err = c.fitStayer(ctx, h.Cutoff); err != nil {
 		return nil, err
 	}
-	f.describeServer()
+	if err := f.describeServer(ctx); err != nil {
+		return nil, err
+	}
 	return f, f.embedServer(ctx)
 }
 
@@ -51,11 +55,14 @@ func tooFew(joins int) string {
 	return fmt.Sprintf("it takes %d joins to learn from, and the logs have %d", fewestJoins, joins)
 }
 
-func (f *fitted) describeServer() {
+func (f *fitted) describeServer(ctx context.Context) error {
 	f.Board = match.NewBoard(f.state, f.Schema.Encoder)
 	scout := match.NewScout(f.state, f.Schema.Encoder)
 	f.Seekers = make([]match.Seeker, len(f.Players))
-	f.course.pool.Run(len(f.Seekers), func(_, p int) { f.Seekers[p] = scout.Seeker(game.Player(p)) })
+	return f.each(ctx, "describing players", len(f.Seekers), func(p int) error {
+		f.Seekers[p] = scout.Seeker(game.Player(p))
+		return nil
+	})
 }
 
 func (f *fitted) embedServer(ctx context.Context) error {
@@ -110,13 +117,19 @@ func (f *fitted) keep(snapshot *guildnet.Snapshot, z *gcn.Embeddings) error {
 // batch is how many players make one task.
 const batch = 128
 
-// inBatches runs a task on each batch of n players, and returns the first error.
-func (f *fitted) inBatches(ctx context.Context, n int, task func(lo, hi int) error) error {
-	errs := make([]error, parallel.Chunks(n, batch))
+// each runs a task for each of some players, on all cores, and returns the first error.
+func (f *fitted) each(ctx context.Context, step string, players int, task func(n int) error) error {
+	var done atomic.Int64
+	errs := make([]error, parallel.Chunks(players, batch))
 	f.course.pool.Run(len(errs), func(_, i int) {
-		if errs[i] = ctx.Err(); errs[i] == nil {
-			errs[i] = task(parallel.Chunk(n, batch, i))
+		lo, hi := parallel.Chunk(players, batch, i)
+		if errs[i] = ctx.Err(); errs[i] != nil {
+			return
 		}
+		for n := lo; n < hi && errs[i] == nil; n++ {
+			errs[i] = task(n)
+		}
+		progress.Report(ctx, step, done.Add(int64(hi-lo)), int64(players))
 	})
 	return cmp.Or(errs...)
 }

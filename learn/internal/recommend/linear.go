@@ -46,7 +46,10 @@ type logit struct {
 	// trends holds each weight to its feature's sign.
 	trends []int8
 	// ridge is the precision of a prior on the weights of standardised columns.
-	ridge         float64
+	ridge float64
+	// lastBonus is added to the score of each choice's last row.
+	lastBonus float64
+
 	means, scales []float32
 }
 
@@ -138,6 +141,7 @@ func (f *logit) expand(weights []float64) (loss float64, gradient []float64, cur
 	for _, c := range f.choices {
 		rows, chances = f.load(rows[:0], chances[:0], c, weights)
 		z := kernel.View(c.hi-c.lo, n, rows)
+		chances[len(chances)-1] += f.lastBonus
 		chosen := chances[c.chosen-c.lo]
 		loss += c.weight * (softmax(chances) - chosen)
 		clear(mean)

@@ -6,7 +6,6 @@ import (
 
 	"guildgraph/internal/game"
 	"guildgraph/learn/internal/recommend/match"
-	"guildgraph/learn/internal/tags"
 	"guildgraph/learn/internal/trees"
 )
 
@@ -21,34 +20,12 @@ type slate struct {
 	trial game.Guild
 }
 
-// pick is a recommendation that still lacks its reasons.
-type pick struct {
-	game.Recommendation
-	// values are its features, and row those as the models see them.
-	values, row []float32
-	// by is the one feature behind it, or nil if it is the ranker's.
-	by    *match.Feature
-	value float32
-	trial bool
-}
-
 // look turns a view to the question's seeker while f runs.
 func (q *question) look(f func(*match.View) error) error {
 	v, _ := q.now.views.Get().(*match.View)
 	defer q.now.views.Put(v)
 	v.Look(&q.seeker)
 	return f(v)
-}
-
-func (a *Advisor) pick(q *question) (picks []pick, err error) {
-	err = q.look(func(v *match.View) error {
-		s, err := a.score(q, v)
-		if err == nil {
-			picks = a.choose(q, v, s)
-		}
-		return err
-	})
-	return picks, err
 }
 
 // score finds the candidates and gives each its chance.
@@ -66,7 +43,7 @@ func (a *Advisor) score(q *question, v *match.View) (s slate, err error) {
 	} else {
 		s.guilds = v.Candidates(make([]game.Guild, 0, match.MostCandidates), allowed)
 	}
-	// Only a full list can lack an allowed guild.
+	// Only a full list can lack a guild that is allowed.
 	if s.trial != game.NoGuild && !slices.Contains(s.guilds, s.trial) {
 		s.guilds[len(s.guilds)-1] = s.trial
 	}
@@ -142,7 +119,7 @@ func (a *Advisor) order(q game.GuildSearch, s slate, keys []float64) []int {
 	return order
 }
 
-func (a *Advisor) choose(q *question, v *match.View, s slate) []pick {
+func (a *Advisor) choose(q *question, v *match.View, s slate) []game.Recommendation {
 	keys := s.chances
 	if q.Lasting {
 		keys = slices.Clone(keys)
@@ -153,35 +130,13 @@ func (a *Advisor) choose(q *question, v *match.View, s slate) []pick {
 		}
 	}
 	order := a.order(q.GuildSearch, s, keys)
-	picks := make([]pick, min(len(order), q.Limit))
-	for place := range picks {
+	list := make([]game.Recommendation, min(len(order), q.Limit))
+	for place := range list {
 		i := order[place]
-		picks[place] = a.describe(q, v, s.guilds[i], s.net[i], s.chances[i])
-		picks[place].trial = s.guilds[i] == s.trial
+		list[place] = a.describe(q, v, s.guilds[i], s.net[i], s.chances[i])
+		if s.guilds[i] == s.trial {
+			list[place].Reasons = append(list[place].Reasons, game.Reason{Code: "new_guild", Value: 1, Text: "It is a new guild"})
+		}
 	}
-	return picks
-}
-
-func (a *Advisor) describe(q *question, v *match.View, g game.Guild, net float32, chance float64) pick {
-	v.Turn(g, net)
-	p := pick{values: a.features.Values(v), row: a.features.Append(make([]float32, 0, len(a.features)), v)}
-	p.Guild, p.Score, p.StayChance = q.now.guilds.list[g], brief(chance), brief(a.stayChance(v, g, p.row))
-	if int(g) < len(a.GuildTags) {
-		p.Tags = a.GuildTags[g]
-	}
-	p.Tags = tags.ForFriends(p.Tags, a.Options.Tags, v.CloseFriends(g))
-	switch {
-	case q.rule != nil:
-		p.by, p.value = q.rule.feature, q.rule.feature.Value(v)
-	case q.model == GuildNet:
-		p.by, p.value = match.Named(GuildNet), net
-	}
-	return p
-}
-
-func (a *Advisor) stayChance(v *match.View, g game.Guild, row []float32) float64 {
-	if a.Stayer == nil {
-		return float64(v.Guilds[g].Stays)
-	}
-	return a.Stayer.chance(row)
+	return list
 }

@@ -2,7 +2,10 @@ package recommend
 
 import (
 	"context"
+	"fmt"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"guildgraph/internal/game"
 	"guildgraph/learn/internal/metrics"
@@ -31,6 +34,15 @@ func (f *fitted) summarise(ctx context.Context, summary *game.Summary) error {
 		return err
 	}
 	summary.Models = append(summary.Models, ranking, staying)
+	for _, q := range []game.ModelQuality{ranking, staying} {
+		if q.Fallback != "" {
+			summary.Warnings = append(summary.Warnings, fmt.Sprintf("a simple rule stands in for %s: %s", q.Output, q.Fallback))
+		} else if len(q.Metrics) > 0 && q.Metrics[0].Model <= q.Metrics[0].Rule {
+			m := q.Metrics[0]
+			summary.Warnings = append(summary.Warnings, fmt.Sprintf(
+				"%s did no better than the rule %s on held-out weeks: %s %.3f against %.3f", q.Output, q.Rule, m.Metric, m.Model, m.Rule))
+		}
+	}
 	if f.NoNet != "" {
 		summary.Warnings = append(summary.Warnings, "GuildNet's embeddings come from memberships, not joins: "+f.NoNet)
 	}
@@ -89,17 +101,17 @@ func (c *course) candidates(e example) trees.Matrix {
 	return trees.Matrix{Values: c.rows.Values[e.lo*c.rows.Columns : e.hi*c.rows.Columns], Columns: c.rows.Columns}
 }
 
-// importance is each feature's share in what set the chosen guilds apart from their rivals in the logit.
+// importance is each feature's share in what set the chosen guilds apart from their rivals.
 func (f *fitted) importance() (list []game.Importance) {
+	const mostJoins = 200
 	c := f.course
 	sums, total := make([]float64, len(f.features)), 0.0
-	for _, e := range c.taught(func(e example) bool { return e.daysLeft%horizon == 0 }) {
-		x := c.candidates(e)
-		for column := range sums {
-			sums[column] += f.Ranker.Linear.part(c.rows.Row(e.chosen), column)
-			for row := range x.Rows() {
-				sums[column] -= f.Ranker.Linear.part(x.Row(row), column) / float64(x.Rows())
-			}
+	taught := c.taught(func(example) bool { return true })
+	for i := 0; i < len(taught); i += len(taught)/mostJoins + 1 {
+		e := taught[i]
+		floats.Add(sums, f.Ranker.contributions(c.rows.Row(e.chosen)))
+		for row := e.lo; row < e.hi; row++ {
+			floats.AddScaled(sums, -1/float64(e.hi-e.lo), f.Ranker.contributions(c.rows.Row(row)))
 		}
 	}
 	for _, sum := range sums {
@@ -114,12 +126,12 @@ func (f *fitted) importance() (list []game.Importance) {
 }
 
 // stayQuality judges on the last two weeks of joins whose outcome is known.
-// The model learns from those whose outcome was known before them.
+// The model learns from what was known before them.
 func (f *fitted) stayQuality(ctx context.Context) (game.ModelQuality, error) {
 	c := f.course
 	q := game.ModelQuality{Output: StayChance, Model: "logistic", Rule: StayRule}
 	if f.Stayer == nil {
-		q.Model, q.Fallback = StayRule, "too few joins are two weeks old, or too few of them ended, or lasted"
+		q.Model, q.Fallback = StayRule, fmt.Sprintf("it takes %d joins that ended within two weeks, and as many that did not", fewestEnds)
 		return q, nil
 	}
 	const days = 4 * horizon

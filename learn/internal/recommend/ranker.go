@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"guildgraph/internal/game"
 	"guildgraph/learn/internal/trees"
@@ -19,6 +20,9 @@ const fewestJoins = 30
 type ranker struct {
 	Linear linear
 	Trees  *trees.Model
+
+	once     sync.Once
+	prepared *trees.Prepared
 }
 
 func (r *ranker) scores(x trees.Matrix) []float64 {
@@ -29,13 +33,14 @@ func (r *ranker) scores(x trees.Matrix) []float64 {
 	return scores
 }
 
-// contributions returns each feature's exact part in each row's score, row after row.
-func (r *ranker) contributions(ctx context.Context, x trees.Matrix) ([]float64, error) {
-	parts, _, err := r.Trees.Contributions(ctx, x)
-	for i := range parts {
-		parts[i] += r.Linear.part(x.Row(i/x.Columns), i%x.Columns)
+// contributions returns each feature's exact part in a row's score.
+func (r *ranker) contributions(row []float32) []float64 {
+	r.once.Do(func() { r.prepared = r.Trees.Prepare() })
+	parts := r.prepared.Contributions(row)
+	for column := range parts {
+		parts[column] += r.Linear.part(row, column)
 	}
-	return parts, err
+	return parts
 }
 
 // fitRanker learns from the joins before some time. It returns nil if they are too few.
@@ -101,46 +106,6 @@ func bestFirst(scores []float64) []int {
 	}
 	slices.SortFunc(order, func(i, j int) int { return cmp.Or(cmp.Compare(scores[j], scores[i]), i-j) })
 	return order
-}
-
-// stayer gives the chance that a join lasts, by logistic regression.
-type stayer struct {
-	Linear linear
-	Bias   float64
-}
-
-func (s *stayer) chance(row []float32) float64 {
-	return 1 / (1 + math.Exp(-max(-5, min(5, s.Bias+s.Linear.score(row)))))
-}
-
-// fitStayer learns from the joins whose outcome was known by some time. It returns nil if they are too few.
-func (c *course) fitStayer(ctx context.Context, by game.Time) (*stayer, error) {
-	var outcomes [2][]example
-	for _, e := range c.taught(func(example) bool { return true }) {
-		if lasted, settled := e.outcome(by); settled {
-			outcomes[int(is(lasted))] = append(outcomes[int(is(lasted))], e)
-		}
-	}
-	if min(distinct(outcomes[0]), distinct(outcomes[1])) < fewestJoins/2 {
-		return nil, nil
-	}
-	// Staying is a choice between the join's row and one that scores 0, since all of it is unknown.
-	// A last column, which differs between the two, carries the bias.
-	n := c.rows.Columns
-	f := logit{x: trees.Matrix{Columns: n + 1}, ridge: 100}
-	unknown := slices.Repeat([]float32{float32(math.NaN())}, n)
-	for lasted, examples := range outcomes {
-		for _, e := range examples {
-			lo := f.x.Rows()
-			f.x.Values = append(append(append(append(f.x.Values, unknown...), 0), c.rows.Row(e.chosen)...), 1)
-			f.choices = append(f.choices, choice{lo, lo + 2, lo + lasted, e.weight})
-		}
-	}
-	l, err := f.fit(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return &stayer{linear{l.Weights[:n], l.Means[:n]}, float64(l.Weights[n])}, nil
 }
 
 func is(b bool) float32 {

@@ -2,7 +2,6 @@ package recommend
 
 import (
 	"cmp"
-	"context"
 	"math"
 	"slices"
 
@@ -44,26 +43,15 @@ func (a *Advisor) Recruits(guild string, limit int, standing *game.Standing) []g
 		return nil
 	}
 	limit = min(cmp.Or(limit, a.Options.Count), MostRecruits)
-	var players []string
-	var picks []pick
-	var scores []float64
+	var recruits []game.Recruit
 	for _, p := range a.prospects(now, game.Guild(id), limit) {
-		// Only a damaged model can fail here, and Open has checked it.
-		if pick, score, err := a.fit(now, p, game.Guild(id)); err == nil {
-			players, picks, scores = append(players, now.players.list[p]), append(picks, pick), append(scores, score)
+		// Only a model of the wrong shape can fail here, and Open has checked that.
+		if r, err := a.fit(now, p, game.Guild(id)); err == nil {
+			recruits = append(recruits, game.Recruit{Player: now.players.list[p], Recommendation: r})
 		}
 	}
-	order := bestFirst(scores)[:min(len(scores), limit)]
-	best := make([]pick, len(order))
-	for place, i := range order {
-		best[place] = picks[i]
-	}
-	explained, _ := a.explain(context.Background(), best) // It fails only with its context.
-	recruits := make([]game.Recruit, len(explained))
-	for place, r := range explained {
-		recruits[place] = game.Recruit{Player: players[order[place]], Recommendation: r}
-	}
-	return recruits
+	slices.SortStableFunc(recruits, func(x, y game.Recruit) int { return cmp.Compare(y.Score, x.Score) })
+	return recruits[:min(len(recruits), limit)]
 }
 
 // prospects returns whom to score: the head of the guild's shortlist, and some
@@ -120,25 +108,26 @@ func (a *Advisor) mayJoin(now *server, p game.Player, g game.Guild) bool {
 }
 
 // fit scores one guild for one player, against the rivals that it had for them at the cutoff.
-func (a *Advisor) fit(now *server, p game.Player, g game.Guild) (result pick, chance float64, err error) {
+func (a *Advisor) fit(now *server, p game.Player, g game.Guild) (r game.Recommendation, err error) {
 	q, err := a.ask(now, game.GuildSearch{Player: now.players.list[p]})
 	if err != nil {
-		return pick{}, 0, err
+		return r, err
 	}
 	err = q.look(func(v *match.View) error {
 		net, err := a.scorer.scores(q.embedding, []game.Guild{g})
 		if err != nil {
 			return err
 		}
+		var chance float64
 		if q.rule != nil {
 			chance = q.rule.share(v, q.allowed, g)
 		} else {
 			chance = math.Min(1, math.Exp(a.rawScores(q, v, []game.Guild{g}, net)[0]-a.total(p)))
 		}
-		result = a.describe(q, v, g, net[0], chance)
+		r = a.describe(q, v, g, net[0], chance)
 		return nil
 	})
-	return result, chance, err
+	return r, err
 }
 
 // total returns a player's softmax denominator, or the usual one if they were not active.

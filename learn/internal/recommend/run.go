@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"guildgraph/internal/game"
 	"guildgraph/internal/packed"
-	"guildgraph/internal/progress"
 	"guildgraph/learn/internal/graph"
 	"guildgraph/learn/internal/recommend/match"
 	"guildgraph/learn/internal/tags"
@@ -61,19 +59,11 @@ func Run(ctx context.Context, h *game.History, settings graph.Settings, o Option
 // slates scores the candidates of some players by one model, as a plain search at the cutoff does.
 func (f *fitted) slates(ctx context.Context, players []game.Player, model string) ([]slate, error) {
 	slates := make([]slate, len(players))
-	var done atomic.Int64
-	return slates, f.inBatches(ctx, len(players), func(lo, hi int) error {
-		progress.Report(ctx, "ranking guilds", done.Add(int64(hi-lo)), int64(len(players)))
-		for n := lo; n < hi; n++ {
-			err := f.plainly(players[n], model, func(q *question, v *match.View) (err error) {
-				slates[n], err = f.score(q, v)
-				return err
-			})
-			if err != nil {
-				return err
-			}
-		}
-		return nil
+	return slates, f.each(ctx, "ranking guilds", len(players), func(n int) error {
+		return f.plainly(players[n], model, func(q *question, v *match.View) (err error) {
+			slates[n], err = f.score(q, v)
+			return err
+		})
 	})
 }
 
@@ -100,35 +90,10 @@ func (f *fitted) recommendAll(ctx context.Context) ([][]game.Recommendation, err
 		f.UsualTotal += slates[n].total / float64(len(players))
 	}
 	lists := make([][]game.Recommendation, len(f.Players))
-	var done atomic.Int64
-	return lists, f.inBatches(ctx, len(players), func(lo, hi int) error {
-		progress.Report(ctx, "explaining recommendations", done.Add(int64(hi-lo)), int64(len(players)))
-		return f.finish(ctx, players[lo:hi], slates[lo:hi], lists)
-	})
-}
-
-// finish explains many players' picks at once, which is faster than each alone.
-func (f *fitted) finish(ctx context.Context, players []game.Player, slates []slate, lists [][]game.Recommendation) error {
-	var picks []pick
-	bounds := []int{0}
-	for n, p := range players {
-		err := f.plainly(p, Default, func(q *question, v *match.View) error {
-			picks = append(picks, f.choose(q, v, slates[n])...)
+	return lists, f.each(ctx, "explaining recommendations", len(players), func(n int) error {
+		return f.plainly(players[n], Default, func(q *question, v *match.View) error {
+			lists[players[n]], slates[n] = f.choose(q, v, slates[n]), slate{}
 			return nil
 		})
-		if err != nil {
-			return err
-		}
-		bounds = append(bounds, len(picks))
-	}
-	all, err := f.explain(ctx, picks)
-	if err != nil {
-		return err
-	}
-	for n, p := range players {
-		if bounds[n] < bounds[n+1] {
-			lists[p] = slices.Clip(all[bounds[n]:bounds[n+1]])
-		}
-	}
-	return nil
+	})
 }

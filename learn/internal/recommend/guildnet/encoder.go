@@ -42,7 +42,7 @@ func NewEncoder(h *game.History) *Encoder {
 }
 
 const (
-	engagementWidth = 8
+	engagementWidth = 9
 	trendsWidth     = 12
 )
 
@@ -73,6 +73,7 @@ func (e *Encoder) Player(row []float32, s *graph.State, id game.Player) []float3
 		scaled(float32(len(p.Stints)), 1),
 		min(float32(p.Guild+1), 1),
 		min(float32(p.Blanks), 1),
+		fresh(s, id),
 	)
 	row = appendColumns(row, e.PlayerColumns, p.Portrait)
 	row = e.appendGameplay(row, p)
@@ -98,9 +99,7 @@ func (e *Encoder) guild(row []float32, s *graph.State, id game.Guild, members []
 	active := float32(len(g.Active))
 	var recruits float32
 	for _, p := range g.Members {
-		if stint := s.Stint(p); stint.Joined || s.Players[p].FirstSeen > s.Past()[0].Start+7*game.FullDay {
-			recruits += float32(math.Exp(-float64(min(s.DaysSince(stint.Since)/7, 30))))
-		}
+		recruits += fresh(s, p)
 	}
 	row = append(row,
 		scaled(float32(len(g.Members)), 2),
@@ -118,6 +117,16 @@ func (e *Encoder) guild(row []float32, s *graph.State, id game.Guild, members []
 		row = append(row, sum/max(active, 1))
 	}
 	return row
+}
+
+// fresh is 1 for a member who has just come, and fades by e each week. A first
+// sighting counts, once the log is old enough to have met the regulars.
+func fresh(s *graph.State, p game.Player) float32 {
+	stint := s.Stint(p)
+	if stint == nil || !stint.Joined && stint.Since < s.Past()[0].Start+7*game.FullDay {
+		return 0
+	}
+	return float32(math.Exp(-float64(min(s.DaysSince(stint.Since)/7, 30))))
 }
 
 func appendColumns(row []float32, columns []Column, p graph.Portrait) []float32 {

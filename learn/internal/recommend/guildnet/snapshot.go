@@ -40,7 +40,7 @@ func (e *Encoder) Snapshot(s *graph.State, players []game.Player, friendships bo
 	for node, p := range players {
 		g.Players.Rows[node] = int32(p)
 		if guild := s.GuildOf(p); guild != game.NoGuild {
-			g.Memberships = append(g.Memberships, gcn.Membership{Player: int32(node), Guild: int32(guild), Weight: 1})
+			g.Memberships = append(g.Memberships, gcn.Membership{Player: int32(node), Guild: int32(guild), Weight: membership(s, p)})
 		}
 	}
 	if friendships {
@@ -50,6 +50,11 @@ func (e *Encoder) Snapshot(s *graph.State, players []game.Player, friendships bo
 	snap.Snapshot, err = gcn.NewSnapshot(g)
 	return snap, err
 }
+
+// membership weighs an edge by how lately the player joined, as the paper links
+// those who "recently joined". At a weight of 1 each, a large guild's own
+// features would count for one part in hundreds.
+func membership(s *graph.State, p game.Player) float32 { return 0.02 + 0.2*fresh(s, p) }
 
 func (e *Encoder) describe(snap *Snapshot, s *graph.State) {
 	snap.PlayerRows = kernel.NewMatrix(len(snap.Players), e.PlayerWidth())

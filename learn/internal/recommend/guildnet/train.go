@@ -22,9 +22,10 @@ type Options struct {
 	Dropout float64 `json:"dropout"`
 }
 
-// DefaultOptions returns the paper's batch size and a point of its grid.
+// DefaultOptions returns the paper's batch size and a point of its grid. With a
+// few hundred joins to learn from, a weaker L2 leaves the order to the seed.
 func DefaultOptions() Options {
-	return Options{Steps: 600, Batch: 128, Rate: 1e-3, L2: 1e-4, Dropout: 0.2}
+	return Options{Steps: 600, Batch: 128, Rate: 1e-3, L2: 1e-2, Dropout: 0.2}
 }
 
 // Validate says what is wrong with the options, if anything is.

@@ -119,7 +119,7 @@ func rates(s *graph.State, t graph.Trend) (perDay graph.Trend) {
 
 func (b *Board) countStints(s *graph.State) {
 	joined, stayed := make([]float32, len(b.Guilds)), make([]float32, len(b.Guilds))
-	allJoined, allStayed := float32(2), float32(1)
+	allJoined, allStayed := float32(4), float32(3)
 	for i := range s.Stints {
 		stint := &s.Stints[i]
 		g, age := &b.Guilds[stint.Guild], s.DaysSince(stint.Since)
@@ -131,21 +131,25 @@ func (b *Board) countStints(s *graph.State) {
 		if stint.From != game.NoGuild {
 			b.Guilds[stint.From].Outflow = add(b.Guilds[stint.From].Outflow, int32(stint.Guild), fade(age, 14))
 		}
-		if age >= StayDays {
-			lasted := is(Lasted(stint))
-			joined[stint.Guild], stayed[stint.Guild] = joined[stint.Guild]+1, stayed[stint.Guild]+lasted
-			allJoined, allStayed = allJoined+1, allStayed+lasted
-		}
+		lasted, weight := Outcome(stint.Since, stint.Known, s.Now)
+		joined[stint.Guild], stayed[stint.Guild] = joined[stint.Guild]+weight, stayed[stint.Guild]+weight*is(lasted)
+		allJoined, allStayed = allJoined+weight, allStayed+weight*is(lasted)
 	}
 	b.Stays = allStayed / allJoined
-	const prior = 5 // Joins' worth of the server's own share.
+	const prior = 10 // Joins' worth of the server's own share.
 	for id := range b.Guilds {
 		b.Guilds[id].Stays = (stayed[id] + prior*b.Stays) / (joined[id] + prior)
 	}
 }
 
-// Lasted reports whether a stint that began StayDays ago or more was still open after them.
-func Lasted(stint *graph.Stint) bool { return stint.Known >= stint.Since+StayDays*game.FullDay }
+// Outcome says whether a stint lasted StayDays, as far as could be told at some time.
+// One that was younger and still open counts by the part that it had lasted, as in a life table.
+func Outcome(since, ended, now game.Time) (lasted bool, weight float32) {
+	if ended < min(since+StayDays*game.FullDay, now) {
+		return false, 1
+	}
+	return true, float32(max(0, min(1, (now-since).Days()/StayDays)))
+}
 
 const recruitDays = 14
 

@@ -60,6 +60,10 @@ var guildFeatures = Set{
 		value: func(v *View) float32 { return v.guild.Quits[graph.Medium] },
 	},
 	{
+		Name: "quit_rate", Formula: "its quits a day for each member seen", floor: 0.01,
+		value: func(v *View) float32 { return (v.guild.Quits[graph.Slow] + 0.02) / (v.guild.Seen[graph.Slow] + 2) },
+	},
+	{
 		Name: "retention", Formula: "the share of its joiners who stayed two weeks, drawn towards the server's", Topic: "retention",
 		value: func(v *View) float32 { return v.guild.Stays }, say: from(0.75, "Most who join it stay"),
 	},
@@ -83,6 +87,7 @@ var playerFeatures = Set{
 	{Name: "in_guild", Formula: "1 if the player is in a guild", value: func(v *View) float32 { return is(v.seeker.Guild != game.NoGuild) }},
 	{Name: "past_guilds", Formula: "the guilds that they have left", floor: 1, value: func(v *View) float32 { return float32(len(v.seeker.Past)) }},
 	{Name: "player_age", Formula: "days since they were first seen", floor: 1, value: func(v *View) float32 { return v.seeker.Age }},
+	{Name: "settled", Formula: "days since they last moved", floor: 1, value: func(v *View) float32 { return v.seeker.Settled }},
 	{Name: "days_away", Formula: "days since they were last seen", floor: 1, value: func(v *View) float32 { return v.seeker.Away }},
 	{Name: "player_ties", Formula: "their weighted degree", floor: 1, value: func(v *View) float32 { return v.seeker.Social }},
 }

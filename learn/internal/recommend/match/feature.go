@@ -97,15 +97,6 @@ func (s Set) Append(row []float32, v *View) []float32 {
 	return row
 }
 
-// Values returns the features of the match in view, as people would count them.
-func (s Set) Values(v *View) []float32 {
-	values := make([]float32, len(s))
-	for i := range s {
-		values[i] = s[i].value(v)
-	}
-	return values
-}
-
 // Trends returns each feature's Trend.
 func (s Set) Trends() []int8 {
 	trends := make([]int8, len(s))
