@@ -70,7 +70,9 @@ func followers() *game.History {
 }
 
 func TestOnlyMethodsThatSeeFriendsOrLevelsFindWhatTheyGiveAway(t *testing.T) {
-	table := tableOf(t, studyOf(t, followers()), rankingPart)
+	s := studyOf(t, followers())
+	s.Net.L2 = 1e-4 // The default suits noisy joins, and would smooth this pattern away.
+	table := tableOf(t, s, rankingPart)
 	if len(table.Rows) != 9 {
 		t.Fatalf("got %+v", table)
 	}
