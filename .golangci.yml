@@ -37,7 +37,7 @@ linters:
     depguard:
       rules:
         one-driver:
-          files: ["!**/graphsync/**", "!**/graphtest/**", "!$test"]
+          files: ["!**/graphsync/**", "!**/graphtest/**", "!**/bench/**", "!$test"]
           deny:
             - pkg: github.com/neo4j/neo4j-go-driver
               desc: only graphsync talks to Neo4j

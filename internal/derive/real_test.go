@@ -53,11 +53,13 @@ func BenchmarkSummerHistory(b *testing.B) {
 	if _, err := pages.Merge(b.Context(), log, nil); err != nil {
 		b.Fatal(err)
 	}
+	var h *game.History
 	for b.Loop() {
-		if _, err := derive.History(b.Context(), pages, game.DefaultRules(), game.Never); err != nil {
+		if h, err = derive.History(b.Context(), pages, game.DefaultRules(), game.Never); err != nil {
 			b.Fatal(err)
 		}
 	}
+	b.ReportMetric(float64(totalsOf(h).Ties), "ties")
 }
 
 func TestOneDayInItsOriginalLayoutGivesTheReferenceTies(t *testing.T) {

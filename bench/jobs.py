@@ -1,0 +1,116 @@
+"""Times whole commands, with their peak memory, on a new private database.
+
+    python bench/jobs.py [summer] [daily] [large]
+
+summer is the real census; daily and large are simulated. Neo4j's own memory is not counted.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from dataclasses import dataclass
+from pathlib import Path
+
+BINARY = Path("bin/guildgraph").resolve()
+CENSUS = Path(os.environ.get("GUILDGRAPH_TEST_LOGS", "../shared/data")) / "wowah-2008-summer.csv.gz"
+
+
+@dataclass
+class Cost:
+    seconds: float
+    mebibytes: float
+    output: str
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s, {self.mebibytes:.0f} MiB"
+
+    def graph(self) -> dict[str, int]:
+        return json.loads(self.output)["servers"][0]["graph"]
+
+
+def guildgraph(*args: object) -> Cost:
+    began = time.perf_counter()
+    process = subprocess.Popen([BINARY, "--quiet", "--json", *map(str, args)], stdout=subprocess.PIPE, text=True)
+    assert process.stdout
+    output = process.stdout.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"guildgraph {args} failed")
+    kibibytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
+    return Cost(time.perf_counter() - began, kibibytes / 1024, output)
+
+
+def simulate(folder: Path, *args: object) -> list[Path]:
+    guildgraph("simulate", "--out", folder, "--kinds", "census", "--daily", "--gzip", *args)
+    return sorted(folder.iterdir())
+
+
+def summer(work: Path) -> None:
+    if not CENSUS.exists():
+        print(f"summer census: skipped, since {CENSUS} is not here")
+        return
+    print(f"summer census, sync: {guildgraph('sync', CENSUS)}")
+    print(f"summer census, run: {guildgraph('run')} (target: 60 s, 1024 MiB)")
+    print(f"summer census, backtest: {guildgraph('backtest', '--from', '2008-07-08', '--out', work)} (target: 240 s)")
+
+
+def one_more_day(work: Path) -> None:
+    days = simulate(work / "daily", "--players", 8_500, "--days", 180, "--play-rate", 0.11)
+    for known in (14, 173):
+        guildgraph("--server", "daily", "sync", *days[:known])
+        week = sorted(guildgraph("--server", "daily", "sync", day).seconds for day in days[known : known + 7])
+        print(f"simulated, one more day after {known}: {week[3]:.2f} s, the median of a week")
+
+
+def serves(server: str) -> None:
+    began = time.perf_counter()
+    command = [str(BINARY), "--quiet", "--json", "serve", "--listen", "127.0.0.1:0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+        try:
+            assert process.stdout
+            url = json.loads(process.stdout.readline())["url"]
+            with urllib.request.urlopen(f"{url}/v1/servers/{server}/players?limit=1") as answer:
+                print(f"{server}: serves (HTTP {answer.status}) {time.perf_counter() - began:.1f} s after starting")
+        finally:
+            process.terminate()
+
+
+def simulated(work: Path, players: int, guilds: int) -> tuple[Cost, Cost]:
+    server = f"players{players}"
+    days = simulate(work / server, "--players", players, "--guilds", guilds, "--days", 180, "--play-rate", 0.11)
+    sync, run = guildgraph("--server", server, "sync", *days), guildgraph("--server", server, "run")
+    rows = sum(file["rows"] for file in json.loads(sync.output)["files"])
+    print(f"simulated, {rows:,} readings, {sync.graph()}: sync {sync}; run {run}", flush=True)
+    return sync, run
+
+
+def large(work: Path) -> None:
+    """The papers' largest size, after a tenth of it, which is about the summer census's."""
+    tenth, whole = simulated(work, 8_500, 290), simulated(work, 85_000, 2_900)
+    for name, small, big in zip(("sync", "run"), tenth, whole, strict=True):
+        print(
+            f"largest size, {name}: {big} (target: 600 s, 4096 MiB); {big.seconds / small.seconds:.1f}x the time "
+            f"and {big.mebibytes / small.mebibytes:.1f}x the memory of a tenth (target: at most 12x)"
+        )
+    serves("players85000")
+
+
+def main() -> None:
+    jobs = {"summer": summer, "daily": one_more_day, "large": large}
+    for name in sys.argv[1:] or jobs:
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["GUILDGRAPH_DATA_DIR"] = folder
+            os.environ.pop("GUILDGRAPH_NEO4J_URI", None)
+            guildgraph("db", "start")
+            try:
+                jobs[name](Path(folder))
+            finally:
+                guildgraph("db", "stop")
+
+
+if __name__ == "__main__":
+    main()
