@@ -22,12 +22,16 @@ type Config struct {
 	CacheDir string `json:"cache_dir"`
 
 	Neo4j Neo4j `json:"neo4j"`
-	DB    DB    `json:"db"`
-	Graph Graph `json:"graph"`
-	Sync  Sync  `json:"sync"`
+	// Databases hold the servers that they list, in place of Neo4j.
+	Databases []Database `json:"databases"`
+	DB        DB         `json:"db"`
+	Graph     Graph      `json:"graph"`
+	Sync      Sync       `json:"sync"`
 	// Sources are ways to read logs, which sync --source picks by name.
 	Sources     map[string]Source `json:"sources"`
 	Runs        Runs              `json:"runs"`
+	Schedule    Schedule          `json:"schedule"`
+	Temporal    Temporal          `json:"temporal"`
 	Serve       Serve             `json:"serve"`
 	Experiments Experiments       `json:"experiments"`
 }
@@ -62,7 +66,9 @@ type Graph struct {
 
 // Sync holds the limits on what is read. A zero limit on text is the reader's own.
 type Sync struct {
-	Strict        bool  `json:"strict"`
+	Strict bool `json:"strict"`
+	// KeepDays prunes all but so many of the last days of play; 0 keeps all.
+	KeepDays      int   `json:"keep_days"`
 	MaxCrowd      int   `json:"max_crowd"`
 	MaxLineBytes  int   `json:"max_line_bytes"`
 	MaxFieldBytes int   `json:"max_field_bytes"`
@@ -103,21 +109,24 @@ func (s Source) With(top Source) Source {
 	}
 }
 
-// Runs says what becomes of old runs.
+// Runs bounds what runs take.
 type Runs struct {
 	// Keep is how many stay stored on each server; 0 keeps all.
 	Keep int `json:"keep"`
+	// MemoryMB is what the runs of one process may take together; 0 is half the machine's.
+	MemoryMB int64 `json:"memory_mb"`
 }
 
 // Default returns the settings before anything is read.
 func Default() Config {
 	return Config{
-		Server:  "default",
-		DataDir: defaultDataDir(),
-		Neo4j:   Neo4j{User: "neo4j"},
-		Sync:    Sync{MaxCrowd: 2000},
-		Runs:    Runs{Keep: 30},
-		Serve:   defaultServe(),
+		Server:   "default",
+		DataDir:  defaultDataDir(),
+		Neo4j:    Neo4j{User: "neo4j"},
+		Sync:     Sync{MaxCrowd: 2000},
+		Runs:     Runs{Keep: 30},
+		Temporal: Temporal{Namespace: "default", TaskQueue: "guildgraph"},
+		Serve:    defaultServe(),
 	}
 }
 
@@ -138,8 +147,12 @@ func (c *Config) validate() error {
 		return errors.New("server cannot be empty")
 	case c.Sync.MaxCrowd < 2:
 		return errors.New("sync.max_crowd must be at least 2")
+	case c.Sync.KeepDays < 0:
+		return errors.New("sync.keep_days cannot be negative")
 	case c.Runs.Keep < 0:
 		return errors.New("runs.keep cannot be negative")
+	case c.Runs.MemoryMB < 0:
+		return errors.New("runs.memory_mb cannot be negative")
 	}
-	return errors.Join(c.Serve.validate(), c.Experiments.validate())
+	return errors.Join(validateDatabases(c.Databases), c.Schedule.validate(), c.Serve.validate(), c.Experiments.validate())
 }

@@ -18,12 +18,14 @@ import (
 //	page/KIND/DAY      observations; DAY is a date or "undated"
 //	mirror             fingerprints of what its graph holds
 //	checkpoint         where the next sync resumes
+//	forgotten          hashes of the ids of erased players
 //	sync/TIME          the report of one sync call
 //	run/ID/PART        a run's results
 const (
 	pagePrefix     = "page/"
 	mirrorBlob     = "mirror"
 	checkpointBlob = "checkpoint"
+	forgottenBlob  = "forgotten"
 	syncPrefix     = "sync/"
 	runPrefix      = "run/"
 	undatedName    = "undated"
@@ -100,29 +102,28 @@ func parsePageName(name string) (key game.PageKey, err error) {
 	return key, err
 }
 
+func (s *Store) pageKeys(ctx context.Context, server string) ([]game.PageKey, error) {
+	names, err := s.blobNames(ctx, server, pagePrefix)
+	keys := make([]game.PageKey, len(names))
+	for i := 0; i < len(names) && err == nil; i++ {
+		keys[i], err = parsePageName(names[i])
+	}
+	return keys, err
+}
+
 // loadPages returns the server's pages that are wanted.
 func (s *Store) loadPages(ctx context.Context, server string, wanted func(game.PageKey) bool) (archive.Archive, error) {
-	names, err := s.blobNames(ctx, server, pagePrefix)
+	keys, err := s.pageKeys(ctx, server)
 	if err != nil {
 		return nil, err
 	}
-	keys := map[string]game.PageKey{}
-	for _, name := range names {
-		key, err := parsePageName(name)
-		if err != nil {
-			return nil, err
-		}
-		if wanted(key) {
-			keys[name] = key
-		}
-	}
+	keys = slices.DeleteFunc(keys, func(key game.PageKey) bool { return !wanted(key) })
+	found, err := s.getBlobs(ctx, server, convert(keys, pageName)...)
 	pages := archive.Archive{}
-	if len(keys) == 0 {
-		return pages, nil
-	}
-	found, err := s.getBlobs(ctx, server, slices.Collect(maps.Keys(keys))...)
-	for name, data := range found {
-		pages[keys[name]] = data
+	for _, key := range keys {
+		if data := found[pageName(key)]; data != nil {
+			pages[key] = data
+		}
 	}
 	return pages, err
 }

@@ -44,17 +44,10 @@ func (w *graphWriter) create(ctx context.Context, statement string, edges *edgeL
 
 // clearDay deletes a day's relationships of one type, if it may have any.
 func (w *graphWriter) clearDay(ctx context.Context, statement string, day mirror.DayWrite) error {
-	for more := day.Clear; more; {
-		err := w.lease.write(ctx, func(t tx) error {
-			changed, err := t.count(statement, params{"day": date(day.Day), "limit": edgeBatch})
-			more = err == nil && changed.RelationshipsDeleted() == edgeBatch
-			return err
-		})
-		if err != nil {
-			return err
-		}
+	if !day.Clear {
+		return nil
 	}
-	return nil
+	return w.lease.deleteAll(ctx, statement, params{"day": date(day.Day), "limit": edgeBatch})
 }
 
 func (w *graphWriter) writeTies(ctx context.Context) error {

@@ -2,6 +2,7 @@ package graphsync
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"guildgraph/internal/archive"
@@ -20,13 +21,22 @@ type File struct {
 	Servers int
 }
 
-// SyncedFiles returns those of the keys that have been synced, each with
+// SyncedFiles returns those of the keys that have reached all their servers, each with
 // whether some of its rows may since have been replaced.
 func (s *Store) SyncedFiles(ctx context.Context, keys []string) (replaced map[string]bool, err error) {
-	records, err := s.read(ctx, "", "sync/find_files", params{"keys": append([]string{}, keys...)})
-	replaced = make(map[string]bool, len(records))
+	records, err := s.readEverywhere(ctx, "sync/find_files", params{"keys": append([]string{}, keys...)})
+	// A database that is down has no say, and its files are simply read again.
+	if errors.Is(err, errElsewhere) {
+		err = nil
+	}
+	replaced = map[string]bool{}
+	reached, marked := map[string]int{}, map[string]bool{}
 	for _, r := range records {
-		replaced[as[string](r.Values[0])] = as[bool](r.Values[1])
+		key := as[string](r.Values[0])
+		reached[key]++
+		if marked[key] = marked[key] || as[bool](r.Values[2]); reached[key] >= asInt(r.Values[1]) {
+			replaced[key] = marked[key]
+		}
 	}
 	return replaced, err
 }

@@ -117,12 +117,17 @@ func (s *Store) Restore(ctx context.Context, server, id string) (game.Run, error
 
 // Repair finishes whatever a killed sync or run left half done on a server. It
 // does not wait: a command that is at work there will leave the graph whole itself.
-func (s *Store) Repair(ctx context.Context, server string) error {
+func (s *Store) Repair(ctx context.Context, server string) error { return s.mend(ctx, server, false) }
+
+// Finish is Repair that waits its turn, for a caller who knows that the command before it died.
+func (s *Store) Finish(ctx context.Context, server string) error { return s.mend(ctx, server, true) }
+
+func (s *Store) mend(ctx context.Context, server string, wait bool) error {
 	state, err := s.state(ctx, server)
 	if err != nil || !state.Syncing && state.copiedRun == state.CurrentRun {
 		return err
 	}
-	l, err := s.acquire(ctx, server, writeLease, false)
+	l, err := s.acquire(ctx, server, writeLease, wait)
 	if errors.Is(err, errBusy) {
 		return nil
 	} else if err != nil {

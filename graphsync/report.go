@@ -20,6 +20,10 @@ func (j *syncJob) report() game.SyncReport {
 		Server: j.server, At: time.Now().UTC(), DryRun: j.options.DryRun,
 		Files: convert(j.options.Files, func(f File) string { return f.Name }),
 		Kinds: []game.KindReport{}, Graph: j.mirror.Totals(j.replayed),
+		Refused: j.refused, Forgotten: j.erased,
+	}
+	if j.rules.PrunedBefore != j.state.Rules.PrunedBefore {
+		report.PrunedBefore = j.rules.PrunedBefore
 	}
 	// The observations are about the time in which this call shows play.
 	played := game.Span{From: game.Never, To: game.Undated}

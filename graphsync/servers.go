@@ -2,6 +2,7 @@ package graphsync
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
@@ -23,7 +24,14 @@ type serverState struct {
 // Servers lists the servers, by name.
 func (s *Store) Servers(ctx context.Context) ([]game.Server, error) {
 	states, err := s.states(ctx, "")
-	return convert(states, func(state serverState) game.Server { return state.Server }), err
+	if err != nil {
+		return nil, err
+	}
+	servers := convert(states, func(state serverState) game.Server { return state.Server })
+	servers = slices.DeleteFunc(servers, func(server game.Server) bool { return s.assigned[server.Name] != nil })
+	servers = append(servers, s.assignedServers(ctx)...)
+	slices.SortFunc(servers, func(a, b game.Server) int { return strings.Compare(a.Name, b.Name) })
+	return servers, nil
 }
 
 // Server returns one server, which exists once something has been synced to it.
@@ -61,9 +69,11 @@ func readState(record *neo4j.Record) serverState {
 				TieMinutes:      asInt(node["tie_minutes"]),
 				BlanksToQuit:    asInt(node["blanks_to_quit"]),
 				PartialRosters:  as[bool](node["partial_rosters"]),
+				PrunedBefore:    asDay(node["pruned_before"]),
 			},
 			CompleteUntil: asTime(node["complete_until"]),
 			Revision:      as[int64](state["revision"]),
+			Rows:          as[int64](state["rows"]),
 			Syncing:       as[bool](state["syncing"]),
 			CurrentRun:    as[string](record.Values[2]),
 		},
@@ -87,6 +97,9 @@ func settingsOf(r game.Rules) params {
 	}
 	if r.IntervalMinutes > 0 {
 		settings["interval_minutes"] = r.IntervalMinutes
+	}
+	if r.PrunedBefore != 0 {
+		settings["pruned_before"] = date(r.PrunedBefore)
 	}
 	return settings
 }

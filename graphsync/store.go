@@ -26,6 +26,9 @@ type Store struct {
 	address   string // For messages: the URI's host, never its credentials.
 	user      string
 	bookmarks neo4j.BookmarkManager
+	// assigned holds, by server, the other databases that Assign has named.
+	assigned map[string]*elsewhere
+	others   []*elsewhere
 }
 
 const (
@@ -75,7 +78,13 @@ func (s *Store) Ping(ctx context.Context) error {
 func (s *Store) Close() error {
 	ctx, cancel := context.WithTimeout(context.Background(), connectTimeout)
 	defer cancel()
-	return s.driver.Close(ctx)
+	failures := []error{s.driver.Close(ctx)}
+	for _, other := range s.others {
+		if store := other.opened.Load(); store != nil {
+			failures = append(failures, store.Close())
+		}
+	}
+	return errors.Join(failures...)
 }
 
 // explain turns the driver's errors into ones that say what to do.

@@ -26,6 +26,10 @@ type SyncOptions struct {
 	Replace *archive.Replacement
 	// MaxCrowd limits the players in one zone at once; 0 is no limit.
 	MaxCrowd int
+	// KeepDays prunes all but so many of the last days of play; 0 keeps all.
+	KeepDays int
+	// Strict makes it an error for any row to come from a pruned day.
+	Strict bool
 	// DryRun writes nothing.
 	DryRun bool
 	// Files are where the log came from.
@@ -64,6 +68,8 @@ type syncJob struct {
 	server  string
 	log     *game.Log
 	options SyncOptions
+	// forget is a player to erase in this call.
+	forget string
 
 	state      serverState // As found.
 	rules      game.Rules
@@ -71,13 +77,17 @@ type syncJob struct {
 	checkpoint derive.Checkpoint
 	mirror     *mirror.Mirror
 	pages      archive.Archive
-	changes    []archive.Change
-	replayed   *derive.Replayed
-	plan       *mirror.Plan
+	forgotten  tombstones
+	// changes are what the log did to the pages, and edits what erasing and pruning did.
+	changes, edits []archive.Change
+	// Rows that were kept out: from pruned days, and about forgotten players.
+	refused, erased int
+	replayed        *derive.Replayed
+	plan            *mirror.Plan
 }
 
 func (j *syncJob) run(ctx context.Context) (game.SyncReport, error) {
-	for _, step := range []func(context.Context) error{j.open, j.merge, j.derive} {
+	for _, step := range []func(context.Context) error{j.open, j.screen, j.merge, j.erase, j.prune, j.derive} {
 		if err := step(ctx); err != nil {
 			return game.SyncReport{}, err
 		}
@@ -107,11 +117,14 @@ func (j *syncJob) open(ctx context.Context) (err error) {
 	if err := j.settleRules(isNew); err != nil {
 		return err
 	}
-	stored, err := j.store.getBlobs(ctx, j.server, mirrorBlob, checkpointBlob)
+	stored, err := j.store.getBlobs(ctx, j.server, mirrorBlob, checkpointBlob, forgottenBlob)
 	if err != nil {
 		return err
 	}
 	if j.mirror, err = mirror.Decode(stored[mirrorBlob]); err != nil {
+		return err
+	}
+	if j.forgotten, err = decodeTombstones(j.server, stored[forgottenBlob]); err != nil {
 		return err
 	}
 	if j.options.Rebuild {
@@ -130,21 +143,17 @@ func (j *syncJob) merge(ctx context.Context) (err error) {
 	if findInterval {
 		j.checkpoint = derive.Checkpoint{}
 	}
-	needed := func(key game.PageKey) bool { return j.checkpoint.Needs(key) || j.log.Page(key) != nil }
-	if j.pages, err = j.store.loadPages(ctx, j.server, needed); err != nil {
+	if j.pages, err = j.store.loadPages(ctx, j.server, j.needs); err != nil {
 		return err
 	}
 	if j.changes, err = j.pages.Merge(ctx, j.log, j.options.Replace); err != nil {
 		return err
 	}
 	tooLate := func(c archive.Change) bool { return c.Changed() && !j.checkpoint.Holds(c.Key) }
-	if j.checkpoint.Data != nil && slices.ContainsFunc(j.changes, tooLate) {
-		rest, err := j.store.loadPages(ctx, j.server, func(key game.PageKey) bool { return !needed(key) })
-		if err != nil {
+	if slices.ContainsFunc(j.changes, tooLate) {
+		if err := j.startOver(ctx); err != nil {
 			return err
 		}
-		maps.Copy(j.pages, rest)
-		j.checkpoint = derive.Checkpoint{}
 	}
 	if findInterval {
 		found, err := derive.FindInterval(j.pages)
@@ -152,6 +161,21 @@ func (j *syncJob) merge(ctx context.Context) (err error) {
 		return err
 	}
 	return nil
+}
+
+func (j *syncJob) needs(key game.PageKey) bool {
+	return j.checkpoint.Needs(key) || j.log.Page(key) != nil
+}
+
+// startOver gives up the checkpoint, and loads the pages that it spared.
+func (j *syncJob) startOver(ctx context.Context) error {
+	if j.checkpoint.Data == nil {
+		return nil
+	}
+	rest, err := j.store.loadPages(ctx, j.server, func(key game.PageKey) bool { return !j.needs(key) })
+	maps.Copy(j.pages, rest)
+	j.checkpoint = derive.Checkpoint{}
+	return err
 }
 
 func isCensus(key game.PageKey) bool { return key.Kind == game.Census }
@@ -166,82 +190,4 @@ func (j *syncJob) derive(ctx context.Context) (err error) {
 	}
 	j.plan = j.mirror.Plan(j.replayed, j.checkpoint.Day)
 	return nil
-}
-
-func (j *syncJob) changesGraph() bool {
-	return j.state.Syncing || j.options.Rebuild || j.sure != j.state.intervalSure ||
-		j.rules.IntervalMinutes != j.state.Rules.IntervalMinutes || slices.ContainsFunc(j.changes, archive.Change.Changed)
-}
-
-// commit stores the call, whole or not at all.
-func (j *syncJob) commit(ctx context.Context, report game.SyncReport) error {
-	progress.Report(ctx, "storing rows", 0, 0)
-	write, err := j.blobsToCommit(report)
-	if err != nil {
-		return err
-	}
-	return j.lease.write(ctx, func(t tx) error {
-		if j.changesGraph() {
-			settings := settingsOf(j.rules)
-			settings["complete_until"] = instant(j.replayed.CompleteUntil)
-			if err := t.exec("sync/begin", params{"settings": settings, "state": params{"interval_sure": j.sure}}); err != nil {
-				return err
-			}
-		}
-		if err := t.putBlobs(write); err != nil {
-			return err
-		}
-		return t.recordFiles(j.options.Files, j.options.Replace)
-	})
-}
-
-func (j *syncJob) blobsToCommit(report game.SyncReport) (write blobs, err error) {
-	write = blobs{}
-	if len(report.Kinds) > 0 || j.options.Rebuild {
-		if err := write.addReport(report); err != nil {
-			return nil, err
-		}
-	}
-	if !j.changesGraph() {
-		return write, nil
-	}
-	for _, change := range j.changes {
-		if change.Changed() {
-			write[pageName(change.Key)] = j.pages[change.Key]
-		}
-	}
-	if !j.replayed.Resumed {
-		write[checkpointBlob] = nil
-	}
-	write[mirrorBlob], err = j.mirror.Encode()
-	return write, err
-}
-
-// project writes the plan to the graph, and then says that it is whole again.
-func (j *syncJob) project(ctx context.Context) error {
-	calendar, err := j.rules.Calendar()
-	if err != nil {
-		return err
-	}
-	if err := (&graphWriter{lease: j.lease, plan: j.plan, calendar: calendar}).write(ctx); err != nil {
-		return err
-	}
-	j.plan.Done()
-	write, next := blobs{}, j.replayed.Next
-	if write[mirrorBlob], err = j.mirror.Encode(); err != nil {
-		return err
-	}
-	if !j.replayed.Resumed || next.Day != j.checkpoint.Day {
-		write[checkpointBlob] = next.Data
-	}
-	state := params{"syncing": false, "checkpoint_day": int(next.Day)}
-	if j.options.Rebuild {
-		state["copied_run"] = nil // It may have made nodes again, without their scores.
-	}
-	return j.lease.write(ctx, func(t tx) error {
-		if err := t.putBlobs(write); err != nil {
-			return err
-		}
-		return t.exec("sync/set_state", params{"state": state})
-	})
 }

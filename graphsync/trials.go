@@ -36,7 +36,7 @@ func (s *Store) AddFeedback(ctx context.Context, server string, feedback []game.
 
 // Feedback returns an experiment's feedback, by server.
 func (s *Store) Feedback(ctx context.Context, experiment string) (map[string][]game.Feedback, error) {
-	records, err := s.read(ctx, "", "serve/feedback", params{"experiment": experiment})
+	records, err := s.readEverywhere(ctx, "serve/feedback", params{"experiment": experiment})
 	feedback := map[string][]game.Feedback{}
 	for _, record := range records {
 		v := record.Values
@@ -79,7 +79,7 @@ func campaignParams(c game.Campaign) params {
 
 // Campaigns returns the parts of one campaign, or with an empty name of all, by name and server.
 func (s *Store) Campaigns(ctx context.Context, name string) ([]game.Campaign, error) {
-	records, err := s.read(ctx, "", "serve/campaigns", params{"name": orNull(name)})
+	records, err := s.readEverywhere(ctx, "serve/campaigns", params{"name": orNull(name)})
 	return convert(records, func(record *neo4j.Record) game.Campaign {
 		node := as[params](record.Values[0])
 		return game.Campaign{

@@ -29,13 +29,17 @@ func (s *Store) session(ctx context.Context, mode neo4j.AccessMode) neo4j.Sessio
 
 // transact runs work, perhaps more than once, and commits if it succeeds.
 func (s *Store) transact(ctx context.Context, mode neo4j.AccessMode, server string, work func(tx) error) error {
+	s, err := s.at(ctx, server)
+	if err != nil {
+		return err
+	}
 	session := s.session(ctx, mode)
 	defer session.Close(ctx)
 	execute := session.ExecuteWrite
 	if mode == neo4j.AccessModeRead {
 		execute = session.ExecuteRead
 	}
-	_, err := execute(ctx, func(inner neo4j.ManagedTransaction) (any, error) {
+	_, err = execute(ctx, func(inner neo4j.ManagedTransaction) (any, error) {
 		return nil, work(tx{ctx: ctx, inner: inner, server: server})
 	}, neo4j.WithTxTimeout(txTimeout))
 	return s.explain(ctx, err)

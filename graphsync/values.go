@@ -51,6 +51,13 @@ func asInt(value any) int { return int(as[int64](value)) }
 
 func asTime(value any) time.Time { return as[time.Time](value).UTC() }
 
+func asDay(value any) game.Day {
+	if d, ok := value.(neo4j.Date); ok {
+		return game.DayOf(d.Time())
+	}
+	return 0
+}
+
 func asTexts(value any) []string {
 	list := as[[]any](value)
 	texts := make([]string, len(list))

@@ -79,8 +79,6 @@ func (s *Store) Turnover(ctx context.Context, server, guild string) ([]game.Turn
 	return runningTotals(days), nil
 }
 
-func asDay(value any) game.Day { return game.DayOf(as[neo4j.Date](value).Time()) }
-
 // withChange counts n stints that began or ended. It keeps the day's net gain in Members.
 func withChange(t game.Turnover, how string, n int) game.Turnover {
 	switch how {

@@ -106,13 +106,10 @@ func (a Archive) mergePage(key game.PageKey, log *game.Log, replace *Replacement
 	merged.rows = mergeRows(key, kept, sent.rows)
 	change.New = countNew(stored.rows, merged.rows)
 	change.Removed = len(stored.rows) + change.New - len(merged.rows)
-	switch {
-	case !change.Changed():
+	if !change.Changed() {
 		return a[key], change, nil
-	case len(merged.rows) == 0:
-		return nil, change, nil
 	}
-	return merged.trimmed().encode(), change, nil
+	return merged.bytes(), change, nil
 }
 
 func (a Archive) put(key game.PageKey, data []byte) {

@@ -53,9 +53,20 @@ func newPage(rows []game.Row, size int, text func(game.Word) string) page {
 	return page{texts: texts, rows: rows}
 }
 
-// trimmed drops the texts that no row uses any longer.
-func (p page) trimmed() page {
-	return newPage(p.rows, len(p.texts)+1, func(w game.Word) string { return p.texts[w-1] })
+func (p page) text(w game.Word) string {
+	if w <= game.Blank {
+		return ""
+	}
+	return p.texts[w-1]
+}
+
+// bytes encodes the page without the texts that no row uses any longer. A page
+// with no rows has no bytes.
+func (p page) bytes() []byte {
+	if len(p.rows) == 0 {
+		return nil
+	}
+	return newPage(p.rows, len(p.texts)+1, p.text).encode()
 }
 
 // rebase moves the rows onto another table.

@@ -43,6 +43,7 @@ func MostDamaging(w io.Writer, results *game.Results, most int) error {
 	slices.SortStableFunc(members, func(a, b game.PlayerScore) int {
 		return cmp.Or(cmp.Compare(*b.ExpectedDamage, *a.ExpectedDamage), cmp.Compare(*b.QuitRisk, *a.QuitRisk))
 	})
+	line(w, "")
 	line(w, "Players whose leaving would hurt most, by quit risk times damage:")
 	header := []string{"player", "guild", "quit risk", "damage if quit", "why"}
 	return list(w, header, members[:min(most, len(members))], func(p game.PlayerScore) []any {

@@ -58,6 +58,10 @@ func (s *Status) Progress(step string, done, total int64) {
 	case s.terminal && total > 0:
 		filled := int(share * barWidth)
 		fmt.Fprintf(s.out, "\r\x1b[K%s%s %3.0f%% %.*s", strings.Repeat("█", filled), strings.Repeat("░", barWidth-filled), 100*share, stepWidth, step)
+	case total == 0 && done > 0 && s.terminal:
+		fmt.Fprintf(s.out, "\r\x1b[K%.*s: %s", stepWidth, step, number(done))
+	case total == 0 && done > 0:
+		fmt.Fprintf(s.out, "%s: %s\n", step, number(done))
 	case s.terminal:
 		fmt.Fprintf(s.out, "\r\x1b[K%.*s...", stepWidth+barWidth, step)
 	case total > 0:

@@ -82,6 +82,15 @@ func Synced(w io.Writer, r game.SyncReport) {
 		}
 		line(w, "  %s: %s new, %s repeated%s", k.Kind, number(k.New), number(k.Repeated), removed)
 	}
+	if r.Refused > 0 {
+		line(w, "  refused %s from days that have been pruned", count(r.Refused, "row"))
+	}
+	if r.Forgotten > 0 {
+		line(w, "  left out %s about forgotten players", count(r.Forgotten, "row"))
+	}
+	if r.PrunedBefore != 0 {
+		line(w, "  pruned the days before %s", r.PrunedBefore)
+	}
 	if r.IntervalMinutes > 0 {
 		line(w, "  sampling interval: %s", count(r.IntervalMinutes, "minute"))
 		line(w, "  blank readings ignored: %s", number(r.BlanksIgnored))

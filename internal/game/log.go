@@ -49,12 +49,20 @@ func (l *Log) Add(kind Kind, row Row) {
 			l.pages = map[PageKey]*[]Row{}
 		}
 		if l.pages[key] == nil {
-			l.pages[key] = new([]Row)
+			l.pages[key] = new(make([]Row, 0, l.likelyRows(key)))
 		}
 		l.lastKey, l.last = key, l.pages[key]
 	}
 	*l.last = append(*l.last, row)
 	l.rows++
+}
+
+// likelyRows spares most regrowing when a log comes in order of time, since one day is much like the last.
+func (l *Log) likelyRows(key PageKey) int {
+	if l.last == nil || key != (PageKey{l.lastKey.Kind, l.lastKey.Day + 1}) {
+		return 0
+	}
+	return len(*l.last)
 }
 
 // Rows returns how many rows were added.
@@ -104,4 +112,20 @@ func (l *Log) Extent(kind Kind) Span {
 		return Span{}
 	}
 	return span
+}
+
+// Edit keeps the rows that keep accepts, as it leaves them. It must not change their time.
+func (l *Log) Edit(keep func(kind Kind, row *Row, text func(Word) string) bool) {
+	l.last, l.rows = nil, 0
+	for key, rows := range l.pages {
+		kept := (*rows)[:0]
+		for _, row := range *rows {
+			if keep(key.Kind, &row, l.Text) {
+				kept = append(kept, row)
+			}
+		}
+		if *rows, l.rows = kept, l.rows+len(kept); len(kept) == 0 {
+			delete(l.pages, key)
+		}
+	}
 }

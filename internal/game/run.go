@@ -43,6 +43,10 @@ type Server struct {
 	CompleteUntil time.Time `json:"complete_until,omitzero"`
 	// Revision goes up with each sync that changes anything.
 	Revision int64 `json:"revision"`
+	// Rows counts the observations that it has stored.
+	Rows int64 `json:"rows"`
+	// Unreachable says why its database did not answer. The rest is then as last seen, if ever.
+	Unreachable string `json:"unreachable,omitempty"`
 	// Syncing says that the graph is still catching up with that revision.
 	Syncing    bool   `json:"syncing"`
 	CurrentRun string `json:"current_run,omitempty"`

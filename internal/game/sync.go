@@ -12,6 +12,11 @@ type SyncReport struct {
 
 	Kinds    []KindReport `json:"kinds"`
 	Replaced *Replaced    `json:"replaced,omitempty"`
+	// Refused counts rows from before the days that are kept, and Forgotten rows about erased players.
+	Refused   int `json:"refused,omitempty"`
+	Forgotten int `json:"forgotten,omitempty"`
+	// PrunedBefore is the first day that is kept, if this call pruned.
+	PrunedBefore Day `json:"pruned_before,omitempty"`
 	// IntervalMinutes is the sampling interval, if the call brought a census.
 	IntervalMinutes int `json:"interval_minutes,omitempty"`
 	// Gaps are the outages of an hour or more within the call's time.

@@ -99,7 +99,7 @@ func (f *file) read(ctx context.Context, in io.Reader) (err error) {
 	}
 	for n := int64(1); ; n++ {
 		if n%reportEvery == 0 {
-			progress.Report(ctx, "read", f.reader.rows, 0)
+			progress.Report(ctx, "reading logs", f.reader.rows, 0)
 		}
 		if err := f.source.Next(&f.rec); errors.Is(err, io.EOF) {
 			return f.verdict()

@@ -12,11 +12,13 @@ import (
 	"guildgraph/learn"
 )
 
-// Pipeline does jobs on one database. It is safe for concurrent use.
+// Pipeline does whole jobs. It is safe for concurrent use, and must not be copied.
 type Pipeline struct {
 	Store  *graphsync.Store
 	Config *config.Config
 	Model  learn.Options
+
+	memory memoryBudget
 }
 
 // PrivateDB returns the database that is used when no URI is set.
@@ -30,6 +32,17 @@ func PrivateDB(c *config.Config) (*localdb.DB, error) {
 // Connect opens the user's Neo4j, or else the private one. If it has to start
 // that, it tells onStart, and leaves it up for the next command.
 func Connect(ctx context.Context, c *config.Config, onStart func(localdb.Status)) (*graphsync.Store, error) {
+	store, err := connectHome(ctx, c, onStart)
+	if err != nil {
+		return nil, err
+	}
+	for _, other := range c.Databases {
+		store.Assign(graphsync.Connection(other.Connection(c.Neo4j)), other.Servers...)
+	}
+	return store, nil
+}
+
+func connectHome(ctx context.Context, c *config.Config, onStart func(localdb.Status)) (*graphsync.Store, error) {
 	if c.Neo4j.URI != "" {
 		return graphsync.Open(ctx, graphsync.Connection(c.Neo4j))
 	}

@@ -115,6 +115,7 @@ func (p *Pipeline) syncServer(ctx context.Context, server string, log *game.Log,
 	report, err := p.Store.Sync(ctx, server, log, graphsync.SyncOptions{
 		Rules:   func(rules *game.Rules) { setRules(rules, p.Config.Graph) },
 		Rebuild: request.Rebuild, Replace: replace,
+		KeepDays: p.Config.Sync.KeepDays, Strict: request.Strict || p.Config.Sync.Strict,
 		MaxCrowd: p.Config.Sync.MaxCrowd, DryRun: request.DryRun, Files: files,
 	})
 	if err != nil && report.Server != "" {

@@ -1,0 +1,3 @@
+UNWIND $nodes AS properties
+CREATE (n:$($label))
+SET n = properties

@@ -1,0 +1,83 @@
+package graphsync
+
+import (
+	"context"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
+
+	"guildgraph/cypher"
+	"guildgraph/internal/backup"
+	"guildgraph/internal/progress"
+)
+
+const (
+	blobLabel = "_Blob"
+	keyLabel  = "_Key"
+)
+
+// Backup writes the API keys and, for each server, all that cannot be derived
+// again: its rows, settings, runs, feedback and campaigns. Syncs and publishing
+// wait while their server is written, so each is taken at one moment.
+func (s *Store) Backup(ctx context.Context, w io.Writer, servers []string) error {
+	out, err := backup.NewWriter(w, backup.Header{Schema: len(cypher.Migrations()), At: time.Now().UTC(), Servers: servers})
+	if err != nil {
+		return err
+	}
+	if err := s.backUpNodes(ctx, out, "", "upkeep/dump_keys"); err != nil {
+		return err
+	}
+	for i, server := range servers {
+		progress.Report(ctx, "backing up", int64(i), int64(len(servers)))
+		if err := s.backUpServer(ctx, out, server); err != nil {
+			return err
+		}
+	}
+	return out.Close()
+}
+
+func (s *Store) backUpServer(ctx context.Context, out *backup.Writer, server string) error {
+	l, err := s.acquire(ctx, server, writeLease, true)
+	if err != nil {
+		return err
+	}
+	defer l.release()
+	if _, err := s.state(ctx, server); err != nil {
+		return err
+	}
+	names, err := s.blobNames(ctx, server, "")
+	if err != nil {
+		return err
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return name == mirrorBlob || name == checkpointBlob })
+	for batch := range slices.Chunk(names, 16) {
+		found, err := s.getBlobs(ctx, server, batch...)
+		for i := 0; i < len(batch) && err == nil; i++ {
+			err = out.Write(backup.Node{Label: blobLabel, Properties: params{"server": server, "name": batch[i], "data": found[batch[i]]}})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := s.backUpNodes(ctx, out, server, "upkeep/dump"); err != nil {
+		return err
+	}
+	// It fails if the lease was lost, and so if anything may have changed meanwhile.
+	return l.write(ctx, func(tx) error { return nil })
+}
+
+func (s *Store) backUpNodes(ctx context.Context, out *backup.Writer, server, statement string) error {
+	records, err := s.read(ctx, server, statement, nil)
+	for i := 0; i < len(records) && err == nil; i++ {
+		properties := as[params](records[i].Values[1])
+		for name, value := range properties {
+			if _, ok := value.(neo4j.Date); ok {
+				properties[name] = asDay(value)
+			}
+		}
+		err = out.Write(backup.Node{Label: as[string](records[i].Values[0]), Properties: properties})
+	}
+	return err
+}

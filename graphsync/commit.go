@@ -1,0 +1,101 @@
+package graphsync
+
+import (
+	"context"
+	"slices"
+
+	"guildgraph/internal/archive"
+	"guildgraph/internal/game"
+	"guildgraph/internal/progress"
+)
+
+func (j *syncJob) changesGraph() bool {
+	return j.state.Syncing || j.options.Rebuild || j.forget != "" || j.sure != j.state.intervalSure ||
+		j.rules.IntervalMinutes != j.state.Rules.IntervalMinutes || j.rules.PrunedBefore != j.state.Rules.PrunedBefore ||
+		slices.ContainsFunc(j.changes, archive.Change.Changed)
+}
+
+// commit stores the call, whole or not at all.
+func (j *syncJob) commit(ctx context.Context, report game.SyncReport) error {
+	progress.Report(ctx, "storing rows", 0, 0)
+	write, err := j.blobsToCommit(report)
+	if err != nil {
+		return err
+	}
+	return j.lease.write(ctx, func(t tx) error {
+		if j.changesGraph() {
+			settings := settingsOf(j.rules)
+			settings["complete_until"] = instant(j.replayed.CompleteUntil)
+			state := params{"interval_sure": j.sure, "rows": j.rowsStored()}
+			if err := t.exec("sync/begin", params{"settings": settings, "state": state}); err != nil {
+				return err
+			}
+		}
+		if err := t.putBlobs(write); err != nil {
+			return err
+		}
+		return t.recordFiles(j.options.Files, j.options.Replace)
+	})
+}
+
+func (j *syncJob) rowsStored() int64 {
+	rows := j.state.Rows
+	for _, change := range slices.Concat(j.changes, j.edits) {
+		rows += int64(change.New - change.Removed)
+	}
+	return rows
+}
+
+func (j *syncJob) blobsToCommit(report game.SyncReport) (write blobs, err error) {
+	write = blobs{}
+	if len(report.Kinds) > 0 || j.options.Rebuild {
+		if err := write.addReport(report); err != nil {
+			return nil, err
+		}
+	}
+	if !j.changesGraph() {
+		return write, nil
+	}
+	if j.forget != "" {
+		write[forgottenBlob] = j.forgotten.encode()
+	}
+	for _, change := range slices.Concat(j.changes, j.edits) {
+		if change.Changed() {
+			write[pageName(change.Key)] = j.pages[change.Key]
+		}
+	}
+	if !j.replayed.Resumed {
+		write[checkpointBlob] = nil
+	}
+	write[mirrorBlob], err = j.mirror.Encode()
+	return write, err
+}
+
+// project writes the plan to the graph, and then says that it is whole again.
+func (j *syncJob) project(ctx context.Context) error {
+	calendar, err := j.rules.Calendar()
+	if err != nil {
+		return err
+	}
+	if err := (&graphWriter{lease: j.lease, plan: j.plan, calendar: calendar}).write(ctx); err != nil {
+		return err
+	}
+	j.plan.Done()
+	write, next := blobs{}, j.replayed.Next
+	if write[mirrorBlob], err = j.mirror.Encode(); err != nil {
+		return err
+	}
+	if !j.replayed.Resumed || next.Day != j.checkpoint.Day {
+		write[checkpointBlob] = next.Data
+	}
+	state := params{"syncing": false, "checkpoint_day": int(next.Day)}
+	if j.options.Rebuild {
+		state["copied_run"] = nil // It may have made nodes again, without their scores.
+	}
+	return j.lease.write(ctx, func(t tx) error {
+		if err := t.putBlobs(write); err != nil {
+			return err
+		}
+		return t.exec("sync/set_state", params{"state": state})
+	})
+}

@@ -1,0 +1,127 @@
+package graphsync
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+
+	"guildgraph/internal/archive"
+	"guildgraph/internal/game"
+	"guildgraph/internal/packed"
+	"guildgraph/internal/progress"
+)
+
+// Forget erases a player from a server's stored rows, graph, runs, feedback and
+// campaigns, and keeps later syncs from bringing them back. It reports whether
+// the graph had them. If it is cut short, calling it again finishes the job.
+//
+// scrub takes the player out of one run's results, models included.
+func (s *Store) Forget(ctx context.Context, server, player string, scrub func(*game.Results) error) (found bool, err error) {
+	if player == "" {
+		return false, game.Errorf(game.ErrInvalid, "a player's id cannot be empty")
+	}
+	// A run under way has already read the player, so it must end first.
+	err = s.alone(ctx, server, func(l *lease) error {
+		records, err := s.read(ctx, server, "upkeep/find_player", params{"player": player})
+		if err != nil {
+			return err
+		}
+		found = len(records) > 0
+		if err := l.scrubRuns(ctx, scrub); err != nil {
+			return err
+		}
+		if err := l.exec(ctx, "upkeep/forget_trials", params{"player": player}); err != nil {
+			return err
+		}
+		// Last, since the new revision is what tells services to load the runs again.
+		_, err = (&syncJob{store: s, lease: l, server: server, log: &game.Log{}, forget: player}).run(ctx)
+		return err
+	})
+	return found, err
+}
+
+func (l *lease) scrubRuns(ctx context.Context, scrub func(*game.Results) error) error {
+	runs, err := l.store.findRuns(ctx, l.server, nil)
+	if err != nil {
+		return err
+	}
+	for i, run := range runs {
+		progress.Report(ctx, "erasing from stored runs", int64(i), int64(len(runs)))
+		results, err := l.store.Results(ctx, l.server, run.ID)
+		if err != nil {
+			return err
+		}
+		if err := scrub(results); err != nil {
+			return fmt.Errorf("run %s: %w", run.ID, err)
+		}
+		parts, err := encodeResults(run.ID, results)
+		if err != nil {
+			return err
+		}
+		if err := l.write(ctx, func(t tx) error { return t.putBlobs(parts) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// erase takes the player whom the job is to forget out of every page.
+func (j *syncJob) erase(ctx context.Context) (err error) {
+	if j.forget == "" {
+		return nil
+	}
+	if err := j.startOver(ctx); err != nil {
+		return err
+	}
+	j.forgotten.hashes[j.forgotten.hash(j.forget)] = true
+	j.edits, err = j.pages.Edit(ctx, archive.Erasing(func(id string) bool { return id == j.forget }))
+	return err
+}
+
+// tombstones know an erased player again without keeping their id.
+type tombstones struct {
+	server string
+	hashes map[[sha256.Size]byte]bool
+	// known spares hashing an id for each of its rows.
+	known map[string]bool
+}
+
+// tombstoneFormat 1 is the SHA-256 of "server/id" for each player, sorted.
+const tombstoneFormat = 1
+
+func decodeTombstones(server string, data []byte) (tombstones, error) {
+	t := tombstones{server: server, hashes: map[[sha256.Size]byte]bool{}, known: map[string]bool{}}
+	if data == nil {
+		return t, nil
+	}
+	body, err := packed.Unpack(tombstoneFormat, data)
+	if err != nil {
+		return t, fmt.Errorf("cannot read the list of forgotten players: %w", err)
+	}
+	for ; len(body) >= sha256.Size; body = body[sha256.Size:] {
+		t.hashes[[sha256.Size]byte(body)] = true
+	}
+	return t, nil
+}
+
+func (t tombstones) encode() []byte {
+	hashes := convert(slices.Collect(maps.Keys(t.hashes)), func(h [sha256.Size]byte) []byte { return h[:] })
+	slices.SortFunc(hashes, bytes.Compare)
+	return packed.Pack(tombstoneFormat, bytes.Join(hashes, nil))
+}
+
+func (t tombstones) hash(id string) [sha256.Size]byte {
+	return sha256.Sum256([]byte(t.server + "/" + id))
+}
+
+func (t tombstones) has(id string) bool {
+	erased, ok := t.known[id]
+	if !ok {
+		erased = t.hashes[t.hash(id)]
+		t.known[id] = erased
+	}
+	return erased
+}

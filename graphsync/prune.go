@@ -1,0 +1,65 @@
+package graphsync
+
+import (
+	"context"
+
+	"guildgraph/internal/archive"
+	"guildgraph/internal/derive"
+	"guildgraph/internal/game"
+	"guildgraph/internal/progress"
+)
+
+// screen takes out of the log what may not come back: forgotten players, and
+// pruned days, whose other rows are gone.
+func (j *syncJob) screen(context.Context) error {
+	sent := j.log.Rows()
+	if len(j.forgotten.hashes) > 0 {
+		j.log.Edit(archive.Erasing(j.forgotten.has))
+		j.erased = sent - j.log.Rows()
+	}
+	first := j.rules.PrunedBefore
+	if first == 0 {
+		return nil
+	}
+	calendar, err := j.rules.Calendar()
+	if err != nil {
+		return err
+	}
+	horizon := calendar.Start(first)
+	j.log.Edit(func(kind game.Kind, row *game.Row, _ func(game.Word) string) bool {
+		return row.Time >= horizon || kind > game.Interactions || kind == game.Sessions && row.End() > horizon
+	})
+	j.refused = sent - j.erased - j.log.Rows()
+	switch replace := j.options.Replace; {
+	case j.refused > 0 && (j.options.Strict || j.log.Rows() == 0):
+		return game.Errorf(game.ErrInvalid, "server %q has pruned the days before %s, and refuses the %d rows from then", j.server, first, j.refused)
+	case replace != nil && replace.Kind <= game.Interactions && replace.Span.From < horizon:
+		return game.Errorf(game.ErrInvalid, "server %q has pruned the days before %s, so their rows cannot be replaced", j.server, first)
+	case j.rules.BlanksToQuit > j.state.Rules.BlanksToQuit:
+		return game.Errorf(game.ErrInvalid, "server %q has pruned the readings that a larger graph.blanks_to_quit would need", j.server)
+	}
+	return nil
+}
+
+// prune moves the first kept day forward, if the options ask for that.
+func (j *syncJob) prune(ctx context.Context) error {
+	if j.options.KeepDays == 0 {
+		return nil
+	}
+	keys, err := j.store.pageKeys(ctx, j.server)
+	if err != nil {
+		return err
+	}
+	first := derive.FirstDayToKeep(append(keys, j.pages.Keys()...), j.options.KeepDays)
+	if first <= j.rules.PrunedBefore {
+		return nil
+	}
+	progress.Report(ctx, "pruning old days", 0, 0)
+	if err := j.startOver(ctx); err != nil {
+		return err
+	}
+	j.rules.PrunedBefore, j.sure = first, j.rules.IntervalMinutes != 0
+	edits, err := derive.Prune(ctx, j.pages, j.rules)
+	j.edits = append(j.edits, edits...)
+	return err
+}
