@@ -34,7 +34,10 @@ services:
     command: [serve, --listen, "0.0.0.0:8080", --allow-unauthenticated]
     ports:
       - 127.0.0.1:8080:8080
-    environment:
+    environment: &settings
+      GUILDGRAPH_SCHEDULE_EVERY: ${GUILDGRAPH_SCHEDULE_EVERY:-24h}
+      # With the profile "temporal", set this to temporal:7233.
+      GUILDGRAPH_TEMPORAL_ADDRESS: ${GUILDGRAPH_TEMPORAL_ADDRESS:-}
       GUILDGRAPH_NEO4J_URI: bolt://neo4j:7687
       GUILDGRAPH_NEO4J_USER: neo4j
       GUILDGRAPH_NEO4J_PASSWORD: ${GUILDGRAPH_NEO4J_PASSWORD:?}
@@ -43,6 +46,39 @@ services:
     security_opt: ["no-new-privileges:true"]
     depends_on:
       neo4j:
+        condition: service_healthy
+
+  # Temporal's development server. It keeps nothing, and need not: the workers make their schedules again.
+  temporal:
+    profiles: [temporal]
+    image: temporalio/temporal:1.7.0
+    restart: unless-stopped
+    command: [server, start-dev, --ip, 0.0.0.0]
+    ports:
+      - 127.0.0.1:8233:8233
+    healthcheck:
+      test: [CMD, temporal, operator, cluster, health]
+      interval: 5s
+      start_period: 1m
+
+  worker:
+    profiles: [temporal]
+    build: .
+    restart: unless-stopped
+    command: [worker]
+    deploy:
+      replicas: 2
+    environment:
+      <<: *settings
+      GUILDGRAPH_TEMPORAL_ADDRESS: temporal:7233
+    healthcheck:
+      disable: true
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    depends_on:
+      neo4j:
+        condition: service_healthy
+      temporal:
         condition: service_healthy
 
 volumes:

@@ -32,7 +32,9 @@ type app struct {
 	started bool
 	config  *config.Config
 	model   learn.Options
-	store   *graphsync.Store
+	// connect sets these two.
+	store    *graphsync.Store
+	pipeline *pipeline.Pipeline
 }
 
 // start runs before every command.
@@ -61,8 +63,9 @@ func (a *app) connect(ctx context.Context) (_ *pipeline.Pipeline, err error) {
 		a.store, err = pipeline.Connect(ctx, a.config, func(s localdb.Status) {
 			a.note("Started a private Neo4j at %s. It stays up until `guildgraph db stop`.", s.BoltURI)
 		})
+		a.pipeline = &pipeline.Pipeline{Store: a.store, Config: a.config, Model: a.model}
 	}
-	return &pipeline.Pipeline{Store: a.store, Config: a.config, Model: a.model}, err
+	return a.pipeline, err
 }
 
 func (a *app) close() error {

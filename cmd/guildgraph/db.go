@@ -22,6 +22,8 @@ func (a *app) dbCommand() *cobra.Command {
 		command("start", "Start the private Neo4j, installing it if need be", a.dbStart),
 		command("stop", "Stop the private Neo4j", a.dbStop),
 		command("status", "Say whether the database runs, and how to connect to it", a.dbStatus),
+		a.backupCommand(),
+		a.restoreCommand(),
 	)
 }
 

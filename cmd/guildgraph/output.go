@@ -32,6 +32,10 @@ func (a *app) format(named, file string, otherwise table.Format) (table.Format, 
 
 // writeTo writes to standard output, or to a file that appears only once it is whole.
 func (a *app) writeTo(file string, write func(io.Writer) error) error {
+	return a.writeFile(file, 0o666, write)
+}
+
+func (a *app) writeFile(file string, mode os.FileMode, write func(io.Writer) error) error {
 	if file == "" || file == "-" {
 		return buffered(a.stdout, write)
 	}
@@ -44,7 +48,7 @@ func (a *app) writeTo(file string, write func(io.Writer) error) error {
 		defer out.Close()
 		return buffered(out, write)
 	}
-	draft, err := renameio.NewPendingFile(file, renameio.WithTempDir(filepath.Dir(file)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+	draft, err := renameio.NewPendingFile(file, renameio.WithTempDir(filepath.Dir(file)), renameio.WithPermissions(mode), renameio.WithExistingPermissions())
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", file, err)
 	}

@@ -5,11 +5,12 @@ import (
 
 	"guildgraph/internal/pipeline"
 	"guildgraph/internal/place"
+	"guildgraph/internal/place/cloud"
 )
 
 func (a *app) openPlaces(ctx context.Context, locations []string) (*pipeline.Places, error) {
 	return pipeline.OpenPlaces(locations, func(location string) (place.Place, error) {
-		return place.Open(location, a.stdin)
+		return cloud.Open(ctx, location, a.stdin)
 	})
 }
 

@@ -38,15 +38,18 @@ With no GUILDGRAPH_NEO4J_URI, it runs a private Neo4j of its own.`,
 	config.Bind(flags, "data-dir", "data_dir")
 
 	root.AddCommand(
+		a.demoCommand(),
 		a.syncCommand(),
 		a.runCommand(),
 		a.backtestCommand(),
 		a.reportCommand(),
 		a.exportCommand(),
 		a.serveCommand(),
+		a.workerCommand(),
 		a.campaignCommand(),
 		a.keysCommand(),
 		a.simulateCommand(),
+		a.forgetCommand(),
 		a.serversCommand(),
 		a.runsCommand(),
 		a.dbCommand(),

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,7 +20,7 @@ import (
 
 func (a *app) runCommand() *cobra.Command {
 	var cutoff dateFlag
-	var force, all bool
+	var force, all, remote bool
 	cmd := &cobra.Command{
 		Use:   "run",
 		Short: "Train, score and publish",
@@ -33,12 +34,16 @@ stored but not published.`,
   guildgraph run --all-servers`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.runServers(cmd.Context(), all, pipeline.RunRequest{Cutoff: cutoff.day, Force: force})
+			if remote && (cmd.Flags().Changed("seed") || cmd.Flags().Changed("model")) {
+				return usagef("with --on-workers the model's settings are the workers' own")
+			}
+			return a.runServers(cmd.Context(), all, remote, pipeline.RunRequest{Cutoff: cutoff.day, Force: force})
 		},
 	}
 	cmd.Flags().Var(&cutoff, "cutoff", "use only what was observed before this day (default: all that is complete)")
 	cmd.Flags().BoolVar(&force, "force", false, "publish even if the last day looks wrong")
 	cmd.Flags().BoolVar(&all, "all-servers", false, "run every server, one after another")
+	cmd.Flags().BoolVar(&remote, "on-workers", false, "hand the run to the workers at temporal.address, and wait for it")
 	addModelFlags(cmd.Flags())
 	return cmd
 }
@@ -51,15 +56,24 @@ func addModelFlags(flags *pflag.FlagSet) {
 }
 
 // runServers goes on past a server that fails.
-func (a *app) runServers(ctx context.Context, all bool, request pipeline.RunRequest) error {
+func (a *app) runServers(ctx context.Context, all, remote bool, request pipeline.RunRequest) error {
 	servers, err := a.servers(ctx, all)
 	if err != nil {
 		return err
 	}
+	runner := a.pipeline.Run
+	if remote {
+		client, err := a.temporal(ctx, slog.New(slog.DiscardHandler))
+		if err != nil {
+			return err
+		}
+		defer client.Close()
+		runner = client.Run
+	}
 	var failures []error
 	for _, server := range servers {
 		request.Server = server.Name
-		if _, err := a.runOne(ctx, request); err != nil {
+		if err := a.printRun(runner(ctx, request)); err != nil {
 			if !all || ctx.Err() != nil {
 				return err
 			}
@@ -69,20 +83,16 @@ func (a *app) runServers(ctx context.Context, all bool, request pipeline.RunRequ
 	return errors.Join(failures...)
 }
 
-func (a *app) runOne(ctx context.Context, request pipeline.RunRequest) (game.Run, error) {
-	p, err := a.connect(ctx)
+// printRun takes what a run returns. A run that is held is a failure here.
+func (a *app) printRun(run game.Run, err error) error {
 	if err != nil {
-		return game.Run{}, err
-	}
-	run, err := p.Run(ctx, request)
-	if err != nil {
-		return run, err
+		return err
 	}
 	if err := a.print(run, func(w io.Writer) error { console.Run(w, run); return nil }); err != nil {
-		return run, err
+		return err
 	}
 	if run.State == game.Held {
-		return run, fmt.Errorf("run %s is held unpublished: %s.\nSync what is missing and run again; or if the day is right, `guildgraph run --force`", run.ID, run.Reason)
+		return fmt.Errorf("run %s is held unpublished: %s.\nSync what is missing and run again; or if the day is right, `guildgraph run --force`", run.ID, run.Reason)
 	}
-	return run, nil
+	return nil
 }

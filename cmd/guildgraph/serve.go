@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -11,6 +12,7 @@ import (
 	"guildgraph/handlers"
 	"guildgraph/internal/logbook"
 	"guildgraph/internal/progress"
+	"guildgraph/internal/schedule"
 )
 
 func (a *app) serveCommand() *cobra.Command {
@@ -26,6 +28,7 @@ held in memory, and a new run is picked up as soon as any process publishes it.
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.serve(cmd.Context()) },
 	}
 	serveFlags(cmd)
+	addScheduleFlag(cmd.Flags())
 	return cmd
 }
 
@@ -52,7 +55,15 @@ func (a *app) serve(ctx context.Context) error {
 	defer flush()
 	// A progress bar has no place in a service's log.
 	ctx = progress.With(ctx, func(string, int64, int64) {})
+	ctx, stop := context.WithCancel(ctx)
+	var scheduler sync.WaitGroup
+	defer scheduler.Wait()
+	defer stop()
 	return handlers.Serve(ctx, p, log, func(url string) {
+		// With Temporal, the schedule is the workers' to keep.
+		if a.config.Schedule.Every > 0 && a.config.Temporal.Address == "" {
+			scheduler.Go(func() { schedule.Keep(ctx, p, log) })
+		}
 		flush()
 		err := a.print(map[string]string{"url": url}, func(w io.Writer) error {
 			_, err := fmt.Fprintf(w, "Serving at %s\n", url)

@@ -66,6 +66,8 @@ Files may come twice, in pieces or in any order, and give the same graph.`,
 	flags.StringVar(&f.span.From, "from", "", "with --replace, the first `DATE` or time to replace")
 	flags.StringVar(&f.span.To, "to", "", "with --replace, the last `DATE` to replace, or the time to stop before")
 	flags.BoolVar(&f.request.Rebuild, "rebuild", false, "derive the graph again from the stored rows, as changed settings need")
+	flags.Int("keep-days", 0, "prune all but this `NUMBER` of the last days of play, for good (default: keep all)")
+	config.Bind(flags, "keep-days", "sync.keep_days")
 	addSourceFlags(flags, &f.source, &f.request.Source)
 	addGraphFlags(flags)
 	cmd.MarkFlagsMutuallyExclusive("watch", "replace", "history")

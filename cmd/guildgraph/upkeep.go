@@ -13,7 +13,7 @@ func (a *app) serversCommand() *cobra.Command {
 	return group("servers", "List or drop game servers", &cobra.Command{
 		Use: "list", Short: "List the servers that have logs", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.listServers(cmd.Context()) },
-	})
+	}, a.dropCommand())
 }
 
 func (a *app) listServers(ctx context.Context) error {

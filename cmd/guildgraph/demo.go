@@ -1,0 +1,115 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+
+	"github.com/spf13/cobra"
+
+	"guildgraph/config"
+	"guildgraph/graphsync"
+	"guildgraph/internal/console"
+	"guildgraph/internal/game"
+	"guildgraph/internal/pipeline"
+	"guildgraph/internal/simulate"
+)
+
+const (
+	// demoServer keeps made-up players out of the server that real logs go to.
+	demoServer = "demo"
+	demoListed = 10
+)
+
+func (a *app) demoCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "demo [FILE...]",
+		Short: "Sync, run and serve in one go, on your logs or on a simulated server",
+		Long: `Start the database, sync, run and serve. With no files it simulates a server,
+under the name "demo" unless --server gives another.`,
+		Example: "  guildgraph demo\n  guildgraph demo census.csv.gz",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 && !cmd.Flags().Changed("server") {
+				a.config.Server = demoServer
+			}
+			return a.demo(cmd.Context(), args)
+		},
+	}
+	serveFlags(cmd)
+	return cmd
+}
+
+func (a *app) demo(ctx context.Context, files []string) error {
+	sync := a.syncSimulation
+	if len(files) > 0 {
+		sync = func(ctx context.Context) ([]game.SyncReport, error) { return a.syncFiles(ctx, files) }
+	}
+	synced, err := sync(ctx)
+	if err != nil {
+		return err
+	}
+	for _, report := range synced {
+		if err := a.demoRun(ctx, report.Server); err != nil {
+			return err
+		}
+	}
+	if listen := &a.config.Serve.Listen; *listen == config.Default().Serve.Listen && !isFree(*listen) {
+		*listen = "127.0.0.1:0"
+	}
+	// The address should stay in sight, not scroll away under the service's log.
+	a.config.Serve.LogRequests, a.config.Serve.LogFormat = false, "text"
+	return a.serve(ctx)
+}
+
+func (a *app) syncSimulation(ctx context.Context) ([]game.SyncReport, error) {
+	p, err := a.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	a.note("Simulating a server. Its players and figures are made up.")
+	log, err := simulate.Log(ctx, simulate.Demo())
+	if err != nil {
+		return nil, err
+	}
+	report, err := p.Store.Sync(ctx, a.config.Server, log, graphsync.SyncOptions{})
+	if err != nil {
+		return nil, err
+	}
+	return []game.SyncReport{report}, a.print(report, func(w io.Writer) error { console.Synced(w, report); return nil })
+}
+
+func (a *app) syncFiles(ctx context.Context, locations []string) ([]game.SyncReport, error) {
+	places, err := a.openPlaces(ctx, locations)
+	if err != nil {
+		return nil, err
+	}
+	defer places.Close()
+	inputs, err := places.Inputs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// Read again, to learn which servers the files are about.
+	result, err := a.syncOnce(ctx, pipeline.SyncRequest{Inputs: inputs, Server: a.config.Server, Reread: true}, "")
+	return result.Servers, err
+}
+
+func (a *app) demoRun(ctx context.Context, server string) error {
+	run, err := a.pipeline.Run(ctx, pipeline.RunRequest{Server: server, OnlyIfNew: true})
+	if errors.Is(err, pipeline.ErrNothingNew) {
+		run, err = a.store.Run(ctx, server, "")
+	}
+	if err := a.printRun(run, err); err != nil || a.json {
+		return err
+	}
+	results, err := a.store.Results(ctx, server, run.ID)
+	if err != nil {
+		return err
+	}
+	return console.MostDamaging(a.stdout, results, demoListed)
+}
+
+func isFree(address string) bool {
+	listener, err := net.Listen("tcp", address)
+	return err == nil && listener.Close() == nil
+}

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"context"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"guildgraph/config"
+	"guildgraph/internal/logbook"
+	"guildgraph/internal/worker"
+)
+
+func (a *app) workerCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "worker",
+		Short: "Take runs from Temporal",
+		Long: `Take runs from Temporal, one at a time. Start workers on as many hosts as you
+like, all with the same settings. With a schedule, they keep one for each server.`,
+		Example: "  guildgraph worker --temporal-address 127.0.0.1:7233 --run-every 24h",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.work(cmd.Context()) },
+	}
+	cmd.Flags().String("temporal-address", "", "Temporal's `HOST:PORT`")
+	config.Bind(cmd.Flags(), "temporal-address", "temporal.address")
+	addScheduleFlag(cmd.Flags())
+	return cmd
+}
+
+func addScheduleFlag(flags *pflag.FlagSet) {
+	flags.Duration("run-every", 0, "run each server that has new logs once in this `TIME`, such as 24h")
+	config.Bind(flags, "run-every", "schedule.every")
+}
+
+func (a *app) work(ctx context.Context) error {
+	log, flush := logbook.Open(a.stderr, a.config.Serve.LogFormat)
+	defer flush()
+	client, err := a.temporal(ctx, log)
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	a.status.Clear()
+	return client.Work(ctx)
+}
+
+func (a *app) temporal(ctx context.Context, log *slog.Logger) (*worker.Client, error) {
+	if a.config.Temporal.Address == "" {
+		return nil, usagef("set temporal.address, or GUILDGRAPH_TEMPORAL_ADDRESS, to Temporal's host and port")
+	}
+	p, err := a.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return worker.Dial(ctx, p, log)
+}

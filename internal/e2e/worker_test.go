@@ -1,0 +1,93 @@
+package e2e_test
+
+import (
+	"net"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"testing"
+
+	"guildgraph/internal/neotest"
+)
+
+// withTemporal starts Temporal's development server, and returns the user with its address set.
+func (u *user) withTemporal() (*user, func(args ...string) string) {
+	program, err := exec.LookPath("temporal")
+	if err != nil && os.Getenv("CI") == "true" {
+		u.t.Fatal(err)
+	} else if err != nil {
+		u.t.Skip("this test needs the temporal command, from conda-forge's temporalio-cli")
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		u.t.Fatal(err)
+	}
+	address := listener.Addr().String()
+	listener.Close()
+	_, port, _ := net.SplitHostPort(address)
+	quiet := u.with("TEMPORAL_VERSION_CHECK_DISABLED=1", "HOME="+u.dir)
+	quiet.startWith(nil, program, "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", port)
+	ask := func(args ...string) string {
+		p := quiet.startWith(nil, program, append(args, "--address", address)...)
+		p.wait()
+		return p.stdout.String()
+	}
+	eventually(u.t, "Temporal started", func() bool {
+		return strings.Contains(ask("operator", "namespace", "describe", "-n", "default"), "Registered")
+	})
+	return u.with("GUILDGRAPH_TEMPORAL_ADDRESS=" + address), ask
+}
+
+// takerOf returns the worker that has begun a run, and the other.
+func takerOf(t *testing.T, a, b *process) (taker, other *process) {
+	began := func(p *process) bool { return strings.Contains(p.stderr.String(), "a run begins") }
+	eventually(t, "a worker took the run", func() bool { return began(a) || began(b) })
+	if began(a) {
+		return a, b
+	}
+	return b, a
+}
+
+func TestWorkersFinishWhatADeadOneBegan(t *testing.T) {
+	// A database of its own, since workers schedule every server that they see.
+	u, temporal := userOf(t, neotest.Private(t).Conn).withTemporal()
+	logs := u.simulate("--players", "300", "--days", "35", "--kinds", "census")
+	local := u.elsewhere()
+	local.ok("sync", logs)
+	local.ok("run")
+	u.ok("sync", logs)
+
+	a, b := u.start("worker"), u.start("worker")
+	asking := u.start("run", "--on-workers")
+	taker, other := takerOf(t, a, b)
+	eventually(t, "the run was under way", func() bool {
+		return len(u.graph.Rows(u.server, `MATCH (l:_Lease {server: $s, name: 'run'}) WHERE l.holder IS NOT NULL RETURN l`)) > 0
+	})
+	taker.kill()
+	if asking.wait() != 0 {
+		t.Fatalf("%s\n%s", &asking.stderr, &other.stderr)
+	}
+	contains(t, asking.stdout.String(), "Run 1 ", "published")
+	contains(t, other.stderr.String(), `"attempt":2`)
+	expectSame(t, "a run by the second worker", local.scores(), u.scores())
+
+	// A lease that nobody will give up keeps the next run waiting, until it is cancelled.
+	u.graph.Rows(u.server, `MATCH (l:_Lease {server: $s, name: 'run'}) SET l.holder = 'far away', l.expires = timestamp() + 3600000`)
+	asking = u.start("run", "--on-workers")
+	other.await(`"attempt":1`)
+	asking.signal(syscall.SIGINT)
+	other.await("a run was stopped")
+	u.graph.Rows(u.server, `MATCH (l:_Lease {server: $s, name: 'run'}) REMOVE l.holder`)
+	u.fails(1, "the latest cutoff is", "run", "--on-workers", "--cutoff", "2026-01-01")
+	other.kill()
+
+	u.ok("sync", u.write("more.csv", "time,player,guild,event\n2025-02-01 10:00,newcomer,new,join\n"))
+	scheduling := u.start("worker", "--run-every", "1h")
+	scheduling.await("nothing is new")
+	scheduling.await(`"run":"2"`)
+	eventually(t, "each server had a schedule", func() bool {
+		list := temporal("schedule", "list")
+		return strings.Contains(list, "guildgraph/"+u.server) && strings.Contains(list, "guildgraph/"+local.server)
+	})
+}
