@@ -1,7 +1,7 @@
 package recommend
 
 import (
-	"math"
+	"context"
 	"slices"
 
 	"guildgraph/internal/game"
@@ -14,14 +14,14 @@ func bid(chance, luck float64) float64 { return chance * (1 + 1e-6*luck) }
 // want keeps the players who want it most, and the others move on to their next
 // choices, until none is over: Gale and Shapley's deferred acceptance. What comes
 // of it is one bar for each guild, so a later answer needs no count of the others.
-func (a *Advisor) setBars(players []game.Player, slates []slate) {
+func (a *Advisor) setBars(ctx context.Context, players []game.Player, slates []slate) error {
 	if a.Options.MaxShare == 0 {
-		return
+		return nil
 	}
 	room := max(1, int(a.Options.MaxShare*float64(len(slates))))
 	a.Bars = make([]float64, len(a.Guilds))
 	shown := make([][]int, len(slates))
-	for over := true; over; {
+	for over := true; over && ctx.Err() == nil; {
 		bids := make([][]float64, len(a.Guilds))
 		for n, s := range slates {
 			draw := luck(a.Players[players[n]])
@@ -37,8 +37,9 @@ func (a *Advisor) setBars(players []game.Player, slates []slate) {
 		for g, list := range bids {
 			if len(list) > room {
 				slices.Sort(list)
-				a.Bars[g], over = math.Max(a.Bars[g], list[len(list)-room-1]), true
+				a.Bars[g], over = list[len(list)-room-1], true
 			}
 		}
 	}
+	return ctx.Err()
 }

@@ -82,7 +82,9 @@ func (f *fitted) recommendAll(ctx context.Context) ([][]game.Recommendation, err
 	if err != nil {
 		return nil, err
 	}
-	f.setBars(players, slates)
+	if err := f.setBars(ctx, players, slates); err != nil {
+		return nil, err
+	}
 	f.shortlist(players, slates)
 	f.Totals = make([]float64, len(f.Players))
 	for n, p := range players {

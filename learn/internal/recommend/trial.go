@@ -62,7 +62,9 @@ func Try(ctx context.Context, h *game.History, cutoff game.Day, settings graph.S
 		if err != nil {
 			return nil, err
 		}
-		f.setBars(f.state.Active, slates)
+		if err := f.setBars(ctx, f.state.Active, slates); err != nil {
+			return nil, err
+		}
 	}
 	if model != "" {
 		if t.Lists, err = f.lists(ctx, f.state.Active, model, o.Count); err != nil {

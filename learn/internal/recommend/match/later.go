@@ -67,6 +67,9 @@ func (b *Board) move(seat *Seat, to game.Guild) {
 	}
 }
 
+// partySize turns closeness back into minutes, as if they had played in a party.
+const partySize = 4
+
 // Told returns a copy of a seeker with what a caller says of them: their portrait,
 // the hours at which they play, and more friends, who count as close ones.
 func (k Seeker) Told(s Schema, b *Board, portrait graph.Portrait, playHours []int, friends []game.Player) Seeker {
@@ -88,7 +91,7 @@ func (k Seeker) Told(s Schema, b *Board, portrait graph.Portrait, playHours []in
 		}
 		f, weight := &k.Friends[i], 2*b.BestFriend
 		f.Close, f.Slow, f.Recent = max(f.Close, weight), max(f.Slow, weight), max(f.Recent, weight)
-		f.Intimacy = max(f.Intimacy, 0.5)
+		f.Minutes, f.Intimacy = max(f.Minutes, partySize*weight), max(f.Intimacy, 0.5)
 	}
 	return k
 }

@@ -1,0 +1,207 @@
+package recommend
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"math"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"guildgraph/internal/game"
+	"guildgraph/learn/internal/graph"
+	"guildgraph/learn/internal/histories"
+	"guildgraph/learn/internal/metrics"
+)
+
+func checkWhole(t *testing.T, r *game.Results) {
+	t.Helper()
+	if _, err := json.Marshal(r); err != nil { // It refuses NaN.
+		t.Fatal(err)
+	}
+	check := func(id string, embedding []float32) {
+		if _, err := json.Marshal(embedding); err != nil || len(embedding) != 128 || slices.Max(embedding) == 0 {
+			t.Fatalf("%s has the embedding %v", id, embedding)
+		}
+	}
+	for _, p := range r.Players {
+		check(p.ID, p.Embedding)
+	}
+	for _, g := range r.Guilds {
+		check(g.ID, g.Embedding)
+	}
+}
+
+func TestARunBeatsItsRuleOnHeldOutWeeks(t *testing.T) {
+	r := simulated().results
+	checkWhole(t, r)
+	q := r.Summary.Models[0]
+	if q.Fallback != "" || q.Cases < 30 || q.Metrics[0].Model < q.Metrics[0].Rule+0.02 || len(q.Importance) < 5 {
+		t.Errorf("got %+v", q)
+	}
+}
+
+func TestEveryKindOfLogReachesTheRanker(t *testing.T) {
+	w := simulated()
+	want := []string{"guildnet", "together", "hours_match", "zones_match", "gameplay_match", "intimacy", "level_gap", "class_match", "attr_gear_score_distance", "guild_level"}
+	for _, kind := range w.history.Relations {
+		want = append(want, "sent_"+kind, "received_"+kind)
+	}
+	v := w.Board.View()
+	values := map[string]map[float32]bool{}
+	for p := range 200 {
+		v.Look(&w.Seekers[p])
+		for i, g := range w.Board.Popular {
+			net := must(w.scorer.scores(w.embeddings[w.cutoff.players.known[w.results.Players[0].ID]], w.Board.Popular[i:i+1]))
+			for _, f := range w.features {
+				if x := f.Value(v.Turn(g, net[0])); values[f.Name] == nil {
+					values[f.Name] = map[float32]bool{}
+				} else if !math.IsNaN(float64(x)) && len(values[f.Name]) < 2 {
+					values[f.Name][x] = true
+				}
+			}
+		}
+	}
+	for _, name := range want {
+		if len(values[name]) < 2 {
+			t.Errorf("%s never varies", name)
+		}
+	}
+}
+
+func TestContributionsAddUpToTheDifferenceOfTwoScores(t *testing.T) {
+	w := simulated()
+	player := w.results.Players[0]
+	q := must(w.Advisor.ask(w.cutoff, game.GuildSearch{Player: player.ID}))
+	v := w.Board.View()
+	v.Look(&q.seeker)
+	var sums []float64
+	for _, r := range player.Recommended[:2] {
+		g := w.cutoff.find([]string{r.Guild})
+		effects := w.Ranker.contributions(w.features.Append(nil, v.Turn(g[0], must(w.scorer.scores(q.embedding, g))[0])))
+		sums = append(sums, floats.Sum(effects))
+		if len(r.Reasons) == 0 || !slices.ContainsFunc(effects, func(x float64) bool { return math.Abs(x-r.Reasons[0].Effect) < 1e-6 }) {
+			t.Errorf("the reasons %+v are not among the contributions", r.Reasons)
+		}
+	}
+	if want := math.Log(player.Recommended[0].Score / player.Recommended[1].Score); math.Abs(sums[0]-sums[1]-want) > 1e-3 {
+		t.Errorf("the contributions differ by %v, and the scores by %v", sums[0]-sums[1], want)
+	}
+}
+
+func TestARunIsTheSameOnAnyNumberOfThreads(t *testing.T) {
+	want := simulated().results
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(runtime.GOMAXPROCS(0)%4 + 1))
+	if !reflect.DeepEqual(runOn(simulatedHistory(), quick()).results, want) {
+		t.Error("the results differ")
+	}
+}
+
+func TestATrialSeesNothingAfterItsCutoff(t *testing.T) {
+	h := simulatedHistory()
+	cutoff := h.Days[42].Day
+	whole := must(Try(t.Context(), h, cutoff, graph.DefaultSettings(), quick(), 1, Default))
+	cut := must(Try(t.Context(), h.Before(cutoff), cutoff, graph.DefaultSettings(), quick(), 1, Default))
+	if !reflect.DeepEqual(whole.Lists, cut.Lists) || len(whole.Lists) == 0 || len(whole.Fallbacks) > 0 || len(cut.Joiners) > 0 {
+		t.Errorf("the lists differ, or are not the ranker's: %v", whole.Fallbacks)
+	}
+	if ours, theirs := metrics.NDCG(whole.Ranks[Default], Top), metrics.NDCG(whole.Ranks["level"], Top); ours < 2*theirs || theirs == 0 {
+		t.Errorf("NDCG@5 is %v, and the level heuristic's %v", ours, theirs)
+	}
+}
+
+func TestTheRankerSeesOnlyScoresOfANetThatHadNotSeenTheJoin(t *testing.T) {
+	c := must(newCourse(simulatedHistory(), quick(), 1))
+	must(graph.Sweep(t.Context(), c.history, graph.DefaultSettings(), func(s *graph.State) error {
+		err := c.visit(t.Context(), s)
+		if past := len(c.joins.between(c.first, s.Days)); c.netJoins > past {
+			t.Fatalf("after %d days the net has learned from %d joins, and %d have happened", s.Days, c.netJoins, past)
+		}
+		return err
+	}))
+	if c.netJoins < fewestJoins {
+		t.Errorf("the net learned from %d joins", c.netJoins)
+	}
+}
+
+func TestTheCapHoldsInStoredListsAndAnswers(t *testing.T) {
+	greatestShare := func(w world) float64 {
+		lists, most := map[string]int{}, 0
+		for _, p := range w.results.Players {
+			for _, r := range p.Recommended {
+				lists[r.Guild]++
+				most = max(most, lists[r.Guild])
+			}
+		}
+		return float64(most) / float64(len(w.results.Players))
+	}
+	o := quick()
+	o.MaxShare = 0.4
+	capped := runOn(simulatedHistory(), o)
+	if free, got := greatestShare(simulated()), greatestShare(capped); free < 0.6 || got > 0.4 || got < 0.39 {
+		t.Errorf("the most shown guild is in %.3f of lists, and in %.3f without the cap", got, free)
+	}
+	for _, p := range capped.results.Players[:100] {
+		if got := capped.ask(t, game.GuildSearch{Player: p.ID}).Guilds; !slices.Equal(guildsOf(got), guildsOf(p.Recommended)) {
+			t.Fatalf("%s is told %v, and has %v stored", p.ID, guildsOf(got), guildsOf(p.Recommended))
+		}
+	}
+}
+
+func TestThinServersStillRun(t *testing.T) {
+	for name, fill := range map[string]func(*histories.Builder){
+		"no one":   func(*histories.Builder) {},
+		"no guild": func(b *histories.Builder) { b.Play(2, "ann", "cave", 60, 20) },
+		"one guild": func(b *histories.Builder) {
+			b.Found("a", "ann")
+			b.Play(2, "ann", "cave", 60, 20)
+			b.Play(2, "bob", "cave", 60, 20)
+		},
+		"rosters":  func(b *histories.Builder) { b.Found("a", "ann"); b.Found("b", "bob"); b.List(2, "ann", "bob") },
+		"all gone": func(b *histories.Builder) { b.Found("a", "ann"); b.Found("b", "bob") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := histories.New(3)
+			fill(b)
+			w := runOn(b.History(), quick())
+			checkWhole(t, w.results)
+			if q := w.results.Summary.Models[0]; q.Fallback == "" || q.Model != q.Rule || w.ask(t, game.GuildSearch{Lasting: true}).Model != q.Model {
+				t.Errorf("got %+v", q)
+			}
+		})
+	}
+}
+
+func TestARunStopsWhenCancelled(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := Run(ctx, simulatedHistory(), graph.DefaultSettings(), quick(), 1, &game.Results{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestBadOptionsAreNamed(t *testing.T) {
+	for want, spoil := range map[string]func(*Options){
+		"count":            func(o *Options) { o.Count = 101 },
+		"max_share":        func(o *Options) { o.MaxShare = math.NaN() },
+		"new_guild_share":  func(o *Options) { o.NewGuildShare = 2 },
+		"weeks":            func(o *Options) { o.Weeks = 0 },
+		"must_match":       func(o *Options) { o.MustMatch = []string{""} },
+		"guildnet: steps":  func(o *Options) { o.GuildNet.Steps = 0 },
+		"tags, rule 2: of": func(o *Options) { o.Tags[1].Of = "clan" },
+	} {
+		o := DefaultOptions()
+		if err := o.Validate(); err != nil {
+			t.Fatal(err)
+		}
+		spoil(&o)
+		if err := o.Validate(); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
