@@ -25,12 +25,12 @@ type Feature struct {
 	// for either. It keeps chance from teaching a model reasons that make no sense.
 	Pushes int8
 
-	// sentence has one %s, for the value in its unit. zero and unknown stand
-	// in for it at 0 and NaN, and say for all three.
-	sentence, zero, unknown string
-	unit                    unit
-	say                     func(*View) string
-	value                   func(*View) float32
+	// sentence has one %s, for the value in its unit. say may stand in for it,
+	// and zero for either at 0.
+	sentence, zero string
+	unit           unit
+	say            func(*View) string
+	value          func(*View) float32
 	// known reports whether the name that it is about had appeared.
 	known func(game.Known) bool
 }
@@ -54,12 +54,12 @@ func (f *Feature) Value(v *View) float32 {
 }
 
 // Sentence says in plain words what the feature shows of the player in view.
-// It is empty if there is nothing to say.
+// It is empty where the feature does not apply.
 func (f *Feature) Sentence(v *View) string {
 	x := f.Value(v)
 	switch {
 	case isNaN(x):
-		return f.unknown
+		return ""
 	case x == 0 && f.zero != "":
 		return f.zero
 	case f.say != nil:

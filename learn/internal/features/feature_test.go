@@ -104,7 +104,7 @@ func TestSentencesSayWhatHappened(t *testing.T) {
 		"tenure":          "They joined the guild 4 days ago",
 		"days_away":       "They were last seen 6 hours ago",
 		"past_quits":      "They have quit 1 guild before",
-		"guild_age":       "Their guild is older than the log",
+		"guild_age":       "",
 		"guild_just_left": "2 members left their guild in the last 3 days; it has 4 active members now",
 		"pull":            "They spend 83% as long with members of guild h as with their own",
 		"stint_play_time": "They have played 8 hours in all as a member of this guild",

@@ -23,7 +23,7 @@ var ofGuild = Set{
 	}, {
 		Name: "guild_age", Member: true,
 		Formula:  "days since its first member, unless that was in the log's first four",
-		sentence: "Their guild first appeared %s ago", unit: days, unknown: "Their guild is older than the log",
+		sentence: "Their guild first appeared %s ago", unit: days,
 		value: func(v *View) float32 { return v.age(v.guild.Founded) },
 	}, {
 		Name: "guild_trend", Member: true, Pushes: Down,
@@ -146,13 +146,13 @@ var ofGuild = Set{
 	}, {
 		Name: "hours_match", Needs: Play, Member: true, Pushes: Down,
 		Formula:  "the cosine of their hours of play and their active guildmates'",
-		sentence: "Their hours of play are a %s match for their guildmates'", unit: percent,
+		sentence: "The match between their hours of play and their guildmates' is %s", unit: percent,
 		zero:  "No guildmate plays at their hours",
 		value: (*View).hoursMatch,
 	}, {
 		Name: "zones_match", Needs: Zones, Member: true, Pushes: Down,
 		Formula:  "the overlap of their shares of time by zone and their active guildmates'",
-		sentence: "Their zones are a %s match for their guildmates'", unit: percent, zero: "No guildmate plays in their zones",
+		sentence: "The match between their zones and their guildmates' is %s", unit: percent, zero: "No guildmate plays in their zones",
 		value: (*View).zonesMatch,
 	},
 }

@@ -24,7 +24,7 @@ var own = Set{
 		sentence: "They were seen on %s of the last few days", unit: percent, zero: "They were not seen in the last few days",
 		value: func(v *View) float32 { return min(1, v.Rate(v.player.Seen, graph.Fast)) },
 	}, {
-		Name: "days_unlisted", Needs: Rosters,
+		Name: "days_unlisted", Needs: Rosters, Topic: "absence",
 		Formula:  "observed days since they were last seen, or listed where that counts as seen",
 		sentence: "Nothing has shown them for %s", unit: days,
 		value: func(v *View) float32 { return v.ObservedSince(v.player.LastListed) },
@@ -47,17 +47,17 @@ var own = Set{
 	}, {
 		Name: "days_since_quit", Topic: "record", Pushes: Down,
 		Formula:  "days since their last stint ended",
-		sentence: "They left another guild %s ago", unit: days, unknown: "They have never left a guild",
+		sentence: "They left another guild %s ago", unit: days,
 		value: func(v *View) float32 { return when(v.people[v.id].left != game.NoGuild, v.people[v.id].leftDays) },
 	}, {
 		Name:     "player_age",
 		Formula:  "days since the day they were first seen, unless that was in the log's first four",
-		sentence: "They first appeared %s ago", unit: days, unknown: "They have played since before the log began",
+		sentence: "They first appeared %s ago", unit: days,
 		value: func(v *View) float32 { return v.age(v.player.FirstSeen) },
 	}, {
 		Name: "tenure", Member: true, Topic: "joining", Pushes: Down,
 		Formula:  "days since they joined, if the log saw it",
-		sentence: "They joined the guild %s ago", unit: days, unknown: "They were already in the guild when first seen",
+		sentence: "They joined the guild %s ago", unit: days,
 		value: func(v *View) float32 { return when(v.stint.Joined, v.DaysSince(v.stint.Since)) },
 	}, {
 		Name: "newness", Member: true, Topic: "joining", Pushes: Up,

@@ -69,7 +69,7 @@ func fitDamage(ctx context.Context, departures []departure, ledger graph.Ledger)
 	}
 	const fewest = 5 // It has two numbers to learn.
 	if len(damaging) < fewest || m.floor == 0 {
-		return m, thinData("fewer than 5 quits in the logs were followed by a friend's")
+		return m, thinDataError("fewer than 5 quits in the logs were followed by a friend's")
 	}
 	size := linear.Problem{Link: linear.Log, Prior: []float64{1}, L2: 30}
 	for i, d := range departures {

@@ -102,7 +102,7 @@ func (f *forecaster) answer(ctx context.Context, method Method) error {
 
 // orRule notes that thin data left the rule's answers in place. It returns any other error.
 func (f *forecaster) orRule(err error, outputs ...string) error {
-	why, thin := errors.AsType[thinData](err)
+	why, thin := errors.AsType[thinDataError](err)
 	if !thin {
 		return err
 	}

@@ -55,7 +55,7 @@ func (l *Learner) lapseExamples(s *graph.State) (examples []example, err error) 
 	}
 	switch _, returns := countLabels(examples); {
 	case len(examples) == 0:
-		return nil, thinData("the logs do not yet cover enough days to show who lapses")
+		return nil, thinDataError("the logs do not yet cover enough days to show who lapses")
 	case len(lapses) < fewestCases:
 		return nil, tooFew("lapses", len(lapses))
 	case returns < fewestCases:

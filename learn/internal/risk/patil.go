@@ -2,6 +2,7 @@ package risk
 
 import (
 	"context"
+	"slices"
 
 	"guildgraph/internal/game"
 	"guildgraph/learn/internal/features"
@@ -52,8 +53,7 @@ func (l *Learner) fitPatilQuits(ctx context.Context, s *graph.State, past *game.
 func (l *Learner) fitPatilDamage(ctx context.Context, s *graph.State, past *game.History, ledger graph.Ledger) (*forest, error) {
 	var examples []example
 	taken := map[int32]bool{}
-	for i := len(l.examples) - 1; i >= 0; i-- {
-		e := l.examples[i]
+	for _, e := range slices.Backward(l.examples) {
 		for row, stint := range e.stints {
 			if e.quitBefore(s, row, e.after(l.settings.HorizonDays)) && !taken[stint] {
 				taken[stint] = true
@@ -64,7 +64,7 @@ func (l *Learner) fitPatilDamage(ctx context.Context, s *graph.State, past *game
 	damaging, harmless := countLabels(examples)
 	each := min(damaging, harmless, patilRows)
 	if each < 5 {
-		return nil, thinData("the logs show fewer than 5 quits with damage, or without")
+		return nil, thinDataError("the logs show fewer than 5 quits with damage, or without")
 	}
 	c := l.columns(features.PatilDamage().On(past))
 	x := trees.Matrix{Columns: len(c.at)}

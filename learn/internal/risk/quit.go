@@ -14,13 +14,13 @@ import (
 // fewestCases is how many quits, or lapses, a model needs to learn from.
 const fewestCases = 30
 
-// thinData says why a model could not be trained. A rule then stands in.
-type thinData string
+// thinDataError says why a model could not be trained. A rule then stands in.
+type thinDataError string
 
-func (t thinData) Error() string { return string(t) }
+func (t thinDataError) Error() string { return string(t) }
 
 func tooFew(what string, n int) error {
-	return thinData(fmt.Sprintf("the logs show %d %s to learn from, and the model needs %d", n, what, fewestCases))
+	return thinDataError(fmt.Sprintf("the logs show %d %s to learn from, and the model needs %d", n, what, fewestCases))
 }
 
 // quitModel predicts a quit within the horizon.
@@ -75,14 +75,20 @@ func (l *Learner) nearWindow(s *graph.State, e *snapshot) int {
 	return days
 }
 
+// thinQuits keeps about ten stays for each quit, within a budget.
+func (l *Learner) thinQuits(examples []example, c columns) table {
+	positives, negatives := countLabels(examples)
+	return thin(examples, c, l.settings.Seed, 40_000/positives, min(max(10*positives, 20_000), 100_000)/negatives)
+}
+
 func (l *Learner) fitQuits(ctx context.Context, s *graph.State, set features.Set) (*quitModel, error) {
 	examples, err := l.quitExamples(s, func(e *snapshot) int { return l.nearWindow(s, e) })
 	if err != nil {
 		return nil, err
 	}
 	c := l.columns(set)
-	positives, negatives := countLabels(examples)
-	t := thin(examples, c, l.settings.Seed, 40_000/positives, min(max(10*positives, 20_000), 100_000)/negatives)
+	t := l.thinQuits(examples, c)
+	positives, _ := countLabels(examples)
 	// A quit shows in several rows, so there is less to learn from than there
 	// seems. The penalties grow by as much.
 	repeats := positives / float64(distinctQuits(examples))

@@ -12,8 +12,7 @@ func (l *Learner) QuitTable(s *graph.State) (trees.Matrix, trees.Task, error) {
 	if err != nil {
 		return trees.Matrix{}, trees.Task{}, err
 	}
-	positives, negatives := countLabels(examples)
-	t := thin(examples, l.columns(l.set), l.settings.Seed, 40_000/positives, min(max(10*positives, 20_000), 100_000)/negatives)
+	t := l.thinQuits(examples, l.columns(l.set))
 	base := float32(t.base)
 	for i := range t.offsets {
 		t.offsets[i] += base

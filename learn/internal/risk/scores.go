@@ -67,12 +67,12 @@ func reasons(set features.Set, parts []float64, v *features.View) (list []game.R
 		if told[topic] {
 			continue
 		}
-		value, text := float64(feature.Value(v)), feature.Sentence(v)
-		if math.IsNaN(value) || text == "" || told[text] {
+		text := feature.Sentence(v)
+		if text == "" || told[text] {
 			continue
 		}
 		told[topic], told[text] = true, true
-		list = append(list, game.Reason{Code: feature.Name, Value: value, Text: text, Effect: parts[j]})
+		list = append(list, game.Reason{Code: feature.Name, Value: float64(feature.Value(v)), Text: text, Effect: parts[j]})
 	}
 	return list
 }
