@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"guildgraph/config"
+	"guildgraph/graphsync"
+	"guildgraph/internal/game"
+	"guildgraph/internal/localdb"
+	"guildgraph/internal/pipeline"
+)
+
+// Every player is an active guild member, which is the most that a run can hold.
+const (
+	server          = "default"
+	players, guilds = 85_000, 2_900
+)
+
+var cutoff = time.Date(2025, 1, 6, 0, 0, 0, 0, time.UTC)
+
+func playerID(i int) string { return fmt.Sprintf("player-%05d", i) }
+func guildID(i int) string  { return fmt.Sprintf("guild-%04d", i%guilds) }
+
+func withStore(ctx context.Context, work func(context.Context, *graphsync.Store) error) error {
+	settings, err := config.Load("", &pflag.FlagSet{}, &struct{}{})
+	if err != nil {
+		return err
+	}
+	store, err := pipeline.Connect(ctx, settings, func(localdb.Status) {})
+	if err != nil {
+		return err
+	}
+	defer store.Close()
+	return work(ctx, store)
+}
+
+func seed(ctx context.Context, store *graphsync.Store) error {
+	log := &game.Log{}
+	for i := range players {
+		log.Add(game.Rosters, game.Row{Time: game.TimeOf(cutoff) - game.Minute, Player: log.Word(playerID(i)), Guild: log.Word(guildID(i))})
+	}
+	for i := range guilds {
+		log.Add(game.GuildPortraits, game.Row{
+			Time: game.Undated, Guild: log.Word(guildID(i)), Label: log.Word(game.AttrName), Value: log.Word(fmt.Sprint("The Company of ", i)),
+		})
+	}
+	_, err := store.Sync(ctx, server, log, graphsync.SyncOptions{})
+	return err
+}
+
+func publish(ctx context.Context, store *graphsync.Store) error {
+	_, err := store.Publish(ctx, server, 2, func(ctx context.Context) (game.Run, *game.Results, error) {
+		now, err := store.Server(ctx, server)
+		return game.Run{Cutoff: cutoff, Revision: now.Revision, Settings: []byte("{}")}, generate(), err
+	})
+	return err
+}
+
+// generate makes results of a trained run's shape: three reasons for each risk,
+// and ten guilds with three reasons each. They have no embeddings and no models.
+func generate() *game.Results {
+	dice, results := rand.New(rand.NewPCG(1, 1)), &game.Results{}
+	brief := func() float64 { return math.Round(dice.Float64()*1e6) / 1e6 }
+	reasons := func(number func() float64) (all []game.Reason) {
+		for _, r := range [][2]string{
+			{"active_members", "It has %d active members"}, {"friends", "They know %d of its members"},
+			{"close_share", "It holds %d%% of their close ties to other guilds"},
+		} {
+			all = append(all, game.Reason{Code: r[0], Text: fmt.Sprintf(r[1], dice.IntN(100)), Value: number(), Effect: number()})
+		}
+		return all
+	}
+	for i := range players {
+		p := game.PlayerScore{
+			ID: playerID(i), Guild: guildID(i), QuitRisk: new(dice.Float64()), DamageIfQuit: new(dice.Float64()),
+			ExpectedDamage: new(dice.Float64()), ValueAtRisk: new(dice.Float64()), LapseRisk: dice.Float64(), Reasons: reasons(dice.Float64),
+		}
+		for range 10 {
+			p.Recommended = append(p.Recommended, game.Recommendation{
+				Guild: guildID(dice.IntN(guilds)), Score: brief(), StayChance: brief(), Tags: []string{"many_members"}, Reasons: reasons(brief),
+			})
+		}
+		results.Players = append(results.Players, p)
+	}
+	return results
+}
