@@ -9,7 +9,6 @@ import (
 
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
 
-	"guildgraph/internal/archive"
 	"guildgraph/internal/derive"
 	"guildgraph/internal/game"
 )
@@ -151,20 +150,4 @@ func (s *Store) Aftermath(ctx context.Context, name string, players []string, sp
 	}
 	stints, err := s.Stints(ctx, name, players)
 	return game.Aftermath{History: history, Stints: stints}, err
-}
-
-// HasRowsFrom reports whether a server's logs reach an instant, or beyond.
-func (s *Store) HasRowsFrom(ctx context.Context, server string, from game.Time) (later bool, err error) {
-	pages, err := s.loadPages(ctx, server, func(key game.PageKey) bool {
-		later = later || key.Day > game.PageDay(from)
-		return key.Day == game.PageDay(from)
-	})
-	if err != nil || later {
-		return later, err
-	}
-	rows := archive.NewReader(pages)
-	later = slices.ContainsFunc(game.Kinds(), func(kind game.Kind) bool {
-		return len(rows.Rows(kind, game.Span{From: from, To: from + game.FullDay})) > 0
-	})
-	return later, rows.Err()
 }

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"regexp"
 	"strconv"
 	"sync"
 	"time"
@@ -28,6 +29,9 @@ type tally struct {
 	seconds  prometheus.Observer
 }
 
+// liveHeap shows a leak, which the process's size may hide, and whether a replaced run has been collected yet.
+var liveHeap = collectors.GoRuntimeMetricsRule{Matcher: regexp.MustCompile(`^/gc/(heap/live:bytes|cycles/forced:gc-cycles)$`)}
+
 func newMetrics(hub *live.Hub) *metrics {
 	m := &metrics{
 		registry: prometheus.NewRegistry(),
@@ -40,7 +44,8 @@ func newMetrics(hub *live.Hub) *metrics {
 		}, []string{"method", "route"}),
 	}
 	m.registry.MustRegister(m.requests, m.seconds, freshness{hub},
-		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+		collectors.NewGoCollector(collectors.WithGoCollectorRuntimeMetrics(liveHeap)),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	return m
 }
 

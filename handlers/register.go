@@ -59,7 +59,7 @@ func (s *service) operation(r route) huma.Operation {
 	op := huma.Operation{
 		OperationID: r.id, Method: cmp.Or(r.method, http.MethodGet), Path: r.path, DefaultStatus: r.status,
 		Summary: r.summary, Description: r.details, Tags: []string{r.tag}, RequestBody: r.body,
-		Security: []map[string][]string{{keyScheme: {string(scope)}}, {}},
+		Security:     []map[string][]string{{keyScheme: {string(scope)}}, {}},
 		MaxBodyBytes: s.settings.MaxBodyBytes, BodyReadTimeout: s.timeout(),
 		Errors: append([]int{
 			http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound, http.StatusTooManyRequests, http.StatusServiceUnavailable,

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"encoding/json"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -53,6 +54,8 @@ func document() huma.Config {
 	// No $schema links in answers, and no page that loads scripts from the internet.
 	c.CreateHooks, c.SchemasPath, c.DocsPath = nil, "", ""
 	c.Transformers = []huma.Transformer{withoutEchoes}
+	format := huma.Format{Marshal: writeJSON, Unmarshal: json.Unmarshal}
+	c.Formats = map[string]huma.Format{"application/json": format, "json": format}
 	c.Info.Description = "Who is about to quit their guild, how many will follow them out, and which guild would suit a player."
 	c.Components.SecuritySchemes = map[string]*huma.SecurityScheme{keyScheme: {
 		Type: "http", Scheme: "bearer", Description: "A key from `guildgraph keys create`. None is needed until the first is made.",

@@ -48,16 +48,36 @@ func (r *Roll) Advise(search game.GuildSearch) (game.Advice, error) {
 	return advice, err
 }
 
-// stored returns the run's own list, while the logs hold nothing that the run did not see.
+// stored returns the run's own list, while nothing that bears on it has changed.
 func (r *Roll) stored(search game.GuildSearch) (game.Advice, bool) {
 	p, run := r.Player(search.Player), r.Run
-	if !run.sawAll || r.Revision != run.Revision || p == nil || p.Score == nil ||
-		search.Lasting || search.Model != "" && search.Model != DefaultModel || search.Limit > len(p.Score.Recommended) {
+	if p == nil || p.Score == nil || search.Lasting || search.Model != "" && search.Model != DefaultModel ||
+		search.Limit > len(p.Score.Recommended) || !r.holds(p) {
 		return game.Advice{}, false
 	}
 	advice := run.storedAdvice
 	advice.Guilds = p.Score.Recommended[:cmp.Or(search.Limit, len(p.Score.Recommended))]
 	return advice, true
+}
+
+// What is known of whether a player's stored list holds, beside nothing.
+const (
+	held = iota + 1
+	stale
+)
+
+func (r *Roll) holds(p *Player) bool {
+	if r.Run.advisor == nil {
+		return r.Revision == r.Run.Revision
+	}
+	if p.list.Load() == 0 {
+		if r.Run.advisor.Holds(p.Score, r.Standing) {
+			p.list.Store(held)
+		} else {
+			p.list.Store(stale)
+		}
+	}
+	return p.list.Load() == held
 }
 
 func (r *Roll) ask(search game.GuildSearch) (game.Advice, error) {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -40,6 +41,8 @@ type Hub struct {
 	loads chan struct{}
 	// repairs lets one server be repaired at a time.
 	repairs sync.Mutex
+	// tidying is set while the memory of old runs is due to be given back.
+	tidying atomic.Bool
 }
 
 // New returns a hub for some servers, or with none for all. It has the keys at
@@ -167,6 +170,17 @@ func (h *Hub) seat(name string) *seat {
 		s, _ = h.seats.LoadOrStore(name, &seat{hub: h, name: name, since: time.Now()})
 	}
 	return s.(*seat)
+}
+
+// tidySoon gives back the memory of a run that was replaced, and of reading its
+// successor. Left alone, a quiet process would hold on to it for minutes.
+func (h *Hub) tidySoon() {
+	if h.tidying.CompareAndSwap(false, true) {
+		time.AfterFunc(2*time.Second, func() {
+			h.tidying.Store(false)
+			debug.FreeOSMemory()
+		})
+	}
 }
 
 // Refresh brings one server up to date now, so that a caller reads what it has

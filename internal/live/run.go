@@ -22,8 +22,6 @@ type Run struct {
 	// A model is nil if it cannot be read.
 	advisor  *learn.Advisor
 	cascades *learn.Cascades
-	// sawAll says that the logs, at the run's revision, end before its cutoff.
-	sawAll bool
 	// storedAdvice names what made the stored recommendations.
 	storedAdvice game.Advice
 }
@@ -33,14 +31,11 @@ func (h *Hub) loadRun(ctx context.Context, record game.Run) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	later, err := h.store.HasRowsFrom(ctx, record.Server, game.TimeOf(record.Cutoff))
-	if err != nil {
-		return nil, err
-	}
-	run := &Run{Run: record, Results: results, Quits: map[string][]*game.Quit{}, sawAll: !later, storedAdvice: sourceOf(results.Summary)}
+	run := &Run{Run: record, Results: results, Quits: map[string][]*game.Quit{}, storedAdvice: sourceOf(results.Summary)}
 	for i, quit := range slices.Backward(results.Quits) {
 		run.Quits[quit.Guild] = append(run.Quits[quit.Guild], &results.Quits[i])
 	}
+	shareTexts(results)
 	if err := run.openModels(); err != nil {
 		h.log.Error("a run's models cannot be read, so only what it stored is served", "server", record.Server, "run", record.ID, "error", err)
 	}
@@ -53,6 +48,35 @@ func (r *Run) openModels() (err error) {
 	r.cascades, second = learn.OpenCascades(r.Results)
 	r.Results.Models = nil // Their bytes are not needed again.
 	return errors.Join(err, second)
+}
+
+// shareTexts keeps one copy of each text. A large run repeats a few thousand of them millions of times.
+func shareTexts(results *game.Results) {
+	kept := map[string]string{}
+	share := func(text *string) {
+		if first, ok := kept[*text]; ok {
+			*text = first
+		} else {
+			kept[*text] = *text
+		}
+	}
+	shareAll := func(reasons []game.Reason, tags []string) {
+		for i := range reasons {
+			share(&reasons[i].Code)
+			share(&reasons[i].Text)
+		}
+		for i := range tags {
+			share(&tags[i])
+		}
+	}
+	for i := range results.Players {
+		p := &results.Players[i]
+		shareAll(p.Reasons, p.Tags)
+		for j := range p.Recommended {
+			share(&p.Recommended[j].Guild)
+			shareAll(p.Recommended[j].Reasons, p.Recommended[j].Tags)
+		}
+	}
 }
 
 func sourceOf(summary game.Summary) game.Advice {

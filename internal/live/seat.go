@@ -77,6 +77,7 @@ func (s *seat) update(ctx context.Context) {
 		s.view.Store(next)
 		if next.Run != nil && (old == nil || old.Run != next.Run) {
 			s.hub.log.Info("serving a run", "server", s.name, "run", next.Run.ID, "cutoff", next.Run.Cutoff)
+			s.hub.tidySoon()
 		}
 	case ctx.Err() == nil && !errors.Is(err, game.ErrUnavailable):
 		s.waitUntil.Store(time.Now().Add(retryEvery).UnixNano())

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"guildgraph/internal/game"
 )
@@ -40,6 +41,8 @@ type Player struct {
 	game.PlayerStanding
 	// Score is nil unless the run scored them.
 	Score *game.PlayerScore
+	// list remembers whether their stored recommendations hold.
+	list atomic.Int32
 }
 
 // Guild is a guild that the graph has.

@@ -1,0 +1,33 @@
+package handlers
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"net/http"
+	"strconv"
+	"sync"
+)
+
+// keptBuffer is the largest buffer worth keeping for the next answer.
+const keptBuffer = 64 << 10
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// writeJSON sends an answer with its length, which spares both sides the chunks.
+func writeJSON(w io.Writer, answer any) error {
+	buffer := buffers.Get().(*bytes.Buffer)
+	defer func() {
+		if buffer.Reset(); buffer.Cap() <= keptBuffer {
+			buffers.Put(buffer)
+		}
+	}()
+	if err := json.NewEncoder(buffer).Encode(answer); err != nil {
+		return err
+	}
+	if response, ok := w.(http.ResponseWriter); ok {
+		response.Header()["Content-Length"] = []string{strconv.Itoa(buffer.Len())}
+	}
+	_, _ = w.Write(buffer.Bytes()) // It fails only if the caller has gone, and huma would panic at that.
+	return nil
+}
