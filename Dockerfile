@@ -9,7 +9,7 @@ ARG TARGETARCH
 ARG VERSION=dev
 RUN --mount=type=cache,target=/root/.cache/go-build \
     CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH \
-    go build -trimpath -ldflags "-s -w -X main.version=$VERSION" -o /guildgraph ./cmd/guildgraph
+    go build -trimpath -tags nomsgpack,disable_grpc_modules -ldflags "-s -w -X main.version=$VERSION" -o /guildgraph ./cmd/guildgraph
 
 FROM alpine:3.22
 RUN adduser -D -u 10001 guildgraph

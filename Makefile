@@ -9,7 +9,8 @@ NEWEST_NEO4J ?= 2026.08.1
 
 # Every target compiles with the same settings, so they share one build cache.
 export CGO_ENABLED ?= 0
-override GOFLAGS := $(sort $(shell go env GOFLAGS 2>/dev/null) $(GOFLAGS) -trimpath)
+# The tags leave out unused parts of Gin and of Google's client that are slow to compile.
+override GOFLAGS := $(sort $(shell go env GOFLAGS 2>/dev/null) $(GOFLAGS) -trimpath -tags=nomsgpack,disable_grpc_modules)
 export GOFLAGS
 
 build_binary = go build -ldflags '-s -w -X main.version=$(VERSION)'
