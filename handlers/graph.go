@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"guildgraph/handlers/internal/wire"
-
 	"guildgraph/internal/game"
 	"guildgraph/internal/live"
 )

@@ -5,7 +5,6 @@ import (
 	"net/http"
 
 	"guildgraph/handlers/internal/wire"
-
 	"guildgraph/internal/live"
 )
 

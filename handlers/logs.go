@@ -11,11 +11,10 @@ import (
 	"slices"
 	"strings"
 
-	"guildgraph/handlers/internal/wire"
-
 	"github.com/danielgtaylor/huma/v2"
 
 	"guildgraph/config"
+	"guildgraph/handlers/internal/wire"
 	"guildgraph/internal/game"
 	"guildgraph/internal/gamelog"
 	"guildgraph/internal/pipeline"

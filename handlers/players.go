@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"guildgraph/handlers/internal/wire"
-
+	"guildgraph/internal/game"
 	"guildgraph/internal/live"
 )
 
@@ -28,6 +28,27 @@ func (s *service) playerRoutes() {
 	register(s, route{
 		id: "get-similar", path: underServer + "/players/{id}/similar", tag: "Players", summary: "The nearest players by embedding",
 	}, s.similarPlayers)
+
+	register(s, route{
+		id: "forget-player", method: http.MethodDelete, path: underServer + "/players/{id}", tag: "Players",
+		scope: game.AdminScope, needs: syncsGraph, summary: "Erase a player",
+		details: "They leave the graph, the stored runs and all answers, and later logs do not bring them back. It is safe to repeat.",
+	}, s.forgetPlayer)
+}
+
+type erasure struct {
+	Found bool `json:"found" doc:"Whether the graph had them. They are kept out of later syncs either way."`
+}
+
+func (s *service) forgetPlayer(ctx context.Context, in *wire.IDPath) (erasure, error) {
+	if _, err := s.hub.View(in.Server); err != nil {
+		return erasure{}, err
+	}
+	found, err := s.pipeline.Forget(ctx, in.Server, in.ID)
+	if err == nil {
+		s.hub.Refresh(ctx, in.Server)
+	}
+	return erasure{found}, err
 }
 
 func (s *service) listPlayers(_ context.Context, in *struct {

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"guildgraph/handlers/internal/wire"
-
 	"guildgraph/internal/game"
 	"guildgraph/internal/live"
 )

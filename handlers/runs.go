@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"guildgraph/handlers/internal/wire"
-
 	"guildgraph/internal/game"
 	"guildgraph/internal/pipeline"
 )

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"guildgraph/handlers/internal/wire"
-
 	"guildgraph/internal/game"
 	"guildgraph/internal/live"
 )

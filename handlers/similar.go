@@ -5,10 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"guildgraph/handlers/internal/wire"
-
 	"gonum.org/v1/gonum/blas/gonum"
 
+	"guildgraph/handlers/internal/wire"
 	"guildgraph/internal/live"
 )
 

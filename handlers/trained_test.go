@@ -40,6 +40,7 @@ func TestATrainedServer(t *testing.T) {
 		{"each player keeps to one arm", armsAreStable},
 		{"feedback and campaigns are followed up", func(s *site) { trialsAreFollowedUp(s, world) }},
 		{"new logs show in recommendations without a run", func(s *site) { logsShow(s, world.Day().Date()) }},
+		{"an erased player is in no answer", erasedIsGone},
 	} {
 		if !t.Run(step.name, func(t *testing.T) { step.check(s.in(t)) }) {
 			return
@@ -190,4 +191,17 @@ func logsShow(s *site, now time.Time) {
 	if got := offered(`"friends": ["founder"]`); !slices.Contains(got, "fresh") {
 		s.t.Errorf("a friend's new guild is not in %q", got)
 	}
+}
+
+func erasedIsGone(s *site) {
+	leader := s.players("sort=damage_if_quit&limit=1")[0]
+	id := s.get("~/players/" + leader + "/cascade").texts("followers.*.id")[0]
+	s.do(http.MethodDelete, "~/players/"+id, "").has("found", "true")
+	s.get("~/players/" + id + "/risk").is(http.StatusNotFound)
+	for _, path := range []string{"?limit=1000", "/" + leader + "/cascade", "/" + leader + "/network", "/" + leader + "/similar?limit=100"} {
+		if got := s.get("~/players" + path).has(); strings.Contains(got.text, strconv.Quote(id)) {
+			s.t.Errorf("%s still names %s", got.asked, id)
+		}
+	}
+	s.do(http.MethodDelete, "~/players/"+id, "").has("found", "false")
 }
