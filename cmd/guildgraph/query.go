@@ -1,0 +1,183 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"guildgraph/cypher"
+	"guildgraph/graphsync"
+	"guildgraph/internal/console"
+	"guildgraph/internal/game"
+	"guildgraph/internal/table"
+)
+
+type queryFlags struct {
+	params      []string
+	format, out string
+	write, show bool
+}
+
+func (a *app) queryCommand() *cobra.Command {
+	var f queryFlags
+	cmd := &cobra.Command{
+		Use:   "query [NAME|CYPHER|-]",
+		Short: "Run a saved query or typed Cypher; alone, list the saved ones",
+		Long: `Run a saved query, typed Cypher, or with - the Cypher on standard input.
+Alone, it lists the saved queries. $server is supplied, and nothing can be changed without --write.`,
+		Example: `  guildgraph query keep_first --param limit=10
+  guildgraph query guild_roster --param guild=103 --param day=2025-02-01 --format csv
+  guildgraph query retention --show
+  guildgraph query 'MATCH (p:Player {server: $server, id: $id}) RETURN p' --param id=007 --json`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return a.listQueries()
+			}
+			return a.query(cmd.Context(), args[0], f)
+		},
+	}
+	cmd.Flags().StringArrayVarP(&f.params, "param", "p", nil, "a parameter, as `NAME=VALUE`; repeat it for more")
+	cmd.Flags().StringVar(&f.format, "format", "", "the `FORMAT`: table, csv or jsonl (default: by --out, or else table)")
+	cmd.Flags().StringVarP(&f.out, "out", "o", "", "the `FILE` to write (default: standard output)")
+	cmd.Flags().BoolVar(&f.write, "write", false, "allow typed Cypher to change the database")
+	cmd.Flags().BoolVar(&f.show, "show", false, "print a saved query with its parameters, ready to paste, and do not run it")
+	return cmd
+}
+
+func (a *app) listQueries() error {
+	if !a.json {
+		return console.Queries(a.stdout, cypher.Queries())
+	}
+	for _, q := range cypher.Queries() {
+		if err := a.print(q, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *app) query(ctx context.Context, text string, f queryFlags) error {
+	format, err := a.format(f.format, f.out, table.Aligned)
+	if err != nil {
+		return err
+	}
+	if format == table.Parquet {
+		return usagef("a query's columns have no fixed types, so it cannot be written as Parquet; use csv or jsonl")
+	}
+	q, err := a.prepareQuery(ctx, text, f)
+	if err != nil {
+		return err
+	}
+	return a.writeTo(f.out, func(w io.Writer) error {
+		if f.show {
+			return console.Pasteable(w, q.Cypher, q.Parameters)
+		}
+		return a.stream(ctx, q, w, format)
+	})
+}
+
+// queryName is one word, which no Cypher statement is.
+var queryName = regexp.MustCompile(`^[\w-]+$`)
+
+func (a *app) prepareQuery(ctx context.Context, text string, f queryFlags) (q graphsync.Query, err error) {
+	given, err := a.queryParameters(f.params)
+	if err != nil {
+		return q, err
+	}
+	if text == "-" {
+		typed, err := io.ReadAll(a.stdin)
+		if err != nil {
+			return q, fmt.Errorf("cannot read standard input: %w", err)
+		}
+		text = string(typed)
+	}
+	switch {
+	case strings.TrimSpace(text) == "":
+		return q, usagef("the query is empty")
+	case queryName.MatchString(text):
+		return a.savedQuery(ctx, text, given)
+	case f.show:
+		return q, usagef("--show takes the name of a saved query")
+	}
+	q = graphsync.TypedQuery(a.config.Server, text, given)
+	q.Write = f.write
+	// Typed Cypher need not be about a server at all.
+	if err = a.repair(ctx); !errors.Is(err, game.ErrNotFound) || a.store == nil {
+		return q, err
+	}
+	if strings.Contains(text, "$server") {
+		a.note("Server %q has no logs.", a.config.Server)
+	}
+	return q, nil
+}
+
+// queryParameters takes server=NAME for --server.
+func (a *app) queryParameters(pairs []string) (map[string]string, error) {
+	given := map[string]string{}
+	for _, pair := range pairs {
+		name, value, ok := strings.Cut(pair, "=")
+		name = strings.TrimPrefix(name, "$")
+		if !ok || name == "" {
+			return nil, usagef("--param takes NAME=VALUE, not %q", pair)
+		}
+		if _, twice := given[name]; twice {
+			return nil, usagef("--param %s is given twice", name)
+		}
+		given[name] = value
+	}
+	if server, ok := given["server"]; ok {
+		a.config.Server = server
+		delete(given, "server")
+	}
+	return given, nil
+}
+
+func (a *app) savedQuery(ctx context.Context, name string, given map[string]string) (graphsync.Query, error) {
+	saved, err := graphsync.FindQuery(name)
+	if err != nil {
+		return graphsync.Query{}, usageError{err}
+	}
+	if err := a.repair(ctx); err != nil {
+		return graphsync.Query{}, err
+	}
+	q, err := a.store.SavedQuery(ctx, a.config.Server, saved, given)
+	if errors.Is(err, game.ErrInvalid) {
+		return q, usageError{err}
+	}
+	for _, p := range saved.Parameters {
+		if picked := q.Parameters[p.Name]; picked != nil && p.Default == "" && given[p.Name] == "" && !a.quiet {
+			a.note("Using %s %s; --param %s=... picks another.", p.Name, table.Harmless(fmt.Sprint(picked)), p.Name)
+		}
+	}
+	return q, err
+}
+
+func (a *app) repair(ctx context.Context) error {
+	if _, err := a.connect(ctx); err != nil {
+		return err
+	}
+	return a.store.Repair(ctx, a.config.Server)
+}
+
+func (a *app) stream(ctx context.Context, q graphsync.Query, w io.Writer, format table.Format) error {
+	var out *table.Writer
+	changes, err := a.store.Stream(ctx, q, func(names []string) (_ graphsync.RowWriter, err error) {
+		if len(names) > 0 {
+			out, err = table.New(w, format, table.Untyped(names))
+		}
+		return out, err
+	})
+	if changes != "" {
+		a.note("Changed the database (%s).", changes)
+	}
+	if err != nil || out == nil {
+		return err
+	}
+	return out.Close()
+}

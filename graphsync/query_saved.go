@@ -1,0 +1,98 @@
+package graphsync
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"guildgraph/cypher"
+	"guildgraph/internal/game"
+)
+
+// largestCount keeps a number of days within Cypher's dates.
+const largestCount = 10_000_000
+
+// FindQuery returns a saved query. A hyphen in its name stands for an underscore.
+func FindQuery(name string) (cypher.Query, error) {
+	queries := cypher.Queries()
+	i := slices.IndexFunc(queries, func(q cypher.Query) bool { return q.Name == strings.ReplaceAll(name, "-", "_") })
+	if i < 0 {
+		names := convert(queries, func(q cypher.Query) string { return q.Name })
+		return cypher.Query{}, game.Errorf(game.ErrNotFound, "there is no saved query %.200q; there are %s", name, strings.Join(names, ", "))
+	}
+	return queries[i], nil
+}
+
+// SavedQuery reads a saved query's parameters by their declared types, and fills in those left out.
+func (s *Store) SavedQuery(ctx context.Context, server string, saved cypher.Query, given map[string]string) (Query, error) {
+	names := convert(saved.Parameters, func(p cypher.Parameter) string { return p.Name })
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if !slices.Contains(names, name) {
+			return Query{}, game.Errorf(game.ErrInvalid, "%s has no parameter %.200q; it has %s", saved.Name, name, strings.Join(names, ", "))
+		}
+	}
+	known, err := s.Server(ctx, server)
+	if err != nil {
+		return Query{}, err
+	}
+	q := Query{Cypher: saved.Cypher, Parameters: params{"server": server}}
+	for _, p := range saved.Parameters {
+		if q.Parameters[p.Name], err = s.argument(ctx, known, p, given[p.Name]); err != nil {
+			return Query{}, err
+		}
+	}
+	return q, nil
+}
+
+func (s *Store) argument(ctx context.Context, server game.Server, p cypher.Parameter, given string) (any, error) {
+	if given == "" && p.Default == "null" {
+		return nil, nil
+	}
+	text, want := cmp.Or(given, p.Default), ""
+	switch p.Type {
+	case "guild", "player":
+		return s.subject(ctx, server.Name, p.Type, text)
+	case "list":
+		return convert(strings.Split(strings.ToLower(text), ","), strings.TrimSpace), nil
+	case "date":
+		if day, err := game.ParseDay(cmp.Or(text, lastDay(server).String())); err == nil {
+			return day.String(), nil
+		}
+		want = "a date such as 2025-01-31"
+	case "integer":
+		if n, err := strconv.ParseInt(text, 10, 64); err == nil && n >= 0 && n <= largestCount {
+			return n, nil
+		}
+		want = "a whole number from 0 to " + strconv.Itoa(largestCount)
+	case "number":
+		if x, err := strconv.ParseFloat(text, 64); err == nil && x >= 0 && !math.IsInf(x, 0) {
+			return x, nil
+		}
+		want = "a number, 0 or more"
+	}
+	return nil, game.Errorf(game.ErrInvalid, "%s must be %s, not %.200q", p.Name, want, text)
+}
+
+// subject checks a guild's or a player's id, so that a misspelt one is not taken for an empty result, or else picks one.
+func (s *Store) subject(ctx context.Context, server, what, id string) (any, error) {
+	records, err := s.read(ctx, server, "load/query_"+what, params{"id": orNull(id)})
+	switch {
+	case err != nil:
+		return nil, err
+	case len(records) > 0:
+		return records[0].Values[0], nil
+	case id != "":
+		return nil, game.Errorf(game.ErrNotFound, "server %q has no %s %.200q", server, what, id)
+	}
+	return nil, nil
+}
+
+func lastDay(server game.Server) game.Day {
+	calendar, _ := server.Rules.Calendar() // Checked when they were pinned; the zero calendar is UTC.
+	return calendar.Day(game.TimeOf(cmp.Or(server.CompleteUntil, time.Now())) - 1)
+}

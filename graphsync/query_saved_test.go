@@ -1,0 +1,246 @@
+package graphsync_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
+
+	"guildgraph/cypher"
+	"guildgraph/graphsync"
+	"guildgraph/internal/game"
+	"guildgraph/internal/logtest"
+	"guildgraph/internal/neotest"
+)
+
+// smallWorld has the guilds red and 007. Ann, bob and cat leave red on days
+// running, and the first two join 007. Dan and gus stay in red, gus alone.
+func smallWorld(t *testing.T) *game.Log {
+	return logtest.Parse(t, `
+		time,player,guild,event
+		2024-03-01 08:00,ann,red,join
+		2024-03-01 08:00,bob,red,join
+		2024-03-01 08:00,cat,red,join
+		2024-03-01 08:00,dan,red,join
+		2024-03-01 08:00,eve,007,join
+		2024-03-04 08:00,gus,red,join
+		2024-03-05 08:00,ann,red,leave
+		2024-03-05 09:00,ann,007,join
+		2024-03-06 08:00,bob,red,leave
+		2024-03-06 09:00,bob,007,join
+		2024-03-07 08:00,cat,red,leave`, `
+		start,end,player,zone
+		2024-03-02 10:00,2024-03-02 11:00,ann,cave
+		2024-03-02 10:00,2024-03-02 11:00,bob,cave
+		2024-03-02 10:30,2024-03-02 11:00,cat,cave
+		2024-03-11 10:00,2024-03-11 11:40,ann,cave
+		2024-03-11 10:00,2024-03-11 11:40,bob,cave
+		2024-03-11 12:00,2024-03-11 12:30,ann,hill
+		2024-03-11 12:00,2024-03-11 12:30,dan,hill
+		2024-03-12 10:00,2024-03-12 10:45,dan,hill
+		2024-03-12 10:00,2024-03-12 10:45,eve,hill
+		2024-03-12 14:00,2024-03-12 15:30,gus,cave`)
+}
+
+func smallWorldScores(context.Context) (game.Run, *game.Results, error) {
+	at := func(day int) time.Time { return time.Date(2024, 3, day, 8, 0, 0, 0, time.UTC) }
+	return game.Run{Cutoff: at(13)}, &game.Results{
+		Players: []game.PlayerScore{
+			{ID: "ann", QuitRisk: new(0.5), DamageIfQuit: new(1.0), ValueAtRisk: new(1.0), LapseRisk: 0.3, WeightedDegree: 20, Embedding: []float32{1, 0}, Reasons: []game.Reason{{Text: "why"}}},
+			{ID: "bob", QuitRisk: new(0.1), DamageIfQuit: new(0.0), ValueAtRisk: new(0.1), LapseRisk: 0.9, WeightedDegree: 5, Embedding: []float32{3, 4}},
+			{ID: "cat", LapseRisk: 0.1, Embedding: []float32{-2, 0}},
+			{ID: "dan", QuitRisk: new(0.2), DamageIfQuit: new(0.0), ValueAtRisk: new(0.2)},
+		},
+		Guilds: []game.GuildScore{{ID: "007", ActiveMembers: 3, ExpectedQuits: 0.6, CollapseRisk: 0.1}, {ID: "red", ActiveMembers: 2, ExpectedQuits: 0.2, CollapseRisk: 0.4}},
+		Quits: []game.Quit{
+			{Player: "ann", Guild: "red", At: at(5), Damage: 1.25},
+			{Player: "bob", Guild: "red", At: at(6), Damage: 0.75, Followed: []game.Blame{{Player: "ann", Share: 1}}},
+			{Player: "cat", Guild: "red", At: at(7), Followed: []game.Blame{{Player: "bob", Share: 0.75}, {Player: "ann", Share: 0.25}}},
+		},
+	}, nil
+}
+
+// prepare takes a call such as "guild_roster guild=red".
+func (f *fixture) prepare(server, call string) (graphsync.Query, error) {
+	words, given := strings.Fields(call), map[string]string{}
+	for _, pair := range words[1:] {
+		name, value, _ := strings.Cut(pair, "=")
+		given[name] = value
+	}
+	saved, err := graphsync.FindQuery(words[0])
+	if err != nil {
+		return graphsync.Query{}, err
+	}
+	return f.store.SavedQuery(f.t.Context(), server, saved, given)
+}
+
+func (f *fixture) saved(server, call string) (rows [][]any) {
+	f.t.Helper()
+	q, err := f.prepare(server, call)
+	if err == nil {
+		rows, _, err = f.stream(q)
+	}
+	if err != nil {
+		f.t.Fatalf("%s: %v", call, err)
+	}
+	return rows
+}
+
+// brief leaves out nulls, and gives three digits of a float and the day of a time.
+func brief(rows [][]any) string {
+	var lines []string
+	for _, row := range rows {
+		var cells []string
+		for _, value := range row {
+			switch v := value.(type) {
+			case nil:
+			case float64:
+				cells = append(cells, fmt.Sprintf("%.3g", v))
+			case time.Time:
+				cells = append(cells, v.Format("Jan2"))
+			default:
+				cells = append(cells, fmt.Sprint(v))
+			}
+		}
+		lines = append(lines, strings.Join(cells, " "))
+	}
+	return strings.Join(lines, "; ")
+}
+
+func TestSavedQueriesAnswerAsWorkedOutOnPaper(t *testing.T) {
+	f := newFixture(t)
+	server := f.server(smallWorld(t))
+	f.server(smallWorld(t)) // The same ids on another server must not count.
+	if _, err := f.store.Publish(t.Context(), server, 0, smallWorldScores); err != nil {
+		t.Fatal(err)
+	}
+	untested := map[string]bool{}
+	for _, q := range cypher.Queries() {
+		untested[q.Name] = true
+	}
+	for call, want := range map[string]string{
+		"guild_roster":                              "eve Mar1; ann Mar5; bob Mar6",
+		"guild_roster guild=red day=2024-03-05":     "bob Mar1 Mar6; cat Mar1 Mar7; dan Mar1; gus Mar4",
+		"guild_ties guild=red day=2024-03-02":       "ann bob 60; ann cat 30; bob cat 30",
+		"guild_ties guild=007 day=2024-03-11":       "ann bob 100",
+		"ego_network":                               "ann bob 160 2; ann cat 30 1; ann dan 30 1; bob cat 30 1",
+		"ego_network player=dan days=1":             "dan eve 45 1",
+		"ego_network friends=1":                     "ann bob 160 2",
+		"follow_chains guild=red":                   "cat Mar7 2 [ann bob cat]; bob Mar6 1 [ann bob]",
+		"guild_flows":                               "red 007 2",
+		"guild_flows day=2024-03-05":                "red 007 1",
+		"keep_first limit=2":                        "ann 007 1 0.5 1 why; dan red 0.2 0.2 0",
+		"keep_first guild=red":                      "dan red 0.2 0.2 0",
+		"lapsing_players":                           "ann 007 0.3 20 Mar11; bob 007 0.9 5 Mar11",
+		"bridges":                                   "eve red 1 45 1; ann red 1 30 0.136",
+		"isolated_members guild=red":                "gus 1 90; dan 2 75 0.2",
+		"weighted_degree theta=0.5":                 "ann 32.5; bob 25; eve 22.5",
+		"clustering":                                "ann 3 1 0.333",
+		"clustering player=gus":                     "gus 0 0 0",
+		"guild_clustering guild=red day=2024-03-04": "red 5 3 3 1",
+		"blame guild=red":                           "bob Mar6 ann 1; cat Mar7 bob 0.731; cat Mar7 ann 0.269", // 1 / (1 + 1/e)
+		"blame guild=red window_days=1":             "bob Mar6 ann 1; cat Mar7 bob 1",
+		"damaging_quits":                            "ann red Mar5 left 1.25; bob red Mar6 left 0.75",
+		"similar_players":                           "bob 007 0.6; cat -1",
+		"similar_players player=dan":                "",
+		"retention":                                 "2024-02-26 5 0.4; 2024-03-04 3 1",
+		"guild_health min_size=2 days=10":           "red 2 2 1 3 0.2 0.4; 007 3 3 2 0 0.6 0.1",
+		"guild_history":                             "red Mar1 true Mar5 left 1.25; 007 Mar5 true",
+		"daily_activity day=2024-03-02 days=1":      "2024-03-02 " + brief(f.Rows(server, `MATCH (d:Day {server: $s, date: date('2024-03-02')}) RETURN d.coverage`)) + " 3 2.5",
+	} {
+		delete(untested, strings.Fields(call)[0])
+		if diff := cmp.Diff(want, brief(f.saved(server, call))); diff != "" {
+			t.Errorf("%s\n%s", call, diff)
+		}
+	}
+	if len(untested) > 0 {
+		t.Errorf("no answer is checked for %v", untested)
+	}
+}
+
+func TestSavedQueriesRefuseWrongParameters(t *testing.T) {
+	f := newFixture(t)
+	server := f.server(smallWorld(t))
+	for call, want := range map[string]error{
+		"no_such_query":              game.ErrNotFound,
+		"guild_roster guild=7":       game.ErrNotFound,
+		"guild_history player=an":    game.ErrNotFound,
+		"guild_roster gild=red":      game.ErrInvalid,
+		"guild_roster day=yesterday": game.ErrInvalid,
+		"keep_first limit=-1":        game.ErrInvalid,
+		"weighted_degree theta=NaN":  game.ErrInvalid,
+	} {
+		if _, err := f.prepare(server, call); !errors.Is(err, want) {
+			t.Errorf("%s: got %v, want %v", call, err, want)
+		}
+	}
+}
+
+// A plan's leaves are scans, seeks and arguments. A relationship index would span all servers.
+var wideStart = regexp.MustCompile(`\+(\w*Scan|\w*RelationshipIndexSeek\w*)`)
+
+func TestSavedQueriesStartFromAnIndexAndDeclareTheirParameters(t *testing.T) {
+	f, c := newFixture(t), neotest.Connection(t)
+	server := f.server(smallWorld(t))
+	driver, err := neo4j.NewDriverWithContext(c.URI, neo4j.BasicAuth(c.User, c.Password, ""))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer driver.Close(t.Context())
+	for _, saved := range cypher.Queries() {
+		q, err := f.prepare(server, saved.Name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		result, err := neo4j.ExecuteQuery(t.Context(), driver, "EXPLAIN "+q.Cypher, q.Parameters, neo4j.EagerResultTransformer, neo4j.ExecuteQueryWithDatabase(c.Database))
+		if err != nil {
+			t.Fatal(err)
+		}
+		plan := result.Summary.Plan().Arguments()["string-representation"].(string)
+		if !strings.Contains(plan, "IndexSeek") || wideStart.MatchString(plan) {
+			t.Errorf("%s does not start from a node index alone:\n%s", saved.Name, plan)
+		}
+		for name := range q.Parameters {
+			if !regexp.MustCompile(`(?m)^[^/\n].*\$` + name + `\b`).MatchString(q.Cypher) {
+				t.Errorf("%s does not use $%s", saved.Name, name)
+			}
+		}
+	}
+}
+
+func TestTheManualsExamplesGiveRowsAndItsTableIsComplete(t *testing.T) {
+	f := newFixture(t)
+	server := f.server(smallWorld(t))
+	if _, err := f.store.Publish(t.Context(), server, 0, smallWorldScores); err != nil {
+		t.Fatal(err)
+	}
+	manual, err := os.ReadFile("../docs/cypher.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	examples := regexp.MustCompile("(?s)```cypher\n(.*?)```").FindAllSubmatch(manual, -1)
+	if len(examples) == 0 {
+		t.Error("the manual has no examples")
+	}
+	for _, example := range examples {
+		if got := f.typed(server, string(example[1]), map[string]string{"player": "ann", "guild": "red", "day": "2024-03-05"}); got == "null" {
+			t.Errorf("no rows from %s", example[1])
+		}
+	}
+	for _, q := range cypher.Queries() {
+		var names []string
+		for _, p := range q.Parameters {
+			names = append(names, "`"+p.Name+"`")
+		}
+		if !regexp.MustCompile("\\| `" + q.Name + "` .*\\| " + strings.Join(names, ", ") + " \\|").Match(manual) {
+			t.Errorf("the manual does not list %s with %s", q.Name, names)
+		}
+	}
+}
