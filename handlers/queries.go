@@ -1,0 +1,144 @@
+package handlers
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"net/url"
+	"reflect"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"guildgraph/cypher"
+	"guildgraph/graphsync"
+	"guildgraph/handlers/internal/wire"
+	"guildgraph/internal/game"
+	"guildgraph/internal/table"
+)
+
+// mostRows bounds an answer, which is held in memory so that a failure is never half a table.
+const mostRows = 100_000
+
+type queryCall struct {
+	wire.ServerPath
+	Name   string `path:"name" example:"keep_first"`
+	Format string `query:"format" enum:"json,csv" default:"json"`
+	given  url.Values
+}
+
+// Resolve keeps the query's own parameters, whose names differ from one query to the next.
+func (c *queryCall) Resolve(ctx huma.Context) []error {
+	address := ctx.URL()
+	var err error
+	if c.given, err = url.ParseQuery(address.RawQuery); err != nil {
+		return []error{errors.New("the parameters are not percent-encoded")}
+	}
+	c.given.Del("format")
+	return nil
+}
+
+type queryAnswer struct {
+	wire.Provenance
+	Name       string            `json:"name"`
+	Parameters map[string]any    `json:"parameters" doc:"Those used, with the ones left out filled in."`
+	Columns    []string          `json:"columns"`
+	Items      []json.RawMessage `json:"items" doc:"An object for each row."`
+}
+
+// queryReply's Body is a queryAnswer, or the bytes of a CSV file.
+type queryReply struct {
+	ContentType string `header:"Content-Type"`
+	Body        any
+}
+
+func (s *service) queryRoutes() {
+	register(s, route{
+		id: "list-queries", path: underServer + "/queries", tag: "Queries", summary: "The saved queries, with their parameters and Cypher",
+	}, func(_ context.Context, in *wire.ServerPath) (list[cypher.Query], error) {
+		_, err := s.hub.View(in.Server)
+		return list[cypher.Query]{cypher.Queries()}, err
+	})
+
+	op := s.operation(route{
+		id: "run-query", path: underServer + "/queries/{name}", tag: "Queries", needs: readsGraph, summary: "Run a saved query",
+		details: "An answer of more than 100,000 rows is a 422.",
+	})
+	op.RejectUnknownQueryParameters = false // SavedQuery refuses those that the query lacks.
+	op.Parameters = []*huma.Param{{
+		Name: "parameters", In: "query", Style: "form", Explode: new(true), Description: "The query's own, each under its name.",
+		Schema: &huma.Schema{Type: huma.TypeObject, AdditionalProperties: &huma.Schema{Type: huma.TypeString}},
+	}}
+	op.Responses = map[string]*huma.Response{"200": {Content: map[string]*huma.MediaType{
+		"application/json": {Schema: s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[queryAnswer](), true, "")},
+		"text/csv":         {Schema: &huma.Schema{Type: huma.TypeString}},
+	}}}
+	huma.Register(s.api, op, func(ctx context.Context, in *queryCall) (reply *queryReply, _ error) {
+		err := s.call(ctx, readsGraph, func(ctx context.Context) (err error) {
+			reply, err = s.runQuery(ctx, in)
+			return err
+		})
+		if err != nil {
+			return nil, s.problem(ctx, err)
+		}
+		return reply, nil
+	})
+}
+
+func (s *service) runQuery(ctx context.Context, in *queryCall) (*queryReply, error) {
+	view, err := s.hub.View(in.Server)
+	if err != nil {
+		return nil, err
+	}
+	saved, err := graphsync.FindQuery(in.Name)
+	if err != nil {
+		return nil, err
+	}
+	given := map[string]string{}
+	for name, values := range in.given {
+		if given[name] = values[0]; len(values) > 1 {
+			return nil, game.Errorf(game.ErrInvalid, "%.200q is given twice", name)
+		}
+	}
+	q, err := s.store.SavedQuery(ctx, in.Server, saved, given)
+	if err != nil {
+		return nil, err
+	}
+	if in.Format == "csv" {
+		_, text, err := s.tabulate(ctx, q, table.CSV)
+		return &queryReply{"text/csv; charset=utf-8", text}, err
+	}
+	columns, text, err := s.tabulate(ctx, q, table.JSONLines)
+	answer := queryAnswer{wire.ProvenanceOf(view), saved.Name, q.Parameters, columns, []json.RawMessage{}}
+	for line := range bytes.Lines(text) {
+		answer.Items = append(answer.Items, line)
+	}
+	return &queryReply{"application/json", answer}, err
+}
+
+// tabulate writes a query's rows just as the query command does.
+func (s *service) tabulate(ctx context.Context, q graphsync.Query, format table.Format) (columns []string, text []byte, err error) {
+	var out bytes.Buffer
+	var rows boundedRows
+	_, err = s.store.Stream(ctx, q, func(names []string) (_ graphsync.RowWriter, err error) {
+		columns = names
+		rows.Writer, err = table.New(&out, format, table.Untyped(names))
+		return &rows, err
+	})
+	if err == nil {
+		err = rows.Close()
+	}
+	return columns, out.Bytes(), err
+}
+
+type boundedRows struct {
+	*table.Writer
+	count int
+}
+
+func (b *boundedRows) Write(values ...any) error {
+	if b.count++; b.count > mostRows {
+		return game.Errorf(game.ErrInvalid, "the answer has more than %d rows; ask for less, or use `guildgraph query`", mostRows)
+	}
+	return b.Writer.Write(values...)
+}
