@@ -60,6 +60,7 @@ type Trainer struct {
 	*gcn.Net
 	options Options
 	random  *rand.Rand
+	mean    average
 }
 
 // NewTrainer returns an untrained net of the paper's sizes, for a history's players and guilds.
@@ -108,6 +109,7 @@ func usable(lessons []Lesson) []Lesson {
 	return slices.DeleteFunc(slices.Clone(lessons), func(l Lesson) bool { return len(l.Joins) == 0 || len(l.Alive) < 2 })
 }
 
+// take takes some steps, and leaves the net at the mean of their weights.
 func (t *Trainer) take(ctx context.Context, lessons []Lesson, steps int) error {
 	batch := make([]gcn.Triple, t.options.Batch)
 	for range steps {
@@ -121,7 +123,9 @@ func (t *Trainer) take(ctx context.Context, lessons []Lesson, steps int) error {
 		if _, err := t.Step(l.Snapshot.Snapshot, batch); err != nil {
 			return err
 		}
+		t.mean.add(t.Tensors())
 	}
+	t.mean.flush(t.Tensors())
 	return nil
 }
 
