@@ -27,7 +27,7 @@ var guildFeatures = Set{
 		value: func(v *View) float32 { return v.guild.Seen[graph.Fast] }, say: count(1, "About %d of its members {plays|play} each day"),
 	},
 	{
-		Name: "growth", Formula: "that, over its slow average", Topic: "joins", floor: 0.1,
+		Name: "growth", Formula: "`daily_members` over its slow average", Topic: "joins", floor: 0.1,
 		value: func(v *View) float32 { return (v.guild.Seen[graph.Fast] + 0.3) / (v.guild.Seen[graph.Slow] + 0.3) },
 		say:   from(1.2, "It is busier than it used to be"),
 	},
@@ -164,13 +164,13 @@ var playFeatures = append(Set{
 		Name: "guild_minutes", Formula: "its members' minutes of play a day", Topic: "size", floor: 10,
 		value: func(v *View) float32 { return v.guild.Minutes[graph.Medium] }, say: count(1.0/60, "Its members play %d {hour|hours} a day in all"),
 	},
-	{Name: "player_minutes", Formula: "the player's own", floor: 1, value: func(v *View) float32 { return v.seeker.Minutes }},
+	{Name: "player_minutes", Formula: "the player's minutes of play a day", floor: 1, value: func(v *View) float32 { return v.seeker.Minutes }},
 }, habitFeatures(hours, "hours", "It plays at the same hours as they do", "It has lately taken in players who keep their hours")...)
 
 func habitFeatures(habit int, name, members, recruits string) Set {
 	return Set{
 		{
-			Name: name + "_match", Formula: "how many times as common the player's " + name + " are in it as in all guilds",
+			Name: name + "_match", Formula: "its members' share of play in the player's " + name + ", over all guilds' share",
 			Topic: name, Trend: 1, floor: 0.1,
 			value: func(v *View) float32 { return v.guild.Members.lift(&v.seeker.Habits, habit) }, say: from(1.1, members),
 		},
