@@ -27,6 +27,7 @@ func (s *service) routes() {
 	s.logRoutes()
 	s.trialRoutes()
 	s.queryRoutes()
+	s.dashboardRoutes()
 }
 
 func init() {

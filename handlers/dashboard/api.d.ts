@@ -1,0 +1,125 @@
+// The parts of the API's answers that the pages read. /openapi.json has them in full.
+
+declare const Chart: typeof import("chart.js").Chart;
+declare const d3: typeof import("d3");
+
+type Score = number | null;
+type Named = { id: string; name?: string };
+type List<T> = { items: T[] };
+type Paged<T> = List<T> & { total: number; next_cursor: string | null };
+
+interface Server {
+  server: string;
+  complete_until: string | null;
+  syncing: boolean;
+  trouble?: string;
+  players: number;
+  guilds: number;
+  run: string | null;
+  cutoff: string | null;
+  active_players: Score;
+  active_members: Score;
+  expected_quits: Score;
+  warnings: string[];
+}
+
+interface Person extends Named {
+  guild: string | null;
+  guild_name?: string;
+  status: string;
+  quit_risk: Score;
+  damage_if_quit: Score;
+  value_at_risk: Score;
+  lapse_risk: Score;
+}
+
+interface Player extends Person {
+  guild_at_cutoff: string | null;
+  level?: number | string;
+  class?: string;
+  race?: string;
+  last_seen: string | null;
+  reasons: string[];
+  reason_effects: number[];
+  tags: string[];
+}
+
+interface Guild extends Named {
+  type?: string;
+  size: number;
+  status: string;
+  active_members: Score;
+  expected_quits: Score;
+  collapse_risk: Score;
+  clustering: Score;
+  tags: string[];
+}
+
+type Fit = Named & { stay_chance: number; tags: string[]; reasons: string[]; reason_codes: string[] };
+type Advice = { fallback: string | null; guilds: (Fit & { size: number })[] };
+type Recruit = Fit & { level?: number | string; class?: string };
+type Network = { nodes: Person[]; edges: { from: string; to: string; minutes: number; interactions: number }[] };
+type Cascade = { leaving: Person[]; expected_followers: number; expected_loss: number; followers: (Person & { probability: number })[] };
+type Day = { date: string; coverage: number; members: number; joins: number; quits: number };
+type Stint = {
+  guild: string;
+  guild_name?: string;
+  since: string;
+  joined: boolean;
+  until?: string;
+  reason?: string;
+  damage_caused?: number;
+};
+type Quit = {
+  player: string;
+  name?: string;
+  until: string;
+  reason: string;
+  damage_caused: number;
+  followed: { player: string; blame: number }[];
+};
+type Quits = Paged<Quit> & { destinations: { guild: string | null; name?: string; quits: number }[] };
+type Habits = { hours: number[][]; time_zone: string; gameplay_by: string; gameplay: { name: string; by_weekday: number[] }[] };
+
+interface Quality {
+  output: string;
+  model: string;
+  rule: string;
+  fallback?: string;
+  cases: number;
+  positives: number;
+  metrics?: { metric: string; model: number; rule: number }[];
+  calibration?: { x: number; y: number }[];
+  gain?: { x: number; y: number }[];
+  importance?: { feature: string; share: number }[];
+}
+
+interface Run {
+  id: string;
+  state: string;
+  reason?: string;
+  cutoff: string;
+  created_at: string;
+  quality: { active_players: number; models: Quality[]; warnings?: string[]; features_off?: string[] };
+}
+
+type Estimate = { value: Score; low: Score; high: Score };
+type Difference = Estimate & { verdict: string };
+type Measure = Estimate & { measure: string; cases: number; difference?: Difference };
+type Arm = { name: string; players: number; shown: number; applications: number; joins: number; measures: Measure[] };
+type Experiment = { name: string; stopped: boolean; verdict: string; arms: Arm[]; warnings: string[] };
+type Side = Estimate & { players: number; events: number };
+type Contrast = { treated: Side; held_out: Side; difference: Difference; conclusion: string };
+type Campaign = {
+  name: string;
+  created_at: string;
+  treated: number;
+  held_out: number;
+  complete: boolean;
+  quits: Contrast;
+  lapses: Contrast;
+};
+
+type Parameter = { name: string; type: string; default: string; description: string };
+type SavedQuery = { name: string; summary: string; details: string; parameters: Parameter[]; cypher: string };
+type Rows = { parameters: Record<string, unknown>; columns: string[]; items: Record<string, unknown>[] };

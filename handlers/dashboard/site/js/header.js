@@ -1,0 +1,59 @@
+/** @import { View } from "./view.js" */
+import { key, path } from "./api.js";
+import { button, form, h, select } from "./dom.js";
+import { reload } from "./view.js";
+
+const sections = { "": "Overview", guilds: "Guilds", players: "Players", models: "Models", queries: "Queries" };
+
+/**
+ * @param {HTMLElement} main
+ * @param {View} [view] Absent until the servers are known.
+ * @param {Server[]} servers
+ */
+export function header(main, view, servers = []) {
+  return h(
+    "div",
+    { class: "bar" },
+    button("Skip to content", () => main.focus(), { class: "skip" }),
+    h("a", { class: "brand", href: view?.link([]) ?? "#/" }, h("img", { src: "dashboard/icon.svg", alt: "" }), "guildgraph"),
+    view && [navigation(view), search(view), servers.length > 1 && serverChoice(view, servers)],
+    view && key.get() && button("Sign out", signOut),
+  );
+}
+
+/** @param {View} view */
+function navigation(view) {
+  const current = ["experiments", "campaigns"].includes(view.section) ? "models" : view.section;
+  const links = Object.entries(sections).map(([section, label]) =>
+    h("a", { href: view.link(section ? [section] : []), "aria-current": section === current && "page" }, label),
+  );
+  return h("nav", { "aria-label": "Sections" }, links);
+}
+
+/** @param {View} view */
+function search(view) {
+  const label = "Find a player or guild";
+  const value = (view.section === "search" && view.query.get("q")) || "";
+  const field = h("input", { type: "search", name: "q", placeholder: label, "aria-label": label, required: true, maxlength: 200, value });
+  return form({ role: "search" }, ({ q }) => view.go(["search"], { q: q.trim() }), field);
+}
+
+/**
+ * @param {View} view
+ * @param {Server[]} servers
+ */
+function serverChoice(view, servers) {
+  return select(
+    "Server",
+    servers.map((s) => [s.server, s.server]),
+    view.server.server,
+    (name) => {
+      location.hash = `#/${path(["servers", name])}`;
+    },
+  );
+}
+
+function signOut() {
+  key.forget();
+  reload();
+}

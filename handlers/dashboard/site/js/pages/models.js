@@ -1,0 +1,201 @@
+/** @import { View } from "../view.js" */
+import { button, colour, fill, h } from "../dom.js";
+import { count, date, moment, number, percent, words } from "../format.js";
+import { card, empty, grid, heading, note, notice } from "../parts/card.js";
+import { chart } from "../parts/chart.js";
+import { bars, legend, meter } from "../parts/marks.js";
+import { table } from "../parts/table.js";
+import { trialCards } from "./trials.js";
+
+const metricNames = new Map([
+  ["roc_auc", "ROC AUC"],
+  ["top_5_percent", "Found in the top 5%"],
+  ["ndcg5", "NDCG@5"],
+  ["hr5", "HR@5"],
+  ["mrr5", "MRR@5"],
+]);
+
+/** @param {string} name */
+const metricName = (name) => metricNames.get(name) ?? words(name);
+
+/** @param {View} view */
+export async function modelsPage(view) {
+  /** @type {Paged<Run>} */
+  const runs = await view.ask(["runs"], { limit: 30 });
+  const id = view.id || view.server.run || runs.items[0]?.id;
+  if (!id)
+    return [
+      heading("Models", []),
+      notice("There is no run yet. ", h("code", {}, "guildgraph run"), " makes one."),
+      grid(...trialCards(view)),
+    ];
+  /** @type {Run} */
+  const run = runs.items.find((r) => r.id === id) ?? (await view.ask(["runs", id]));
+  return [
+    heading("Models", [
+      `Run ${run.id}, ${run.state}`,
+      `Cutoff ${date(run.cutoff)}`,
+      "Judged on recent weeks that the models were not trained on",
+    ]),
+    ...[run.reason, ...(run.quality.warnings ?? [])].map((text) => text && notice(text)),
+    ...outputs(view, run.quality.models),
+    grid(
+      card({ title: "Runs", about: "The stored runs, newest first." }, () => [
+        runTable(view, runs.items),
+        featuresOff(run.quality.features_off),
+      ]),
+      ...trialCards(view),
+    ),
+  ];
+}
+
+/**
+ * Every output's headline figure, and below it the details of the one picked.
+ * @param {View} view
+ * @param {Quality[]} models
+ */
+function outputs(view, models) {
+  if (!models.length) return [];
+  const details = grid();
+  const buttons = new Map(models.map((m) => [m, button(words(m.output), () => pick(m, true), { class: "plain" })]));
+  /** @type {(model: Quality, byUser: boolean) => void} */
+  function pick(model, byUser) {
+    for (const [m, element] of buttons) element.ariaPressed = String(m === model);
+    if (byUser) view.remember("output", [model.output]);
+    fill(details, detailCards(view, model));
+  }
+  pick(models.find((m) => m.output === view.query.get("output")) ?? models[0], false);
+  const summary = table(
+    [
+      ["Output", (m) => buttons.get(m)],
+      ["Simple rule", (m) => h("span", { class: "muted" }, words(m.rule), m.fallback && " (in use)"), "extra"],
+      ["Measure", (m) => (m.metrics?.length ? metricName(m.metrics[0].metric) : h("span", { class: "muted" }, "Too few cases")), "extra"],
+      ["Model", (m) => number(m.metrics?.[0]?.model, 3), "figure"],
+      ["Rule", (m) => number(m.metrics?.[0]?.rule, 3), "figure"],
+      ["Compared", (m) => m.metrics?.[0] && [meter(m.metrics[0].model), meter(m.metrics[0].rule, "unscored")], "pair extra"],
+    ],
+    models,
+  );
+  return [
+    grid(card({ title: "Models beside simple rules", about: "Higher is better. Pick an output for its details." }, () => summary)),
+    details,
+  ];
+}
+
+/**
+ * @param {View} view
+ * @param {Quality} m
+ */
+function detailCards(view, m) {
+  const { metrics = [], importance = [], calibration, gain } = m;
+  const figures = table(
+    [
+      ["Measure", (row) => metricName(row.metric)],
+      ["Model", (row) => number(row.model, 3), "figure"],
+      ["Rule", (row) => number(row.rule, 3), "figure"],
+    ],
+    metrics,
+  );
+  return [
+    card(
+      {
+        title: words(m.output),
+        about: `Model: ${m.model}. Judged on ${count(m.cases, "case")}, ${number(m.positives)} of them positive.`,
+        span: 6,
+      },
+      () => [
+        m.fallback && note(`The rule stands in, because ${m.fallback}.`),
+        metrics.length ? figures : empty("There are too few cases to judge it yet."),
+      ],
+    ),
+    card({ title: "Feature importance", about: "Each feature’s share in the model.", span: 6 }, () =>
+      importance.length
+        ? bars(importance.slice(0, 8).map((f) => [words(f.feature), f.share, percent(f.share)]))
+        : empty("This output has no features of its own."),
+    ),
+    calibration &&
+      card({ title: "Calibration", about: "Near the line, a risk means what it says.", span: 6 }, () =>
+        curve(view, calibration, "Predicted", "Observed", "Perfect"),
+      ),
+    gain &&
+      card({ title: "Gain", about: "How many cases are found by looking at the riskiest first.", span: 6 }, () =>
+        curve(view, gain, "Looked at", "Found", "By chance"),
+      ),
+  ];
+}
+
+/**
+ * @param {View} view
+ * @param {{x: number, y: number}[]} points
+ * @param {string} across
+ * @param {string} up
+ * @param {string} diagonal What the line y = x means.
+ */
+function curve(view, points, across, up, diagonal) {
+  const [, end] = d3.nice(0, Math.max(0.01, ...points.flatMap((p) => [p.x, p.y])), 5);
+  /** @param {number | string} share */
+  const tick = (share) => `${Number((100 * Number(share)).toFixed(1))}%`;
+  /** @param {string} text */
+  const axis = (text) => ({
+    min: 0,
+    max: end,
+    title: { display: true, text },
+    ticks: { maxTicksLimit: 6, callback: tick },
+  });
+  const datasets = [
+    {
+      data: points,
+      borderColor: colour("accent"),
+      backgroundColor: colour("accent"),
+      borderWidth: 2,
+      pointRadius: points.length > 12 ? 0 : 3,
+      clip: 6,
+    },
+    { data: [0, end].map((x) => ({ x, y: x })), borderColor: colour("unscored"), borderDash: [5, 4], borderWidth: 1.5, pointRadius: 0 },
+  ];
+  const drawn = chart(view.signal, `${up} against ${across.toLowerCase()}`, {
+    type: "line",
+    data: { datasets },
+    options: { interaction: { mode: "nearest", intersect: false }, scales: { x: { type: "linear", ...axis(across) }, y: axis(up) } },
+  });
+  return [
+    drawn,
+    legend([
+      ["accent", "Model"],
+      ["unscored", diagonal],
+    ]),
+  ];
+}
+
+/**
+ * @param {View} view
+ * @param {Run[]} runs
+ */
+function runTable(view, runs) {
+  /** @type {(output: string, metric: string) => (run: Run) => string} */
+  const versus = (output, metric) => (run) => {
+    const found = run.quality.models.find((m) => m.output === output)?.metrics?.find((m) => m.metric === metric);
+    return found ? `${number(found.model, 3)} / ${number(found.rule, 3)}` : "–";
+  };
+  return table(
+    [
+      ["Run", (run) => h("a", { href: view.link(["models", run.id]) }, `Run ${run.id}`), "name"],
+      ["State", (run) => words(run.state)],
+      ["Cutoff", (run) => date(run.cutoff)],
+      ["Made", (run) => moment(run.created_at), "extra"],
+      ["Quit ROC AUC / rule", versus("quit_risk", "roc_auc"), "figure extra"],
+      ["Guild NDCG@5 / rule", versus("recommended", "ndcg5"), "figure extra"],
+    ],
+    runs,
+  );
+}
+
+/** @param {string[]} lines */
+const featuresOff = (lines = []) =>
+  lines.length > 0 &&
+  h(
+    "details",
+    { class: "aside" },
+    h("summary", {}, "Features that these logs cannot feed"),
+    lines.map((line) => note(line)),
+  );

@@ -1,0 +1,169 @@
+/** @import { View } from "../view.js" */
+import { h } from "../dom.js";
+import { count, date, guildName, number, percent, playerName, portrait, words } from "../format.js";
+import { card, empty, grid, heading, note, notice, stats } from "../parts/card.js";
+import { unscored } from "../parts/columns.js";
+import { habitCards } from "../parts/habits.js";
+import { guildLink, legend, meter, playerLink, tags } from "../parts/marks.js";
+import { NetworkMap } from "../parts/network.js";
+import { table } from "../parts/table.js";
+import { followers } from "../parts/whatif.js";
+
+/** @param {View} view */
+export async function playerPage(view) {
+  /** @type {Player} */
+  const p = await view.ask(["players", view.id]);
+  /** @type {(route: string, query?: Record<string, number>) => ReturnType<View["ask"]>} */
+  const ask = (route, query) => view.ask(["players", view.id, route], query);
+  const scored = p.status === "scored";
+  const facts = [
+    guildLink(view, p.guild, p.guild_name),
+    p.name && `Player ${p.id}`,
+    portrait(p),
+    p.last_seen && `Last seen ${date(p.last_seen)}`,
+  ];
+  return [
+    heading(playerName(p), facts, tags(p.tags)),
+    !scored && notice(`${unscored.get(p.status)}, so there is no quit risk.`),
+    scored &&
+      p.guild !== p.guild_at_cutoff &&
+      notice("They have moved since the run. These scores are about ", guildLink(view, p.guild_at_cutoff), "."),
+    p.lapse_risk != null &&
+      stats(
+        ["Quit risk", percent(p.quit_risk), "of leaving the guild in 7 days"],
+        ["Damage", number(p.damage_if_quit, 2), "members would follow them out"],
+        ["Value at risk", number(p.value_at_risk, 2), "theirs and their followers’"],
+        ["Lapse risk", percent(p.lapse_risk), "of not playing for 14 days"],
+      ),
+    grid(
+      scored && card({ title: "Why this risk", about: "What raises it most, strongest first.", span: 7 }, () => reasons(p)),
+      scored &&
+        card({ title: "Who would follow", about: "The chance of each, if this player left.", span: 5 }, async () =>
+          followers(view, await ask("cascade", { limit: 5 })),
+        ),
+      card(
+        { title: "Friends", about: "Those they played with most in the last 28 days, coloured by guild.", span: 8, height: 450 },
+        async () => friends(view, await ask("network", { limit: 30, edges_per_node: 2 })),
+      ),
+      h(
+        "div",
+        { class: "stack", "data-span": 4 },
+        card({ title: "Guild history", height: 80 }, async () => stints(view, await ask("stints"))),
+        card({ title: "Similar players", about: "The nearest by embedding." }, async () =>
+          similar(view, await ask("similar", { limit: 5 })),
+        ),
+      ),
+      card({ title: "Recommended guilds", about: "As this player would see them." }, async () =>
+        guildCards(view, await ask("recommendations")),
+      ),
+      ...habitCards(view),
+    ),
+  ];
+}
+
+/** @param {Player} player */
+function reasons({ reasons: texts, reason_effects: effects }) {
+  if (!texts.length) return empty("Nothing stands out.");
+  const most = Math.max(...effects.map(Math.abs));
+  const items = texts.map((text, i) => {
+    const raises = effects[i] >= 0;
+    return h("li", {}, h("span", {}, text), meter(Math.abs(effects[i]) / most, raises ? "quits" : "joins"), !raises && note("lowers it"));
+  });
+  return h("ol", { class: "bars reasons" }, items);
+}
+
+/**
+ * @param {View} view
+ * @param {Network} network
+ */
+function friends(view, network) {
+  const [self, ...others] = network.nodes;
+  if (!others.length) return empty("They played with nobody in these 28 days.");
+  // Their own guild comes first, and then the commonest.
+  const guilds = d3.sort(
+    d3.groups(
+      network.nodes.filter((p) => p.guild),
+      (p) => p.guild,
+    ),
+    ([id, people]) => (id === self.guild ? -Infinity : -people.length),
+  );
+  const named = guilds.slice(0, 5);
+  const colours = new Map(named.map(([id], i) => [id, `series-${i}`]));
+  const map = new NetworkMap(
+    network,
+    {
+      colour: (p) => colours.get(p.guild) ?? (p.guild ? "muted" : "unscored"),
+      radius: (p) => (p === self ? 13 : 7),
+      describe: (p) => (p.guild ? guildName({ id: p.guild, name: p.guild_name }) : "No guild"),
+      pick: (p) => view.go(["players", p.id]),
+      marked: new Set([self.id]),
+    },
+    view.signal,
+  );
+  /** @type {Parameters<typeof legend>[0]} */
+  const entries = named.map(([id, [member]], i) => [`series-${i}`, guildLink(view, id, member.guild_name)]);
+  if (guilds.length > named.length) entries.push(["muted", "Other guilds"]);
+  if (network.nodes.some((p) => !p.guild)) entries.push(["unscored", "No guild"]);
+  return [map.element, legend(entries)];
+}
+
+/**
+ * @param {View} view
+ * @param {List<Stint>} answer
+ */
+function stints(view, { items }) {
+  if (!items.length) return empty("Never seen in a guild.");
+  const steps = items
+    .toReversed()
+    .map((stint) =>
+      h(
+        "li",
+        { class: !stint.until && "now" },
+        guildLink(view, stint.guild, stint.guild_name),
+        note(`${stint.joined ? "Joined" : "First seen"} ${date(stint.since)}`),
+        stint.until &&
+          note(
+            `${words(stint.reason ?? "left")} ${date(stint.until)}`,
+            !!stint.damage_caused && `, with damage ${number(stint.damage_caused, 2)}`,
+          ),
+      ),
+    );
+  return h("ol", { class: "history" }, steps);
+}
+
+/**
+ * @param {View} view
+ * @param {List<Person>} answer
+ */
+function similar(view, { items }) {
+  if (!items.length) return empty("Only an active player has an embedding.");
+  return table(
+    [
+      ["Player", (p) => playerLink(view, p), "name"],
+      ["Guild", (p) => guildLink(view, p.guild, p.guild_name), "name quiet"],
+    ],
+    items,
+  );
+}
+
+/**
+ * @param {View} view
+ * @param {Advice} advice
+ */
+function guildCards(view, { guilds, fallback }) {
+  if (!guilds.length) return empty(view.server.run ? "No guild is open to this player." : "This needs a run.");
+  const cards = guilds.slice(0, 6).map((guild) =>
+    h(
+      "li",
+      {},
+      h("h3", {}, guildLink(view, guild.id, guild.name)),
+      note(`${count(guild.size, "member")} · ${percent(guild.stay_chance)} likely to stay`),
+      guild.reasons
+        .filter((_, i) => guild.reason_codes[i] !== "size")
+        .slice(0, 2)
+        .map((reason) => h("p", {}, reason)),
+      tags(guild.tags),
+    ),
+  );
+  return [h("ol", { class: "offers" }, cards), fallback && note(`A simple rule chose these: ${fallback}.`)];
+}

@@ -1,0 +1,94 @@
+/** @import { View } from "../view.js" */
+import { h } from "../dom.js";
+import { count, date, number, playerName, shortDate, words } from "../format.js";
+import { empty, note } from "./card.js";
+import { playerLink } from "./marks.js";
+import { table } from "./table.js";
+
+const mostLanes = 6;
+
+/**
+ * Puts each quit with that of the friend who has the most blame for it.
+ * @param {Quit[]} quits Oldest first.
+ * @returns {Quit[][]} Each starts with the first to leave.
+ */
+function group(quits) {
+  /** @type {Map<string, Quit[]>} The cascade of each player's latest quit. */
+  const latest = new Map();
+  const cascades = [];
+  for (const quit of quits) {
+    const leader = d3.greatest(quit.followed, (friend) => friend.blame);
+    const cascade = (leader && latest.get(leader.player)) ?? [];
+    if (cascade.push(quit) === 1) cascades.push(cascade);
+    latest.set(quit.player, cascade);
+  }
+  return cascades;
+}
+
+/** @param {Quit} quit */
+const leaver = (quit) => ({ id: quit.player, name: quit.name });
+
+/**
+ * A row of the timeline, which opens to list its quits.
+ * @param {View} view
+ * @param {Quit[]} quits
+ * @param {(quit: Quit) => number} at A percentage of the way along.
+ * @param {boolean} linked
+ */
+function lane(view, quits, at, linked) {
+  const [first, last] = [quits[0], quits[quits.length - 1]];
+  const label = linked
+    ? [playerName(leaver(first)), `${number(quits.length - 1)} followed`]
+    : ["Other quits", count(quits.length, "player")];
+  const marks = quits.map((quit) => {
+    const style = `left: ${at(quit)}%; --size: ${Math.min(22, 8 + 6 * Math.sqrt(quit.damage_caused))}px`;
+    return h("i", { style, class: linked && quit === first && "first", title: `${playerName(leaver(quit))}, ${date(quit.until)}` });
+  });
+  const thread = linked && h("b", { style: `left: ${at(first)}%; right: ${100 - at(last)}%` });
+  const rows = table(
+    [
+      ["Player", (quit) => playerLink(view, leaver(quit)), "name"],
+      ["When", (quit) => date(quit.until)],
+      ["How", (quit) => words(quit.reason), "extra"],
+      ["Damage", (quit) => number(quit.damage_caused, 2), "figure"],
+    ],
+    quits,
+  );
+  const title = h("span", { class: "label" }, h("strong", {}, label[0]), label[1]);
+  return h(
+    "details",
+    { class: linked ? "lane" : "lane others" },
+    h("summary", {}, title, h("span", { class: "track" }, thread, marks)),
+    rows,
+  );
+}
+
+/**
+ * @param {View} view
+ * @param {Quits} answer
+ */
+export function cascadeTimeline(view, { items, total }) {
+  if (!total) return empty(view.server.run ? "Nobody has left this guild." : "Cascades come with the first run.");
+  const quits = items.toReversed();
+  const longest = d3
+    .sort(
+      group(quits).filter((cascade) => cascade.length > 1),
+      (cascade) => -cascade.length,
+    )
+    .slice(0, mostLanes);
+  const shown = new Set(longest.flat());
+  const others = quits.filter((quit) => !shown.has(quit));
+  const scale = d3.scaleLinear([Date.parse(quits[0].until), Date.parse(view.server.cutoff ?? items[0].until)], [0, 100]);
+  /** @param {Quit} quit */
+  const at = (quit) => scale(Date.parse(quit.until));
+  return [
+    ...d3.sort(longest, ([first]) => at(first)).map((cascade) => lane(view, cascade, at, true)),
+    others.length > 0 && lane(view, others, at, false),
+    h(
+      "div",
+      { class: "lane-axis" },
+      [0, 50, 100].map((x) => h("span", {}, shortDate(scale.invert(x)))),
+    ),
+    total > items.length && note(`The latest ${number(items.length)} of ${count(total, "quit")}.`),
+  ];
+}

@@ -1,0 +1,85 @@
+/** @import { View } from "../view.js" */
+import { button, h } from "../dom.js";
+import { count, number, percent, playerName } from "../format.js";
+import { empty, load, note, stats } from "./card.js";
+import { bars, playerLink } from "./marks.js";
+
+/**
+ * @param {View} view
+ * @param {Cascade} cascade
+ */
+export const followers = (view, cascade) =>
+  cascade.followers.length
+    ? bars(cascade.followers.map((f) => [playerLink(view, f), f.probability, percent(f.probability)]))
+    : empty("Nobody is expected to follow.");
+
+/** The members whom the user has picked, and what their leaving would cost. It fires "change". */
+export class WhatIf extends EventTarget {
+  /** @param {View} view */
+  constructor(view) {
+    super();
+    this.view = view;
+    this.leaving = new Set(view.query.getAll("leaving"));
+    this.element = h("div", { class: "what-if", "aria-live": "polite", tabindex: -1 });
+    load(this.element, () => this.cost());
+  }
+
+  /** @param {string[]} ids */
+  toggle(...ids) {
+    for (const id of ids) if (!this.leaving.delete(id)) this.leaving.add(id);
+    this.view.remember("leaving", [...this.leaving]);
+    this.dispatchEvent(new Event("change"));
+    // A button in here is about to be replaced, and the focus would go with it.
+    if (this.element.contains(document.activeElement)) this.element.focus();
+    load(this.element, () => this.cost());
+  }
+
+  /** @param {Person} member */
+  checkbox(member) {
+    const box = h("input", { type: "checkbox", "aria-label": `What if ${playerName(member)} left`, checked: this.leaving.has(member.id) });
+    box.addEventListener("change", () => this.toggle(member.id));
+    this.addEventListener("change", () => {
+      box.checked = this.leaving.has(member.id);
+    });
+    return box;
+  }
+
+  async cost() {
+    if (!this.view.server.run) return empty("This needs a run.");
+    if (!this.leaving.size) return this.invitation();
+    /** @type {Cascade} */
+    const cascade = await this.view.ask(["what-if"], {}, { players: [...this.leaving], limit: 10 });
+    const chips = cascade.leaving.map((p) =>
+      button(playerName(p), () => this.toggle(p.id), { class: "chip", "aria-label": `Remove ${playerName(p)}` }),
+    );
+    const idle = cascade.leaving.filter((p) => p.status !== "scored").length;
+    return [
+      h(
+        "div",
+        { class: "chips" },
+        chips,
+        button("Clear", () => this.toggle(...this.leaving), { class: "plain" }),
+      ),
+      idle > 0 && note(`Not counted, for lack of a score: ${count(idle, "player")}.`),
+      stats(
+        ["Would follow", number(cascade.expected_followers, 1), "more members"],
+        ["Expected loss", number(cascade.expected_loss, 1), "in value, with followers"],
+      ),
+      h("h3", {}, "Likeliest to follow"),
+      followers(this.view, cascade),
+    ];
+  }
+
+  async invitation() {
+    /** @type {Paged<Player>} */
+    const { items } = await this.view.ask(["guilds", this.view.id, "members"], { status: "scored", limit: 3 });
+    if (!items.length) return empty("No member has a score.");
+    const pick = button("Try those most at risk", () => this.toggle(...items.map((p) => p.id)));
+    return h(
+      "div",
+      { class: "empty" },
+      h("p", {}, "Pick members in the network or in the list below, to see who would follow them out."),
+      pick,
+    );
+  }
+}
