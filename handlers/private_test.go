@@ -43,6 +43,7 @@ func TestKeysAndAnOutage(t *testing.T) {
 		s.get("/v1/servers", auth, elsewhere).has("items", "[]")
 		s.get("/metrics", auth, elsewhere).is(http.StatusForbidden)
 	})
+	t.Run("the dashboard asks for a key", func(t *testing.T) { dashboardSignsIn(s.in(t), reader) })
 	t.Run("scores outlive Neo4j", func(t *testing.T) {
 		s := s.in(t)
 		db.Kill()

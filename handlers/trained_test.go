@@ -39,6 +39,7 @@ func TestATrainedServer(t *testing.T) {
 		{"the full form serves strangers and honours exclusions", fullForm},
 		{"each player keeps to one arm", armsAreStable},
 		{"feedback and campaigns are followed up", func(s *site) { trialsAreFollowedUp(s, world) }},
+		{"every page of the dashboard fits a phone, in the dark", dashboardFitsAPhone},
 		{"new logs show in recommendations without a run", func(s *site) { logsShow(s, world.Day().Date()) }},
 		{"an erased player is in no answer", erasedIsGone},
 	} {
