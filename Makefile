@@ -6,6 +6,10 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 PACKAGES  ?= ./...
 # The release that `make test-newest-neo4j` fetches.
 NEWEST_NEO4J ?= 2026.08.1
+FAULTS       ?= 120
+BENCHES      ?= guildnet trees ties graph api jobs
+# A Python with the peers. This one is made if need be.
+BENCH_PYTHON ?= bench/.venv/bin/python
 
 # Every target compiles with the same settings, so they share one build cache.
 export CGO_ENABLED ?= 0
@@ -21,7 +25,7 @@ shipped      = $(wildcard README.md LICENSE* docs *.example.yaml)
 # $(call need,PROGRAM,ADVICE) stops with the advice if the program is missing.
 need = @command -v $(1) >/dev/null || { echo "$(1) was not found. $(2)" >&2; exit 1; }
 
-.PHONY: build demo test test-newest-neo4j lint install uninstall dist neo4j-sums clean help need-go warn-java
+.PHONY: build demo test test-newest-neo4j faults bench lint install uninstall dist neo4j-sums clean help need-go warn-java
 
 build: need-go ## Build bin/guildgraph.
 	$(build_binary) -o bin/guildgraph ./cmd/guildgraph
@@ -35,6 +39,19 @@ test: need-go ## Run the tests on a real Neo4j. PACKAGES and TESTFLAGS narrow th
 test-newest-neo4j: need-go ## Run them on Neo4j NEWEST_NEO4J, which needs Java 21 or later.
 	$(call need,mvn,Install Maven: sudo apt install maven or brew install maven.)
 	internal/neotest/with-release.sh $(NEWEST_NEO4J) $(run_tests)
+
+faults: need-go ## Strike sync, run and Neo4j FAULTS times, and check each retry.
+	GUILDGRAPH_TEST_FAULTS=$(FAULTS) go test -count=1 -timeout=3h -v -run AfterAnyFault ./internal/e2e
+
+bench: build $(BENCH_PYTHON) ## Race the peers and print the ratios. BENCHES narrows it.
+	@set -e; for name in $(BENCHES); do \
+		if [ -f bench/$$name.py ]; then $(BENCH_PYTHON) bench/$$name.py; else go run ./bench/$$name; fi; \
+	done
+
+bench/.venv/bin/python:
+	$(call need,micromamba,Install it; or set BENCH_PYTHON to a Python that has torch and lightgbm and duckdb and scikit-learn.)
+	micromamba create --yes --quiet --prefix "$(CURDIR)/bench/.venv" --override-channels --channel conda-forge \
+		pytorch-cpu lightgbm python-duckdb scikit-learn
 
 lint: need-go ## Run golangci-lint and go vet. .ci/run also checks the other languages.
 	$(call need,golangci-lint,Install version 2.12 or later: brew install golangci-lint or micromamba install golangci-lint.)

@@ -1,0 +1,106 @@
+# Copy this to guildgraph.yaml, or name a file with --config or GUILDGRAPH_CONFIG.
+# What is set here is the default; what is commented out is an example.
+# A variable such as GUILDGRAPH_SERVE_LISTEN overrides the file, and a flag overrides both.
+
+server: default # The game server that commands are about.
+
+# Your own Neo4j. With no uri, a private one is run (docs/database.md).
+neo4j:
+  user: neo4j
+  # uri: neo4j+s://graph.example.com
+  # password: change-me # Better in GUILDGRAPH_NEO4J_PASSWORD.
+  # database: games
+
+# The private Neo4j. Left out, these suit the machine.
+# data_dir: /var/lib/guildgraph
+# cache_dir: /var/cache/guildgraph
+# db: {bolt_port: 17687, http_port: 17474, heap: 4g, page_cache: 2g}
+
+# Servers that live in other databases (docs/operations.md).
+# databases: [{uri: "neo4j+s://asia.example.com", password: change-me, servers: [kr1, jp1]}]
+
+# How rows become a graph. A server pins these at its first sync (docs/sync.md).
+graph:
+  # interval_minutes: 10
+  # tie_minutes: 25
+  # idle_zones: [Lobby, Harbour]
+  # time_zone: Asia/Seoul
+  # day_start_hour: 5
+  # blanks_to_quit: 3
+  # partial_rosters: true
+
+sync:
+  strict: false # Write nothing if any row is bad.
+  keep_days: 0 # Prune all but so many days of play, for good. 0 keeps all.
+  max_crowd: 2000 # Players in one zone at once.
+  # max_line_bytes: 1048576
+  # max_field_bytes: 4096
+  # max_file_bytes: 17179869184
+  # max_rows: 100000000
+
+# Ways to read logs, for `sync --source NAME` (docs/logs.md).
+sources:
+  # feed:
+  #   paths: ["s3://logs/guild-events/"]
+  #   kind: events
+  #   columns: [guild=params.alliance_id]
+  #   values: ["event:alliance_left=leave"]
+  #   time_zone: Europe/Berlin
+  # legacy: {header: "time,player,guild,zone", date_order: dmy, decimal_mark: ",", encoding: windows-1251}
+
+# docs/models.md
+model:
+  name: default
+  seed: 1
+  theta: 0.1
+  active_days: 14
+  horizon_days: 7
+  blame: {window_days: 15, alpha: 1, same_guild: false}
+  # value_column: lifetime_value
+  # interaction_weights: {party: 20, raid_village: -5}
+
+  # docs/recommendations.md
+  recommend:
+    count: 10
+    weeks: 10
+    max_share: 0 # The largest share of players that one guild is offered to. 0 is no cap.
+    new_guild_share: 0.2
+    # must_match: [faction]
+    # guildnet: {steps: 300, batch: 128, rate: 0.001, l2: 0.01, dropout: 0.2}
+    # tags: [{tag: raider, of: players, measure: activity, names: [raid], at_least: 3}]
+
+runs:
+  keep: 30 # Stored runs on each server. 0 keeps all.
+  # memory_mb: 8000 # For the runs of one process together. Left out, half the machine's.
+
+# When `serve`, or the workers, run the servers that have new logs (docs/operations.md).
+# schedule: {every: 24h, offset: 4h}
+
+temporal:
+  namespace: default
+  task_queue: guildgraph
+  tls: false
+  # address: temporal.example.com:7233
+  # api_key: change-me # Better in GUILDGRAPH_TEMPORAL_API_KEY.
+
+# docs/api.md
+serve:
+  listen: 127.0.0.1:8080
+  allow_unauthenticated: false
+  max_body_bytes: 1048576
+  max_log_bytes: 67108864
+  rate_limit: 0 # Requests a second for each key. 0 is no limit.
+  timeout_seconds: 30
+  sync_timeout_seconds: 600
+  log_requests: true
+  log_format: json
+  # servers: [eu1, eu2]
+  # allowed_hosts: [scores.internal]
+  # tls_cert: cert.pem
+  # tls_key: key.pem
+
+# docs/experiments.md
+experiments:
+  # - name: ranker-vs-level
+  #   servers: [eu1]
+  #   arms: [{name: control, model: level}, {name: ranker, weight: 3}]
