@@ -41,7 +41,7 @@ test-newest-neo4j: need-go ## Run them on Neo4j NEWEST_NEO4J, which needs Java 2
 	internal/neotest/with-release.sh $(NEWEST_NEO4J) $(run_tests)
 
 faults: need-go ## Strike sync, run and Neo4j FAULTS times, and check each retry.
-	GUILDGRAPH_TEST_FAULTS=$(FAULTS) go test -count=1 -timeout=3h -v -run AfterAnyFault ./internal/e2e
+	GUILDGRAPH_TEST_FAULTS=$(FAULTS) go run ./internal/neotest/withdb go test -count=1 -timeout=3h -v -run AfterAnyFault ./internal/e2e
 
 bench: build $(BENCH_PYTHON) ## Race the peers and print the ratios. BENCHES narrows it.
 	@set -e; for name in $(BENCHES); do \

@@ -29,6 +29,10 @@ func run(name string, args []string) (err error) {
 	ctx, cancel := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer cancel()
 
+	// The tests' servers are too short-lived for Java's optimising compiler to repay its cost.
+	if err := os.Setenv("_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 "+os.Getenv("_JAVA_OPTIONS")); err != nil {
+		return err
+	}
 	db, err := neotest.Shared()
 	if err != nil {
 		return err
