@@ -67,7 +67,7 @@ model:
     new_guild_share: 0.2
     # must_match: [faction]
     # guildnet: {steps: 300, batch: 128, rate: 0.001, l2: 0.01, dropout: 0.2}
-    # tags: [{tag: raider, of: players, measure: activity, names: [raid], at_least: 3}]
+    # tags: [{tag: raider, of: player, measure: activity, names: [raid], at_least: 3}]
 
 runs:
   keep: 30 # Stored runs on each server. 0 keeps all.

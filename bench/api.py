@@ -39,7 +39,7 @@ class Bench:
 
     def run(self, *command: str) -> str:
         done = subprocess.run(
-            command, env=self.env, cwd=self.folder, capture_output=True, text=True
+            command, env=self.env, cwd=self.folder, capture_output=True, text=True, check=False
         )
         if done.returncode != 0:
             raise SystemExit(f"api: {' '.join(command)} failed: {done.stderr}")

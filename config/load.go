@@ -35,8 +35,8 @@ func Bind(flags *pflag.FlagSet, flag, setting string) {
 func Load(file string, flags *pflag.FlagSet, model any) (*Config, error) {
 	config := Default()
 	all := struct {
-		*Config `json:",squash"`
-		Model   any `json:"model"`
+		*Config
+		Model any `json:"model"`
 	}{&config, model}
 	known := settingsOf(reflect.TypeFor[Config]())
 	known[modelKey] = settingsOf(reflect.TypeOf(model))

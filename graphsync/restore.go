@@ -48,8 +48,8 @@ func (s *Store) RestoreBackup(ctx context.Context, file io.ReadSeeker, only []st
 			_, err = s.write(ctx, "", "upkeep/restore_key", params{"key": node.Properties})
 		case !slices.Contains(servers, server):
 		case node.Label == "Server":
-			nodes := append(gathered, node)
-			gathered, err = nil, s.withBothLeases(ctx, server, func(l *lease) error { return l.restore(ctx, nodes, overwrite) })
+			err = s.withBothLeases(ctx, server, func(l *lease) error { return l.restore(ctx, append(gathered, node), overwrite) })
+			gathered = nil
 		default:
 			gathered = append(gathered, node)
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"guildgraph/internal/campaign"
+	"guildgraph/internal/console"
 	"guildgraph/internal/game"
 	"guildgraph/internal/table"
 	"guildgraph/internal/table/parquet"
@@ -135,7 +136,7 @@ func (a *app) listCampaigns(ctx context.Context) error {
 	}
 	all := campaign.Overviews(parts)
 	return a.print(all, func(w io.Writer) error {
-		return writeAligned(w, []string{"name", "created_at", "servers", "treated", "held_out"}, all, func(o campaign.Overview) []any {
+		return console.List(w, []string{"name", "created_at", "servers", "treated", "held_out"}, all, func(o campaign.Overview) []any {
 			return []any{o.Name, o.CreatedAt.Truncate(time.Second), strings.Join(o.Servers, ", "), o.Treated, o.HeldOut}
 		})
 	})

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"guildgraph/internal/access"
+	"guildgraph/internal/console"
 	"guildgraph/internal/game"
-	"guildgraph/internal/table"
 )
 
 func (a *app) keysCommand() *cobra.Command {
@@ -74,7 +74,7 @@ func (a *app) listKeys(ctx context.Context) error {
 		return err
 	}
 	return a.print(keys, func(w io.Writer) error {
-		return writeAligned(w, []string{"id", "name", "scope", "servers", "created_at", "revoked_at"}, keys, func(k game.Key) []any {
+		return console.List(w, []string{"id", "name", "scope", "servers", "created_at", "revoked_at"}, keys, func(k game.Key) []any {
 			return []any{k.ID, k.Name, string(k.Scope), cmp.Or(strings.Join(k.Servers, ", "), "all"), k.CreatedAt, k.RevokedAt}
 		})
 	})
@@ -92,22 +92,4 @@ func (a *app) revokeKey(ctx context.Context, id string) error {
 		_, err := fmt.Fprintf(w, "Key %s (%s) is revoked.\n", key.ID, key.Name)
 		return err
 	})
-}
-
-// writeAligned writes a table for people, a row for each item.
-func writeAligned[T any](w io.Writer, names []string, items []T, row func(T) []any) error {
-	columns := make([]table.Column, len(names))
-	for i, name := range names {
-		columns[i].Name = name
-	}
-	out, err := table.New(w, table.Aligned, columns)
-	if err != nil {
-		return err
-	}
-	for _, item := range items {
-		if err := out.Write(row(item)...); err != nil {
-			return err
-		}
-	}
-	return out.Close()
 }

@@ -11,7 +11,7 @@ import (
 
 // Backtest prints the replayed weeks, and a table for each output.
 func Backtest(w io.Writer, b *game.Backtest) error {
-	err := list(w, []string{"cutoff", "coverage", "members", "quits", "fallbacks"}, b.Cutoffs, func(c game.BacktestCutoff) []any {
+	err := List(w, []string{"cutoff", "coverage", "members", "quits", "fallbacks"}, b.Cutoffs, func(c game.BacktestCutoff) []any {
 		return []any{c.Day.String(), fmt.Sprintf("%.0f%%", 100*c.Coverage), c.Members, c.Quits, strings.Join(c.Fallbacks, "; ")}
 	})
 	for rows := b.Table; len(rows) > 0 && err == nil; {
@@ -40,7 +40,7 @@ func output(w io.Writer, rows []game.BacktestRow) error {
 			}
 		}
 	}
-	return list(w, header, rows, func(row game.BacktestRow) []any {
+	return List(w, header, rows, func(row game.BacktestRow) []any {
 		cells := make([]any, len(header))
 		if cells[0] = row.Model; row.Baseline {
 			cells[0] = "vs " + row.Model

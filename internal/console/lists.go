@@ -8,8 +8,8 @@ import (
 	"guildgraph/internal/table"
 )
 
-// list prints an aligned table with a row for each item.
-func list[T any](w io.Writer, header []string, items []T, row func(T) []any) error {
+// List prints an aligned table with a row for each item.
+func List[T any](w io.Writer, header []string, items []T, row func(T) []any) error {
 	columns := make([]table.Column, len(header))
 	for i, name := range header {
 		columns[i].Name = name
@@ -28,14 +28,14 @@ func list[T any](w io.Writer, header []string, items []T, row func(T) []any) err
 
 // Servers lists servers.
 func Servers(w io.Writer, servers []game.Server) error {
-	return list(w, []string{"server", "logs complete until", "current run"}, servers, func(s game.Server) []any {
+	return List(w, []string{"server", "logs complete until", "current run"}, servers, func(s game.Server) []any {
 		return []any{s.Name, s.CompleteUntil, s.CurrentRun}
 	})
 }
 
 // Runs lists runs.
 func Runs(w io.Writer, runs []game.Run) error {
-	return list(w, []string{"id", "state", "cutoff", "made", "active players", "reason"}, runs, func(r game.Run) []any {
+	return List(w, []string{"id", "state", "cutoff", "made", "active players", "reason"}, runs, func(r game.Run) []any {
 		return []any{r.ID, string(r.State), r.Cutoff, r.CreatedAt.Truncate(time.Second), r.Quality.ActivePlayers, r.Reason}
 	})
 }
@@ -47,7 +47,7 @@ func Report(w io.Writer, report *game.Report) error {
 		line(w, "%s", t.Protocol)
 		if t.Unavailable != "" {
 			line(w, "Not available: %s", t.Unavailable)
-		} else if err := list(w, t.Columns, t.Rows, func(row []any) []any { return row }); err != nil {
+		} else if err := List(w, t.Columns, t.Rows, func(row []any) []any { return row }); err != nil {
 			return err
 		}
 		for _, note := range t.Notes {

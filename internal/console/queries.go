@@ -13,7 +13,7 @@ import (
 
 // Queries lists the saved queries.
 func Queries(w io.Writer, queries []cypher.Query) error {
-	return list(w, []string{"name", "answer", "parameters"}, queries, func(q cypher.Query) []any {
+	return List(w, []string{"name", "answer", "parameters"}, queries, func(q cypher.Query) []any {
 		names := make([]string, len(q.Parameters))
 		for i, p := range q.Parameters {
 			names[i] = p.Name

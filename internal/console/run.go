@@ -46,7 +46,7 @@ func MostDamaging(w io.Writer, results *game.Results, most int) error {
 	line(w, "")
 	line(w, "Players whose leaving would hurt most, by quit risk times damage:")
 	header := []string{"player", "guild", "quit risk", "damage if quit", "why"}
-	return list(w, header, members[:min(most, len(members))], func(p game.PlayerScore) []any {
+	return List(w, header, members[:min(most, len(members))], func(p game.PlayerScore) []any {
 		why := ""
 		if len(p.Reasons) > 0 {
 			why = p.Reasons[0].Text

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -127,11 +128,11 @@ func TestTiesAgreeWithComparingEveryPairOfReadings(t *testing.T) {
 }
 
 func TestACrowdThinsATieAndPastTheLimitIsRefused(t *testing.T) {
-	text := "start,end,player,zone"
+	rows := []string{"start,end,player,zone"}
 	for p := range 5 {
-		text += fmt.Sprintf("\n2024-03-01 10:00,2024-03-01 11:00,p%d,cave", p)
+		rows = append(rows, fmt.Sprintf("2024-03-01 10:00,2024-03-01 11:00,p%d,cave", p))
 	}
-	log := logtest.Parse(t, text)
+	log := logtest.Parse(t, strings.Join(rows, "\n"))
 	if tie := replay(t, log, game.DefaultRules()).Days[0].Ties[0]; tie.Minutes != 60 || tie.Close != 15 {
 		t.Errorf("an hour in a party of five gave %+v", tie)
 	}

@@ -67,11 +67,11 @@ func TestFromLogsToScoresOnTheNodesAndOverHTTP(t *testing.T) {
 		return code == http.StatusNotFound
 	})
 	u.ok("sync", "--reread", logs)
-	everything := strings.Join(u.graph.Dump(u.server), "\n")
+	everything := u.graph.Dump(u.server)
 	for _, table := range []string{"players", "quits", "recommendations"} {
-		everything += u.ok("export", table, "--run", "1")
+		everything = append(everything, u.ok("export", table, "--run", "1"))
 	}
-	if words := strings.FieldsFunc(everything, func(r rune) bool { return strings.ContainsRune(" \n,=|{}[]\"", r) }); slices.Contains(words, members[0]) {
+	if words := strings.FieldsFunc(strings.Join(everything, "\n"), func(r rune) bool { return strings.ContainsRune(" \n,=|{}[]\"", r) }); slices.Contains(words, members[0]) {
 		t.Errorf("player %s has come back", members[0])
 	}
 

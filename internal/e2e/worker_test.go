@@ -11,14 +11,18 @@ import (
 	"guildgraph/internal/neotest"
 )
 
-// withTemporal starts Temporal's development server, and returns the user with its address set.
-func (u *user) withTemporal() (*user, func(args ...string) string) {
+func findTemporal(t *testing.T) string {
 	program, err := exec.LookPath("temporal")
 	if err != nil && os.Getenv("CI") == "true" {
-		u.t.Fatal(err)
+		t.Fatal(err)
 	} else if err != nil {
-		u.t.Skip("this test needs the temporal command, from conda-forge's temporalio-cli")
+		t.Skip("this test needs the temporal command, from conda-forge's temporalio-cli")
 	}
+	return program
+}
+
+// withTemporal starts Temporal's development server, and returns the user with its address set.
+func (u *user) withTemporal(program string) (*user, func(args ...string) string) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		u.t.Fatal(err)
@@ -50,8 +54,9 @@ func takerOf(t *testing.T, a, b *process) (taker, other *process) {
 }
 
 func TestWorkersFinishWhatADeadOneBegan(t *testing.T) {
+	program := findTemporal(t)
 	// A database of its own, since workers schedule every server that they see.
-	u, temporal := userOf(t, neotest.Private(t).Conn).withTemporal()
+	u, temporal := userOf(t, neotest.Private(t).Conn).withTemporal(program)
 	logs := u.simulate("--players", "300", "--days", "35", "--kinds", "census")
 	local := u.elsewhere()
 	local.ok("sync", logs)

@@ -73,11 +73,11 @@ func TestMeasuresOfAHandWorkedCase(t *testing.T) {
 		"interaction:chat": "1.00: 3.00 0.00 0.00",
 	} {
 		m := measure(t, out.Arms[0], name)
-		got := fmt.Sprintf("%.2f:", *m.Value)
+		got := fmt.Appendf(nil, "%.2f:", *m.Value)
 		for _, day := range m.Days {
-			got += fmt.Sprintf(" %.2f", *day.Value)
+			got = fmt.Appendf(got, " %.2f", *day.Value)
 		}
-		if got != want {
+		if string(got) != want {
 			t.Errorf("%s: got %s, want %s", name, got, want)
 		}
 	}

@@ -28,12 +28,12 @@ func TestPlayersAreSplitByWeightAndAfreshForEachExperiment(t *testing.T) {
 func TestTheSplitNeverChanges(t *testing.T) {
 	// An arm is b where `printf 'one\0eu\0PLAYER' | sha256sum` starts with 8 or more.
 	e := config.Experiments{{Name: "one", Arms: []config.Arm{{Name: "a"}, {Name: "b"}}}}
-	var got string
+	var got []byte
 	for i := range 12 {
 		_, arm := experiment.Assign(e, "eu", strconv.Itoa(i))
-		got += arm.Name
+		got = append(got, arm.Name...)
 	}
-	if want := "aaababbbabba"; got != want {
+	if want := "aaababbbabba"; string(got) != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -5,13 +5,15 @@ import (
 	"slices"
 )
 
-// Player, Guild and Zone are positions in a History's lists of names. They are
-// given out in order of first appearance, so no later row can change one.
-type (
-	Player int32
-	Guild  int32
-	Zone   int32
-)
+// Player is a position in a History's list of names. They are given out in
+// order of first appearance, so no later row can change one.
+type Player int32
+
+// Guild is a position in the list of guilds, given out likewise.
+type Guild int32
+
+// Zone is a position in the list of zones, given out likewise.
+type Zone int32
 
 // NoGuild is the guild of a player who is in none.
 const NoGuild Guild = -1

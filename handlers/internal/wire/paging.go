@@ -67,13 +67,13 @@ func runID(view *live.View) string {
 	return view.Run.ID
 }
 
-func (p Paged) start(run, Order string) (*Place, error) {
+func (p Paged) start(run, order string) (*Place, error) {
 	if p.Cursor == "" {
 		return nil, nil
 	}
 	var c cursor
 	text, err := base64.RawURLEncoding.DecodeString(p.Cursor)
-	if err != nil || json.Unmarshal(text, &c) != nil || c.Order != Order {
+	if err != nil || json.Unmarshal(text, &c) != nil || c.Order != order {
 		return nil, game.Errorf(game.ErrInvalid, "the cursor is not from this list in this order")
 	}
 	if c.Run != run {
