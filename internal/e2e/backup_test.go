@@ -68,6 +68,7 @@ func TestABackupMovesThePrivateDatabaseToTheUsersOwn(t *testing.T) {
 	if far.players() != "" || there.players() != "a b" {
 		t.Errorf("an assigned server has %q at home and %q in its own database", far.players(), there.players())
 	}
+	contains(t, far.ok("query", `MATCH (p:Player {server: $server}) RETURN count(p) AS players`, "--json"), `{"players":2}`)
 	contains(t, own.ok("servers", "list"), own.server, far.server)
 
 	contains(t, private.ok("db", "stop"), "Stopped")
