@@ -104,7 +104,8 @@ func missingSaysSo(b tab) {
 	b.open("/nowhere").shows("main", "no such page")
 	b.open("-other").shows("main", "There is no server")
 	b.open("/queries/keep_first?limit=many").shows("Result", "whole number")
-	b.open("/models").isWhole().shows("Models beside simple rules", "0.750 0.600").shows("Experiments", "None yet")
+	b.open("/models").isWhole().shows("Models beside simple rules", "0.750 0.600").draws("Calibration").draws("Gain").
+		shows("Feature importance", "Friends left 60%").shows("Experiments", "None yet")
 }
 
 func largeGuild(s *site, b tab) {

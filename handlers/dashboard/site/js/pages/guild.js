@@ -123,6 +123,7 @@ function destinations(view, { destinations: all }) {
  * @param {List<Recruit>} answer
  */
 function recruits(view, { items }) {
+  if (!view.server.run) return empty("This needs a run.");
   if (!items.length) return empty("Nobody to suggest. A guild that is inactive, full or closed gets no recruits.");
   return table(
     [

@@ -1,9 +1,9 @@
 /** @import { View } from "../view.js" */
-import { button, colour, fill, h } from "../dom.js";
+import { button, fill, h } from "../dom.js";
 import { count, date, moment, number, percent, words } from "../format.js";
 import { card, empty, grid, heading, note, notice } from "../parts/card.js";
-import { chart } from "../parts/chart.js";
-import { bars, legend, meter } from "../parts/marks.js";
+import { curve } from "../parts/curve.js";
+import { bars, meter } from "../parts/marks.js";
 import { table } from "../parts/table.js";
 import { trialCards } from "./trials.js";
 
@@ -121,49 +121,6 @@ function detailCards(view, m) {
       card({ title: "Gain", about: "How many cases are found by looking at the riskiest first.", span: 6 }, () =>
         curve(view, gain, "Looked at", "Found", "By chance"),
       ),
-  ];
-}
-
-/**
- * @param {View} view
- * @param {{x: number, y: number}[]} points
- * @param {string} across
- * @param {string} up
- * @param {string} diagonal What the line y = x means.
- */
-function curve(view, points, across, up, diagonal) {
-  const [, end] = d3.nice(0, Math.max(0.01, ...points.flatMap((p) => [p.x, p.y])), 5);
-  /** @param {number | string} share */
-  const tick = (share) => `${Number((100 * Number(share)).toFixed(1))}%`;
-  /** @param {string} text */
-  const axis = (text) => ({
-    min: 0,
-    max: end,
-    title: { display: true, text },
-    ticks: { maxTicksLimit: 6, callback: tick },
-  });
-  const datasets = [
-    {
-      data: points,
-      borderColor: colour("accent"),
-      backgroundColor: colour("accent"),
-      borderWidth: 2,
-      pointRadius: points.length > 12 ? 0 : 3,
-      clip: 6,
-    },
-    { data: [0, end].map((x) => ({ x, y: x })), borderColor: colour("unscored"), borderDash: [5, 4], borderWidth: 1.5, pointRadius: 0 },
-  ];
-  const drawn = chart(view.signal, `${up} against ${across.toLowerCase()}`, {
-    type: "line",
-    data: { datasets },
-    options: { interaction: { mode: "nearest", intersect: false }, scales: { x: { type: "linear", ...axis(across) }, y: axis(up) } },
-  });
-  return [
-    drawn,
-    legend([
-      ["accent", "Model"],
-      ["unscored", diagonal],
-    ]),
   ];
 }
 

@@ -136,7 +136,7 @@ function stints(view, { items }) {
  * @param {List<Person>} answer
  */
 function similar(view, { items }) {
-  if (!items.length) return empty("Only an active player has an embedding.");
+  if (!items.length) return empty(view.server.run ? "Only an active player has an embedding." : "This needs a run.");
   return table(
     [
       ["Player", (p) => playerLink(view, p), "name"],
