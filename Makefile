@@ -13,8 +13,8 @@ BENCH_PYTHON ?= bench/.venv/bin/python
 
 # Every target compiles with the same settings, so they share one build cache.
 export CGO_ENABLED ?= 0
-# The tags leave out unused parts of Gin and of Google's client that are slow to compile.
-override GOFLAGS := $(sort $(shell go env GOFLAGS 2>/dev/null) $(GOFLAGS) -trimpath -tags=nomsgpack,disable_grpc_modules)
+# Debugging data, and unused parts of Gin and of Google's client, would only slow the build.
+override GOFLAGS := $(sort $(shell go env GOFLAGS 2>/dev/null) $(GOFLAGS) -trimpath -gcflags=all=-dwarf=false -tags=nomsgpack,disable_grpc_modules)
 export GOFLAGS
 
 build_binary = go build -ldflags '-s -w -X main.version=$(VERSION)'
