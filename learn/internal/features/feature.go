@@ -63,14 +63,14 @@ func (f *Feature) Sentence(v *View) string {
 	case x == 0 && f.zero != "":
 		return f.zero
 	case f.say != nil:
-		return capital(f.say(v))
+		return tidy(f.say(v))
 	}
-	return capital(strings.Replace(f.sentence, "%s", f.unit(x), 1))
+	return tidy(strings.Replace(f.sentence, "%s", f.unit(x), 1))
 }
 
-// capital serves sentences that may start with a value, such as "under 1%".
-func capital(text string) string {
-	return strings.ToUpper(text[:1]) + text[1:]
+// tidy fits a value such as "under 1%" into its sentence, which it may start.
+func tidy(text string) string {
+	return strings.ToUpper(text[:1]) + strings.Replace(text[1:], " about under ", " under ", 1)
 }
 
 // Set is the features of one model, in the order of its columns.

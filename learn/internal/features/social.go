@@ -1,8 +1,10 @@
 package features
 
 import (
+	"cmp"
 	"fmt"
 
+	"guildgraph/internal/game"
 	"guildgraph/learn/internal/graph"
 )
 
@@ -159,7 +161,7 @@ const (
 
 func (v *View) sayPull() string {
 	c := &v.circle
-	other := v.Names.Guilds[c.pulledBy]
+	other := cmp.Or(v.State.Guilds[c.pulledBy].Portrait.Text(v.Column(game.AttrName)), v.Names.Guilds[c.pulledBy])
 	switch {
 	case c.pull < 1:
 		return "They spend under a minute a day with any other guild"

@@ -46,7 +46,7 @@ type Rule struct {
 
 // Defaults returns the paper's ten tags.
 func Defaults() []Rule {
-	events := []string{"guild", "league", "raid"}
+	events := []string{"guild", "league", "raid", "raiding"}
 	power := []string{"power", "combat", "equipment score", "gear score", "item level"}
 	return []Rule{
 		{Tag: "highly_active", Of: Players, Measure: Activity, Names: events, AtLeast: 3},
@@ -54,7 +54,7 @@ func Defaults() []Rule {
 		{Tag: "high_fund_contribution", Of: Players, Measure: Column, Names: []string{"fund", "contribution", "donation"}, Top: 0.1},
 		{Tag: "enthusiastic_captain", Of: Players, Measure: Activity, Names: []string{"captain", "lead"}, AtLeast: 3},
 		{Tag: "scalping_master", Of: Players, Measure: Activity, Names: []string{"trade", "trading", "auction"}, AtLeast: 5, Top: 0.1},
-		{Tag: "good_atmosphere", Of: Guilds, Measure: Activity, Names: []string{"chat", "message", "social"}, AtLeast: 1, Top: 0.25},
+		{Tag: "good_atmosphere", Of: Guilds, Measure: Activity, Names: []string{"chat", "message", "social", "socialising", "socializing"}, AtLeast: 1, Top: 0.25},
 		{Tag: "frequent_activities", Of: Guilds, Measure: Activity, Names: events, AtLeast: 1, Top: 0.25},
 		{Tag: "generous_rewards", Of: Guilds, Measure: Activity, Names: []string{"bounty", "bounties"}, AtLeast: 1, Top: 0.25},
 		{Tag: "have_friends", Of: Guilds, Measure: Friends, AtLeast: 2},
