@@ -1,7 +1,7 @@
 """Races the derivation of the summer census's ties against DuckDB's self-join.
 
-Both start from readings that are already in memory. Ours also decodes them and
-works out stints, hours and coverage, which DuckDB is not asked for.
+Both start from readings that are in memory as integers. Ours takes one core, and DuckDB all.
+The whole derivation, from compressed rows to stints, hours and coverage too, is shown beside it.
 """
 
 import os
@@ -39,8 +39,8 @@ GROUP BY ALL HAVING count(*) >= 3
 """
 
 
-def ours(binary: Path) -> tuple[float, int]:
-    command = [str(binary), "-test.run=^$", "-test.bench=SummerHistory", "-test.benchtime=2x"]
+def ours(binary: Path, step: str) -> tuple[float, int]:
+    command = [str(binary), "-test.run=^$", f"-test.bench=Summer{step}", "-test.benchtime=2x"]
     output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     found = re.search(r"(\d+) ns/op\s+(\d+) ties", output)
     if not found:
@@ -63,13 +63,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         binary = Path(folder) / "derive.test"
         subprocess.run(["go", "test", "-c", "-o", str(binary), "./internal/derive"], check=True)
-        turns = [(ours(binary), peer(db)) for _ in range(ROUNDS)]
+        turns = [(ours(binary, "Ties"), peer(db), ours(binary, "History")) for _ in range(ROUNDS)]
     if len({ties for turn in turns for _, ties in turn}) != 1:
         sys.exit(f"the two sides found different ties: {turns}")
-    mine, theirs = (statistics.median(turn[side][0] for turn in turns) for side in (0, 1))
+    mine, theirs, whole = (statistics.median(turn[side][0] for turn in turns) for side in range(3))
     print(
         f"ties: ours {mine:.2f} s, DuckDB {duckdb.__version__} {theirs:.2f} s, "
-        f"{theirs / mine:.1f}x as fast (target: at least 5x)"
+        f"{theirs / mine:.1f}x as fast (target: at least 5x); our whole derivation {whole:.2f} s"
     )
 
 

@@ -1,9 +1,6 @@
 package derive
 
 import (
-	"cmp"
-	"slices"
-
 	"guildgraph/internal/archive"
 	"guildgraph/internal/game"
 )
@@ -28,7 +25,11 @@ type deriver struct {
 	day           game.DayRecord
 	presenceOf    []int32 // By player: the place in day.Presences plus 1, or 0.
 	ignoredBlanks int
-	ties          tieFinder
+
+	// Buffers that each day reuses.
+	ties           tieFinder
+	asRead, sorted []stay
+	unsorted       []game.Presence
 }
 
 func newDeriver(pages archive.Archive, rules game.Rules, maxCrowd int) (*deriver, error) {
@@ -153,6 +154,9 @@ func (d *deriver) zone(w game.Word) game.Zone {
 // see records a sighting. A listing is one by a roster alone.
 func (d *deriver) see(p game.Player, t game.Time, listing bool) {
 	if d.presenceOf[p] == 0 {
+		if d.day.Presences == nil {
+			d.day.Presences = d.unsorted[:0]
+		}
 		d.day.Presences = append(d.day.Presences, game.Presence{Player: p, Listed: true})
 		d.presenceOf[p] = int32(len(d.day.Presences))
 	}
@@ -167,11 +171,18 @@ func (d *deriver) see(p game.Player, t game.Time, listing bool) {
 
 func (d *deriver) presence(p game.Player) *game.Presence { return &d.day.Presences[d.presenceOf[p]-1] }
 
+// closePresences puts the day's presences in order of player.
 func (d *deriver) closePresences() {
-	for i := range d.day.Presences {
-		presence := &d.day.Presences[i]
-		presence.Blanks = uint8(d.state.Players[presence.Player].Blanks)
-		d.presenceOf[presence.Player] = 0
+	if len(d.day.Presences) == 0 {
+		return
 	}
-	slices.SortFunc(d.day.Presences, func(a, b game.Presence) int { return cmp.Compare(a.Player, b.Player) })
+	sorted := make([]game.Presence, 0, len(d.day.Presences))
+	for p, place := range d.presenceOf {
+		if place > 0 {
+			sorted = append(sorted, d.day.Presences[place-1])
+			sorted[len(sorted)-1].Blanks = uint8(d.state.Players[p].Blanks)
+		}
+	}
+	clear(d.presenceOf)
+	d.unsorted, d.day.Presences = d.day.Presences, sorted
 }

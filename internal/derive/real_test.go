@@ -42,8 +42,7 @@ func TestSummerCensusGivesTheReferenceCounts(t *testing.T) {
 	}
 }
 
-// BenchmarkSummerHistory times stored pages to finished days, ties included.
-func BenchmarkSummerHistory(b *testing.B) {
+func summerPages(b *testing.B) archive.Archive {
 	reallogs.Path(b, reallogs.Summer)
 	log, err := reallogs.Read(b.Context(), reallogs.Summer)
 	if err != nil {
@@ -53,7 +52,27 @@ func BenchmarkSummerHistory(b *testing.B) {
 	if _, err := pages.Merge(b.Context(), log, nil); err != nil {
 		b.Fatal(err)
 	}
+	return pages
+}
+
+// BenchmarkSummerTies times readings in memory to ties.
+func BenchmarkSummerTies(b *testing.B) {
+	find, err := derive.CensusTies(summerPages(b), game.DefaultRules())
+	var ties int
+	for err == nil && b.Loop() {
+		ties, err = find()
+	}
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.ReportMetric(float64(ties), "ties")
+}
+
+// BenchmarkSummerHistory times compressed pages to finished days: stints, hours and coverage too.
+func BenchmarkSummerHistory(b *testing.B) {
+	pages := summerPages(b)
 	var h *game.History
+	var err error
 	for b.Loop() {
 		if h, err = derive.History(b.Context(), pages, game.DefaultRules(), game.Never); err != nil {
 			b.Fatal(err)

@@ -81,6 +81,14 @@ func (n *numbering) slot(w game.Word) *int32 {
 	return &n.places[w]
 }
 
+// known returns a word's place, or -1 if it has none yet.
+func (n *numbering) known(w game.Word) int32 {
+	if int(w) < len(n.places) {
+		return n.places[w] - 1
+	}
+	return -1
+}
+
 func (n *numbering) of(w game.Word) int32 {
 	slot := n.slot(w)
 	if *slot == 0 {

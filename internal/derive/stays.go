@@ -38,7 +38,7 @@ func (d *deriver) stays(readings, sessions []game.Row) []stay {
 		d.see(s.player, s.to, false)
 		logged[i] = s
 	}
-	logged = byPlayer(logged, len(d.state.Players))
+	logged = byPlayer(nil, logged, len(d.state.Players))
 
 	var stays []stay
 	for len(logged) > 0 {
@@ -59,18 +59,30 @@ func (d *deriver) readingStays(readings []game.Row) []stay {
 	if len(readings) == 0 {
 		return nil
 	}
-	stays := make([]stay, len(readings))
-	for i, r := range readings {
-		stays[i] = stay{r.Time, r.Time + d.interval, d.player(r.Player, r.Time), d.zone(r.Zone)}
-		d.see(stays[i].player, r.Time, false)
+	d.asRead = resize(d.asRead, len(readings))
+	for i := range readings {
+		r := &readings[i]
+		// Most readings are of a player and a zone that have their numbers, and take no call.
+		p, z := game.Player(d.players.known(r.Player)), game.Zone(d.zones.known(r.Zone))
+		if p < 0 || d.presenceOf[p] == 0 {
+			p = d.player(r.Player, r.Time)
+			d.see(p, r.Time, false)
+		}
+		if z < 0 || int(z) >= len(d.idle) {
+			z = d.zone(r.Zone)
+		}
+		d.asRead[i] = stay{r.Time, r.Time + d.interval, p, z}
 	}
-	stays = byPlayer(stays, len(d.state.Players))
-	next := d.firstReadingsTomorrow()
+	d.sorted = byPlayer(d.sorted, d.asRead, len(d.state.Players))
+	stays, next := d.sorted, d.firstReadingsTomorrow()
 	for i := range stays {
 		s := &stays[i]
 		if i+1 < len(stays) && stays[i+1].player == s.player {
 			s.to = min(s.to, stays[i+1].from)
-		} else if t, ok := next[s.player]; ok {
+			continue
+		}
+		d.see(s.player, s.from, false)
+		if t, ok := next[s.player]; ok {
 			s.to = min(s.to, t)
 		}
 	}
@@ -90,8 +102,8 @@ func (d *deriver) firstReadingsTomorrow() map[game.Player]game.Time {
 	return first
 }
 
-// byPlayer is a stable counting sort.
-func byPlayer(stays []stay, players int) []stay {
+// byPlayer is a stable counting sort into a buffer.
+func byPlayer(buffer, stays []stay, players int) []stay {
 	next := make([]int32, players+1)
 	for _, s := range stays {
 		next[s.player+1]++
@@ -99,7 +111,7 @@ func byPlayer(stays []stay, players int) []stay {
 	for p := range players {
 		next[p+1] += next[p]
 	}
-	sorted := make([]stay, len(stays))
+	sorted := resize(buffer, len(stays))
 	for _, s := range stays {
 		sorted[next[s.player]] = s
 		next[s.player]++

@@ -1,7 +1,6 @@
 package derive
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -21,24 +20,9 @@ func (e *CrowdError) Error() string {
 		"list it in graph.idle_zones, or raise sync.max_crowd", e.Zone, e.Crowd, e.At, e.Limit)
 }
 
-// piece is a stay of at most longestPiece, outside the idle zones.
-type piece struct {
-	from, to game.Time
-	player   game.Player
-	// others is how many other players were in the zone at its middle.
-	others float32
-	// The pieces that may overlap this one lie from first up to end.
-	first, end int32
-}
-
-// longestPiece bounds how far back a piece must look for those that overlap it.
-const longestPiece = game.Hour
-
 // tieFinder holds the buffers that one day after another reuses.
 type tieFinder struct {
-	pieces []piece // By zone, then start.
-	places []int32 // The places of the pieces, by player.
-	ends   []game.Time
+	parties
 	shared []sharedTime // By the other player.
 	met    []game.Player
 	ties   []game.Tie
@@ -57,119 +41,64 @@ func (d *deriver) findTies(stays []stay) error {
 		return nil
 	}
 	f := &d.ties
-	starts := f.arrange(stays, d.idle)
-	for z := range d.idle {
-		if at, crowd := f.measure(starts[z], starts[z+1]); crowd > d.maxCrowd {
-			return &CrowdError{Zone: d.state.Names.Zones[z], At: at, Crowd: crowd, Limit: d.maxCrowd}
+	f.gather(stays, d.idle, d.day.Start)
+	for rest := f.all; len(rest) > 0; {
+		zone := rest[0].zone
+		n := slices.IndexFunc(rest, func(g party) bool { return g.zone != zone })
+		if n < 0 {
+			n = len(rest)
 		}
+		if at, crowd := f.measure(rest[:n], int32(len(f.all)-len(rest))); crowd > d.maxCrowd {
+			return &CrowdError{Zone: d.state.Names.Zones[zone], At: at, Crowd: crowd, Limit: d.maxCrowd}
+		}
+		rest = rest[n:]
 	}
 	d.day.Ties = f.sum(len(d.state.Players), game.Time(d.rules.TieMinutes)*game.Minute)
 	return nil
 }
 
-// arrange cuts stays into pieces, and returns where each zone's pieces start.
-func (f *tieFinder) arrange(stays []stay, idle []bool) []int32 {
-	type key struct {
-		from  game.Time
-		order int32
-	}
-	var cut []piece
-	byZone := make([][]key, len(idle))
-	for _, s := range stays {
-		if s.zone == noZone || idle[s.zone] {
-			continue
-		}
-		for from := s.from; from < s.to; from += longestPiece {
-			byZone[s.zone] = append(byZone[s.zone], key{from, int32(len(cut))})
-			cut = append(cut, piece{from: from, to: min(s.to, from+longestPiece), player: s.player})
-		}
-	}
-	f.pieces, f.places = f.pieces[:0], slices.Grow(f.places[:0], len(cut))[:len(cut)]
-	starts := make([]int32, len(idle)+1)
-	for z, keys := range byZone {
-		slices.SortFunc(keys, func(a, b key) int {
-			if a.from != b.from {
-				return cmp.Compare(a.from, b.from)
-			}
-			return int(a.order - b.order)
-		})
-		for _, k := range keys {
-			f.places[k.order] = int32(len(f.pieces))
-			f.pieces = append(f.pieces, cut[k.order])
-		}
-		starts[z+1] = int32(len(f.pieces))
-	}
-	return starts
-}
-
-// measure fills in one zone's neighbourhoods, and returns its largest crowd.
-func (f *tieFinder) measure(start, end int32) (at game.Time, crowd int) {
-	pieces := f.pieces[start:end]
-	f.ends = f.ends[:0]
-	for _, p := range pieces {
-		f.ends = append(f.ends, p.to)
-	}
-	slices.Sort(f.ends)
-	started := func(t game.Time) int {
-		n, _ := slices.BinarySearchFunc(pieces, t+1, func(p piece, t game.Time) int { return cmp.Compare(p.from, t) })
-		return n
-	}
-	present := func(t game.Time) int {
-		ended, _ := slices.BinarySearch(f.ends, t+1)
-		return started(t) - ended
-	}
-
-	first := 0
-	for i := range pieces {
-		p := &pieces[i]
-		if i > 0 && p.from == pieces[i-1].from && p.to == pieces[i-1].to {
-			p.others, p.first, p.end = pieces[i-1].others, pieces[i-1].first, pieces[i-1].end
-			continue
-		}
-		for pieces[first].to <= p.from {
-			first++
-		}
-		p.first, p.end = start+int32(first), start+int32(started(p.to-1))
-		p.others = float32(max(1, present(p.from+(p.to-p.from)/2)-1))
-		if n := present(p.from); n > crowd {
-			at, crowd = p.from, n
-		}
-	}
-	return at, crowd
-}
-
 func (f *tieFinder) sum(players int, least game.Time) []game.Tie {
 	f.shared = append(f.shared, make([]sharedTime, players-len(f.shared))...)
 	f.ties = f.ties[:0]
-	for i, place := range f.places {
-		p := &f.pieces[place]
-		f.meet(p)
-		if i+1 == len(f.places) || f.pieces[f.places[i+1]].player != p.player {
-			f.keepTies(p.player, least)
+	for i, s := range f.seats {
+		f.meet(s)
+		if i+1 == len(f.seats) || f.seats[i+1].player != s.player {
+			f.keepTies(s.player, least)
 		}
 	}
 	return slices.Clone(f.ties)
 }
 
-// meet adds a piece's overlaps with the players numbered after its own.
-func (f *tieFinder) meet(p *piece) {
-	near := f.pieces[p.first:p.end]
-	for i := range near {
-		q := &near[i]
-		if q.player <= p.player {
-			continue
-		}
+// meet adds a seat's overlaps with the players numbered after its own.
+func (f *tieFinder) meet(s seat) {
+	p := &f.all[s.party]
+	for i := p.first; i < p.last; i++ {
+		q := &f.all[i]
 		overlap := min(p.to, q.to) - max(p.from, q.from)
-		if overlap <= 0 {
+		if overlap <= 0 || f.members[q.end-1] <= s.player {
 			continue
 		}
-		sum := &f.shared[q.player]
-		if sum.time == 0 {
-			f.met = append(f.met, q.player)
+		from := s.place + 1
+		if i != s.party {
+			for from = q.start; f.members[from] <= s.player; from++ {
+			}
 		}
-		sum.time += overlap
-		sum.close += float64(2*overlap) / float64(p.others+q.others)
+		f.add(f.members[from:q.end], sharedTime{overlap, float64(2*overlap) / float64(p.others+q.others)})
 	}
+}
+
+func (f *tieFinder) add(others []game.Player, more sharedTime) {
+	// Each is noted, and kept only if new, since that branch cannot be predicted.
+	shared, n := f.shared, len(f.met)
+	met := slices.Grow(f.met, len(others))[:n+len(others)]
+	for _, b := range others {
+		sum := &shared[b]
+		met[n] = b
+		n += int(uint64(sum.time-1) >> 63)
+		sum.time += more.time
+		sum.close += more.close
+	}
+	f.met = met[:n]
 }
 
 func (f *tieFinder) keepTies(a game.Player, least game.Time) {
