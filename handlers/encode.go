@@ -14,14 +14,16 @@ const keptBuffer = 64 << 10
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
+func release(buffer *bytes.Buffer) {
+	if buffer.Reset(); buffer.Cap() <= keptBuffer {
+		buffers.Put(buffer)
+	}
+}
+
 // writeJSON sends an answer with its length, which spares both sides the chunks.
 func writeJSON(w io.Writer, answer any) error {
 	buffer := buffers.Get().(*bytes.Buffer)
-	defer func() {
-		if buffer.Reset(); buffer.Cap() <= keptBuffer {
-			buffers.Put(buffer)
-		}
-	}()
+	defer release(buffer)
 	if err := json.NewEncoder(buffer).Encode(answer); err != nil {
 		return err
 	}

@@ -58,7 +58,7 @@ type adviceQuery struct {
 func (s *service) recommendationRoutes() {
 	register(s, route{
 		id: "get-recommendations", path: underServer + "/players/{id}/recommendations", tag: "Recommendations",
-		summary: "Guilds that would suit a player",
+		summary: "Guilds that would suit a player", shortcut: s.adviceShortcut,
 	}, func(_ context.Context, in *adviceQuery) (*adviceAnswer, error) {
 		view, p, err := s.player(in.Server, in.ID)
 		if err != nil {

@@ -34,7 +34,8 @@ type route struct {
 	status int
 	errors []int
 	// body describes one that the handler reads for itself.
-	body *huma.RequestBody
+	body     *huma.RequestBody
+	shortcut shortcut
 }
 
 // register adds a route whose input is In, as huma binds it, and whose answer is Out, as JSON.
@@ -79,7 +80,7 @@ func (s *service) operation(r route) huma.Operation {
 	op.Middlewares = huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) {
 		c := humagin.Unwrap(ctx)
 		key, ok := s.admit(c, scope)
-		if !ok {
+		if !ok || s.take(c, r.shortcut) {
 			return
 		}
 		if r.needs == syncsGraph {

@@ -5,11 +5,16 @@ import (
 	"net/http"
 
 	"guildgraph/handlers/internal/wire"
+	"guildgraph/internal/live"
 )
 
 type riskAnswer struct {
 	wire.Provenance
 	wire.PlayerRisk
+}
+
+func riskOf(view *live.View, p *live.Player) riskAnswer {
+	return riskAnswer{wire.ProvenanceOf(view), wire.RiskOf(view, p.ID, p)}
 }
 
 type riskRequest struct {
@@ -24,12 +29,13 @@ type risksAnswer struct {
 func (s *service) riskRoutes() {
 	register(s, route{
 		id: "get-risk", path: underServer + "/players/{id}/risk", tag: "Risk", summary: "A player's scores, with reasons",
+		shortcut: riskShortcut,
 	}, func(_ context.Context, in *wire.IDPath) (*riskAnswer, error) {
 		view, p, err := s.player(in.Server, in.ID)
 		if err != nil {
 			return nil, err
 		}
-		return &riskAnswer{wire.ProvenanceOf(view), wire.RiskOf(view, p.ID, p)}, nil
+		return new(riskOf(view, p)), nil
 	})
 
 	register(s, route{
