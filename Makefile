@@ -16,6 +16,8 @@ export CGO_ENABLED ?= 0
 # Debugging data, and unused parts of Gin and of Google's client, would only slow the build.
 override GOFLAGS := $(sort $(shell go env GOFLAGS 2>/dev/null) $(GOFLAGS) -trimpath -gcflags=all=-dwarf=false -tags=nomsgpack,disable_grpc_modules)
 export GOFLAGS
+# Property tests draw the same cases each time. RAPID_SEED=0 draws new ones.
+export RAPID_SEED ?= 1
 
 build_binary = go build -ldflags '-s -w -X main.version=$(VERSION)'
 run_tests    = go test -count=1 -timeout=30m $(TESTFLAGS) $(PACKAGES)
@@ -45,7 +47,7 @@ faults: need-go ## Strike sync, run and Neo4j FAULTS times, and check each retry
 
 bench: build $(BENCH_PYTHON) ## Race the peers and print the ratios. BENCHES narrows it.
 	@set -e; for name in $(BENCHES); do \
-		if [ -f bench/$$name.py ]; then $(BENCH_PYTHON) bench/$$name.py; else go run ./bench/$$name; fi; \
+		if [ -f bench/$$name.py ]; then $(BENCH_PYTHON) -u bench/$$name.py; else go run ./bench/$$name; fi; \
 	done
 
 bench/.venv/bin/python:

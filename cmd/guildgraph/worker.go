@@ -9,6 +9,7 @@ import (
 
 	"guildgraph/config"
 	"guildgraph/internal/logbook"
+	"guildgraph/internal/pipeline"
 	"guildgraph/internal/worker"
 )
 
@@ -42,6 +43,7 @@ func (a *app) work(ctx context.Context) error {
 	}
 	defer client.Close()
 	a.status.Clear()
+	pipeline.SpareMemory()
 	return client.Work(ctx)
 }
 

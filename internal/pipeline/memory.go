@@ -3,6 +3,8 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"os"
+	"runtime/debug"
 	"sync"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
@@ -13,9 +15,17 @@ import (
 
 // What a run is expected to take, fitted to the peaks in docs/sizing.md.
 const (
-	runBaseBytes   = 400 << 20
-	runBytesPerRow = 220
+	runBaseBytes   = 600 << 20
+	runBytesPerRow = 200
 )
+
+// SpareMemory has the collector run twice as often, unless GOGC is set. That is
+// cheap for a process that only trains, whose arrays hold no pointers.
+func SpareMemory() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
+}
 
 // RunsAtOnce bounds the runs of one process, whatever their size. Each uses every
 // core, so more would not be faster; two fill each other's waits for the database.
