@@ -80,7 +80,9 @@ func (f *tieFinder) meet(s seat) {
 		}
 		from := s.place + 1
 		if i != s.party {
-			for from = q.start; f.members[from] <= s.player; from++ {
+			from = q.start
+			for f.members[from] <= s.player {
+				from++
 			}
 		}
 		f.add(f.members[from:q.end], sharedTime{overlap, float64(2*overlap) / float64(p.others+q.others)})

@@ -161,7 +161,7 @@ const (
 
 func (v *View) sayPull() string {
 	c := &v.circle
-	other := cmp.Or(v.State.Guilds[c.pulledBy].Portrait.Text(v.Column(game.AttrName)), v.Names.Guilds[c.pulledBy])
+	other := cmp.Or(v.Guilds[c.pulledBy].Portrait.Text(v.Column(game.AttrName)), v.Names.Guilds[c.pulledBy])
 	switch {
 	case c.pull < 1:
 		return "They spend under a minute a day with any other guild"
