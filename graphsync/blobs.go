@@ -11,6 +11,7 @@ import (
 
 	"guildgraph/internal/archive"
 	"guildgraph/internal/game"
+	"guildgraph/internal/lists"
 )
 
 // A server's blobs are bytes under a name:
@@ -36,7 +37,7 @@ type blobs map[string][]byte
 
 func (s *Store) blobNames(ctx context.Context, server, prefix string) ([]string, error) {
 	records, err := s.read(ctx, server, "store/blob_names", params{"prefix": prefix})
-	names := convert(records, func(r *neo4j.Record) string { return as[string](r.Values[0]) })
+	names := lists.Map(records, func(r *neo4j.Record) string { return as[string](r.Values[0]) })
 	slices.Sort(names)
 	return names, err
 }
@@ -118,7 +119,7 @@ func (s *Store) loadPages(ctx context.Context, server string, wanted func(game.P
 		return nil, err
 	}
 	keys = slices.DeleteFunc(keys, func(key game.PageKey) bool { return !wanted(key) })
-	found, err := s.getBlobs(ctx, server, convert(keys, pageName)...)
+	found, err := s.getBlobs(ctx, server, lists.Map(keys, pageName)...)
 	pages := archive.Archive{}
 	for _, key := range keys {
 		if data := found[pageName(key)]; data != nil {

@@ -7,6 +7,7 @@ import (
 
 	"guildgraph/internal/derive"
 	"guildgraph/internal/game"
+	"guildgraph/internal/lists"
 	"guildgraph/internal/mirror"
 )
 
@@ -61,7 +62,7 @@ func (w *graphWriter) writeTies(ctx context.Context) error {
 			for _, tie := range batch {
 				edges.add(min(ids[tie.A], ids[tie.B]), max(ids[tie.A], ids[tie.B]))
 			}
-			p := params{"day": date(day.Day), "minutes": convert(batch, func(t game.Tie) float64 { return minutes(t.Minutes) })}
+			p := params{"day": date(day.Day), "minutes": lists.Map(batch, func(t game.Tie) float64 { return minutes(t.Minutes) })}
 			if err := w.create(ctx, "sync/ties", &edges, p); err != nil {
 				return err
 			}
@@ -83,9 +84,9 @@ func (w *graphWriter) writeInteractions(ctx context.Context) error {
 			}
 			err := w.create(ctx, "sync/interactions", &edges, params{
 				"day":    date(day.Day),
-				"kind":   convert(batch, func(i game.Interaction) string { return names.Relations[i.Relation] }),
-				"count":  convert(batch, func(i game.Interaction) int64 { return int64(i.Count) }),
-				"weight": convert(batch, func(i game.Interaction) float64 { return i.Weight }),
+				"kind":   lists.Map(batch, func(i game.Interaction) string { return names.Relations[i.Relation] }),
+				"count":  lists.Map(batch, func(i game.Interaction) int64 { return int64(i.Count) }),
+				"weight": lists.Map(batch, func(i game.Interaction) float64 { return i.Weight }),
 			})
 			if err != nil {
 				return err
@@ -97,7 +98,7 @@ func (w *graphWriter) writeInteractions(ctx context.Context) error {
 
 func (w *graphWriter) writeFriends(ctx context.Context) error {
 	for players := range slices.Chunk(w.plan.Friends, nodeBatch/5) {
-		ids := convert(players, func(p *derive.Player) string { return p.ID })
+		ids := lists.Map(players, func(p *derive.Player) string { return p.ID })
 		if err := w.lease.exec(ctx, "sync/clear_friends", params{"ids": ids}); err != nil {
 			return err
 		}
@@ -113,9 +114,9 @@ func (w *graphWriter) writeFriends(ctx context.Context) error {
 			continue
 		}
 		err := w.create(ctx, "sync/friends", &edges, params{
-			"since":    convert(friends, func(f derive.Friend) any { return instant(f.Since) }),
-			"until":    convert(friends, func(f derive.Friend) any { return instant(f.Until) }),
-			"intimacy": convert(friends, intimacyOf),
+			"since":    lists.Map(friends, func(f derive.Friend) any { return instant(f.Since) }),
+			"until":    lists.Map(friends, func(f derive.Friend) any { return instant(f.Until) }),
+			"intimacy": lists.Map(friends, intimacyOf),
 		})
 		if err != nil {
 			return err
@@ -153,7 +154,7 @@ func (w *graphWriter) writeDay(t tx, day mirror.DayWrite) error {
 	return t.link("sync/day", params{
 		"day":      date(day.Day),
 		"coverage": math.Round(float64(day.Coverage)*1e4) / 1e4,
-		"ids":      convert(active, func(p game.Presence) string { return w.plan.Names.Players[p.Player] }),
-		"minutes":  convert(active, func(p game.Presence) float64 { return minutes(p.Minutes) }),
+		"ids":      lists.Map(active, func(p game.Presence) string { return w.plan.Names.Players[p.Player] }),
+		"minutes":  lists.Map(active, func(p game.Presence) float64 { return minutes(p.Minutes) }),
 	}, len(active))
 }

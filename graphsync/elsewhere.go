@@ -12,6 +12,7 @@ import (
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
 
 	"guildgraph/internal/game"
+	"guildgraph/internal/lists"
 )
 
 // elsewhere is another database, which holds some of the servers. It is opened
@@ -111,7 +112,7 @@ func (e *elsewhere) list(ctx context.Context) []game.Server {
 	case last != nil:
 		servers = slices.Clone(*last)
 	default:
-		servers = convert(e.servers, func(name string) game.Server { return game.Server{Name: name} })
+		servers = lists.Map(e.servers, func(name string) game.Server { return game.Server{Name: name} })
 	}
 	for i := 0; err != nil && i < len(servers); i++ {
 		servers[i].Unreachable = err.Error()

@@ -10,6 +10,7 @@ import (
 
 	"guildgraph/internal/archive"
 	"guildgraph/internal/game"
+	"guildgraph/internal/lists"
 	"guildgraph/internal/packed"
 	"guildgraph/internal/progress"
 )
@@ -108,7 +109,7 @@ func decodeTombstones(server string, data []byte) (tombstones, error) {
 }
 
 func (t tombstones) encode() []byte {
-	hashes := convert(slices.Collect(maps.Keys(t.hashes)), func(h [sha256.Size]byte) []byte { return h[:] })
+	hashes := lists.Map(slices.Collect(maps.Keys(t.hashes)), func(h [sha256.Size]byte) []byte { return h[:] })
 	slices.SortFunc(hashes, bytes.Compare)
 	return packed.Pack(tombstoneFormat, bytes.Join(hashes, nil))
 }

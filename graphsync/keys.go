@@ -7,12 +7,13 @@ import (
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
 
 	"guildgraph/internal/game"
+	"guildgraph/internal/lists"
 )
 
 // Keys lists the API keys, oldest first, revoked ones included.
 func (s *Store) Keys(ctx context.Context) ([]game.Key, error) {
 	records, err := s.read(ctx, "", "serve/keys", nil)
-	return convert(records, readKey), err
+	return lists.Map(records, readKey), err
 }
 
 // AddKey stores a key.

@@ -10,6 +10,7 @@ import (
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
 
 	"guildgraph/internal/game"
+	"guildgraph/internal/lists"
 )
 
 // Query is an analyst's statement with its parameters, as SavedQuery or TypedQuery makes it.
@@ -73,7 +74,7 @@ func drain(ctx context.Context, result neo4j.ResultWithContext, start func([]str
 		return "", err
 	}
 	for result.Next(ctx) {
-		if err := out.Write(convert(result.Record().Values, plainValue)...); err != nil {
+		if err := out.Write(lists.Map(result.Record().Values, plainValue)...); err != nil {
 			return "", err
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"guildgraph/cypher"
 	"guildgraph/internal/game"
+	"guildgraph/internal/lists"
 )
 
 // largestCount keeps a number of days within Cypher's dates.
@@ -22,7 +23,7 @@ func FindQuery(name string) (cypher.Query, error) {
 	queries := cypher.Queries()
 	i := slices.IndexFunc(queries, func(q cypher.Query) bool { return q.Name == strings.ReplaceAll(name, "-", "_") })
 	if i < 0 {
-		names := convert(queries, func(q cypher.Query) string { return q.Name })
+		names := lists.Map(queries, func(q cypher.Query) string { return q.Name })
 		return cypher.Query{}, game.Errorf(game.ErrNotFound, "there is no saved query %.200q; there are %s", name, strings.Join(names, ", "))
 	}
 	return queries[i], nil
@@ -30,7 +31,7 @@ func FindQuery(name string) (cypher.Query, error) {
 
 // SavedQuery reads a saved query's parameters by their declared types, and fills in those left out.
 func (s *Store) SavedQuery(ctx context.Context, server string, saved cypher.Query, given map[string]string) (Query, error) {
-	names := convert(saved.Parameters, func(p cypher.Parameter) string { return p.Name })
+	names := lists.Map(saved.Parameters, func(p cypher.Parameter) string { return p.Name })
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(names, name) {
 			return Query{}, game.Errorf(game.ErrInvalid, "%s has no parameter %.200q; it has %s", saved.Name, name, strings.Join(names, ", "))
@@ -58,7 +59,7 @@ func (s *Store) argument(ctx context.Context, server game.Server, p cypher.Param
 	case "guild", "player":
 		return s.subject(ctx, server.Name, p.Type, text)
 	case "list":
-		return convert(strings.Split(strings.ToLower(text), ","), strings.TrimSpace), nil
+		return lists.Map(strings.Split(strings.ToLower(text), ","), strings.TrimSpace), nil
 	case "date":
 		if day, err := game.ParseDay(cmp.Or(text, lastDay(server).String())); err == nil {
 			return day.String(), nil

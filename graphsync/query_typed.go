@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"guildgraph/internal/game"
+	"guildgraph/internal/lists"
 )
 
 // TypedQuery gives typed Cypher its parameters, with $server among them.
@@ -54,7 +55,7 @@ func guess(text string, isID bool) any {
 func fromJSON(value any, isID bool) any {
 	switch v := value.(type) {
 	case []any:
-		return convert(v, func(item any) any { return fromJSON(item, isID) })
+		return lists.Map(v, func(item any) any { return fromJSON(item, isID) })
 	case map[string]any:
 		for key, field := range v {
 			v[key] = fromJSON(field, idName.MatchString(key))

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
+
+	"guildgraph/internal/lists"
 )
 
 // plainValue turns one of the driver's values into what a RowWriter takes.
@@ -12,7 +14,7 @@ import (
 func plainValue(value any) any {
 	switch v := value.(type) {
 	case []any:
-		return convert(v, plainValue)
+		return lists.Map(v, plainValue)
 	case map[string]any:
 		fields := make(map[string]any, len(v))
 		for key, field := range v {
@@ -36,7 +38,7 @@ func plainValue(value any) any {
 }
 
 func plainNode(n neo4j.Node) any {
-	labels := convert(slices.Sorted(slices.Values(n.Labels)), func(label string) any { return label })
+	labels := lists.Map(slices.Sorted(slices.Values(n.Labels)), func(label string) any { return label })
 	return params{"labels": labels, "properties": plainValue(n.Props)}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"guildgraph/internal/derive"
 	"guildgraph/internal/game"
+	"guildgraph/internal/lists"
 	"guildgraph/internal/packed"
 )
 
@@ -18,7 +19,7 @@ const reportFormat = 1
 func (j *syncJob) report() game.SyncReport {
 	report := game.SyncReport{
 		Server: j.server, At: time.Now().UTC(), DryRun: j.options.DryRun,
-		Files: convert(j.options.Files, func(f File) string { return f.Name }),
+		Files: lists.Map(j.options.Files, func(f File) string { return f.Name }),
 		Kinds: []game.KindReport{}, Graph: j.mirror.Totals(j.replayed),
 		Refused: j.refused, Forgotten: j.erased,
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"guildgraph/internal/game"
+	"guildgraph/internal/lists"
 	"guildgraph/internal/progress"
 )
 
@@ -20,14 +21,14 @@ func (l *lease) copyScores(ctx context.Context, run string, results *game.Result
 	none := func() params { return params{} }
 	var steps []step
 	for batch := range slices.Chunk(results.Players, scoreBatch) {
-		steps = append(steps, step{"publish/players", func() params { return params{"players": convert(batch, playerScores)} }})
+		steps = append(steps, step{"publish/players", func() params { return params{"players": lists.Map(batch, playerScores)} }})
 	}
 	for batch := range slices.Chunk(results.Guilds, scoreBatch) {
-		steps = append(steps, step{"publish/guilds", func() params { return params{"guilds": convert(batch, guildScores)} }})
+		steps = append(steps, step{"publish/guilds", func() params { return params{"guilds": lists.Map(batch, guildScores)} }})
 	}
 	steps = append(steps, step{"publish/unscore_players", none}, step{"publish/unscore_guilds", none}, step{"publish/clear_blame", none})
 	for batch := range slices.Chunk(results.Quits, nodeBatch) {
-		steps = append(steps, step{"publish/quits", func() params { return params{"quits": convert(batch, quitRow)} }})
+		steps = append(steps, step{"publish/quits", func() params { return params{"quits": lists.Map(batch, quitRow)} }})
 	}
 	steps = append(steps, step{"sync/set_state", func() params { return params{"state": params{"copied_run": run}} }})
 
@@ -49,12 +50,12 @@ func playerScores(p game.PlayerScore) params {
 		"expected_damage": optional(p.ExpectedDamage),
 		"value_at_risk":   optional(p.ValueAtRisk),
 		"lapse_risk":      p.LapseRisk,
-		"reasons":         convert(p.Reasons, func(r game.Reason) string { return r.Text }),
-		"reason_codes":    convert(p.Reasons, func(r game.Reason) string { return r.Code }),
+		"reasons":         lists.Map(p.Reasons, func(r game.Reason) string { return r.Text }),
+		"reason_codes":    lists.Map(p.Reasons, func(r game.Reason) string { return r.Code }),
 		"clustering":      p.Clustering,
 		"weighted_degree": p.WeightedDegree,
 		"tags":            append([]string{}, p.Tags...),
-		"recommended":     convert(p.Recommended, func(r game.Recommendation) string { return r.Guild }),
+		"recommended":     lists.Map(p.Recommended, func(r game.Recommendation) string { return r.Guild }),
 	}}
 }
 
@@ -71,7 +72,7 @@ func guildScores(g game.GuildScore) params {
 func quitRow(q game.Quit) params {
 	return params{
 		"player": q.Player, "guild": q.Guild, "at": datetime(q.At), "damage": q.Damage,
-		"followed": convert(q.Followed, func(b game.Blame) params { return params{"player": b.Player, "blame": b.Share} }),
+		"followed": lists.Map(q.Followed, func(b game.Blame) params { return params{"player": b.Player, "blame": b.Share} }),
 	}
 }
 
@@ -86,5 +87,5 @@ func vector(embedding []float32) any {
 	if len(embedding) == 0 {
 		return nil
 	}
-	return convert(embedding, func(x float32) float64 { return float64(x) })
+	return lists.Map(embedding, func(x float32) float64 { return float64(x) })
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
 
 	"guildgraph/internal/game"
+	"guildgraph/internal/lists"
 )
 
 // serverState is a server with the bookkeeping that only this package reads.
@@ -27,7 +28,7 @@ func (s *Store) Servers(ctx context.Context) ([]game.Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	servers := convert(states, func(state serverState) game.Server { return state.Server })
+	servers := lists.Map(states, func(state serverState) game.Server { return state.Server })
 	servers = slices.DeleteFunc(servers, func(server game.Server) bool { return s.assigned[server.Name] != nil })
 	servers = append(servers, s.assignedServers(ctx)...)
 	slices.SortFunc(servers, func(a, b game.Server) int { return strings.Compare(a.Name, b.Name) })
@@ -53,7 +54,7 @@ func (s *Store) state(ctx context.Context, name string) (serverState, error) {
 
 func (s *Store) states(ctx context.Context, name string) ([]serverState, error) {
 	records, err := s.read(ctx, name, "load/servers", nil)
-	return convert(records, readState), err
+	return lists.Map(records, readState), err
 }
 
 func readState(record *neo4j.Record) serverState {

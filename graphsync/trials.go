@@ -10,11 +10,12 @@ import (
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
 
 	"guildgraph/internal/game"
+	"guildgraph/internal/lists"
 )
 
 // AddFeedback stores responses to a server's recommendations, and counts those that were new.
 func (s *Store) AddFeedback(ctx context.Context, server string, feedback []game.Feedback) (added int, err error) {
-	rows := convert(feedback, func(f game.Feedback) params {
+	rows := lists.Map(feedback, func(f game.Feedback) params {
 		id := sha256.Sum256([]byte(f.Recommendation + " " + string(f.Event) + " " + f.Guild))
 		return params{
 			"id": base64.RawURLEncoding.EncodeToString(id[:18]), "recommendation": f.Recommendation, "event": string(f.Event),
@@ -71,7 +72,7 @@ func campaignParams(c game.Campaign) params {
 		"campaign": params{
 			"name": c.Name, "run": c.Run, "created_at": datetime(c.CreatedAt), "start": datetime(c.Start), "days": c.Days, "seed": c.Seed,
 		},
-		"players": convert(c.Players, func(e game.Enrolment) params {
+		"players": lists.Map(c.Players, func(e game.Enrolment) params {
 			return params{"player": e.Player, "guild": e.Guild, "held_out": e.HeldOut, "quit_risk": e.QuitRisk, "value_at_risk": e.ValueAtRisk}
 		}),
 	}
@@ -80,12 +81,12 @@ func campaignParams(c game.Campaign) params {
 // Campaigns returns the parts of one campaign, or with an empty name of all, by name and server.
 func (s *Store) Campaigns(ctx context.Context, name string) ([]game.Campaign, error) {
 	records, err := s.readEverywhere(ctx, "serve/campaigns", params{"name": orNull(name)})
-	return convert(records, func(record *neo4j.Record) game.Campaign {
+	return lists.Map(records, func(record *neo4j.Record) game.Campaign {
 		node := as[params](record.Values[0])
 		return game.Campaign{
 			Name: as[string](node["name"]), Server: as[string](node["server"]), Run: as[string](node["run"]),
 			CreatedAt: asTime(node["created_at"]), Start: asTime(node["start"]), Days: asInt(node["days"]), Seed: as[int64](node["seed"]),
-			Players: convert(as[[]any](record.Values[1]), readEnrolment),
+			Players: lists.Map(as[[]any](record.Values[1]), readEnrolment),
 		}
 	}), err
 }

@@ -66,12 +66,3 @@ func asTexts(value any) []string {
 	}
 	return texts
 }
-
-// convert returns f of each item, as a list that is never null.
-func convert[From, To any](items []From, f func(From) To) []To {
-	out := make([]To, len(items))
-	for i, item := range items {
-		out[i] = f(item)
-	}
-	return out
-}

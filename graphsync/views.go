@@ -11,6 +11,7 @@ import (
 
 	"guildgraph/internal/derive"
 	"guildgraph/internal/game"
+	"guildgraph/internal/lists"
 )
 
 // Stints returns each player's stints, oldest first.
@@ -43,7 +44,7 @@ func (s *Store) BondsAmong(ctx context.Context, server string, players []string,
 
 func (s *Store) bonds(ctx context.Context, server string, p params) ([]game.Bond, error) {
 	records, err := s.read(ctx, server, "serve/bonds", p)
-	bonds := convert(records, func(record *neo4j.Record) game.Bond {
+	bonds := lists.Map(records, func(record *neo4j.Record) game.Bond {
 		v := record.Values
 		a, b := as[string](v[0]), as[string](v[1])
 		return game.Bond{

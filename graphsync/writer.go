@@ -6,6 +6,7 @@ import (
 
 	"guildgraph/internal/derive"
 	"guildgraph/internal/game"
+	"guildgraph/internal/lists"
 	"guildgraph/internal/mirror"
 	"guildgraph/internal/progress"
 )
@@ -62,7 +63,7 @@ func (w *graphWriter) advance(ctx context.Context, n int) {
 // writeRows sends items to a statement in batches, as the list called name.
 func writeRows[T, Row any](ctx context.Context, w *graphWriter, statement, name string, items []T, row func(T) Row) error {
 	for batch := range slices.Chunk(items, nodeBatch) {
-		if err := w.lease.exec(ctx, statement, params{name: convert(batch, row)}); err != nil {
+		if err := w.lease.exec(ctx, statement, params{name: lists.Map(batch, row)}); err != nil {
 			return err
 		}
 		w.advance(ctx, len(batch))
@@ -89,7 +90,7 @@ func (w *graphWriter) writeNodes(ctx context.Context) error {
 
 func (w *graphWriter) writeStints(ctx context.Context) error {
 	return writeRows(ctx, w, "sync/stints", "players", w.plan.Stints, func(p *derive.Player) params {
-		return params{"id": p.ID, "stints": convert(p.Stints, w.stintRow)}
+		return params{"id": p.ID, "stints": lists.Map(p.Stints, w.stintRow)}
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"guildgraph/handlers/internal/wire"
 	"guildgraph/internal/game"
+	"guildgraph/internal/lists"
 	"guildgraph/internal/live"
 )
 
@@ -59,8 +60,8 @@ func cascadeOf(view *live.View, players []string, limit int) (*cascadeAnswer, er
 	c, err := view.Cascade(players)
 	return &cascadeAnswer{
 		Provenance: wire.ProvenanceOf(view), ExpectedFollowers: c.ExpectedFollowers, ExpectedLoss: c.ExpectedLoss,
-		Leaving: wire.Each(players, func(id string) wire.Person { return wire.PersonOf(view, id) }),
-		Followers: wire.Each(c.Followers[:min(limit, len(c.Followers))], func(f game.Follower) follower {
+		Leaving: lists.Map(players, func(id string) wire.Person { return wire.PersonOf(view, id) }),
+		Followers: lists.Map(c.Followers[:min(limit, len(c.Followers))], func(f game.Follower) follower {
 			return follower{wire.PersonOf(view, f.Player), f.Probability}
 		}),
 	}, err

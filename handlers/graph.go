@@ -5,6 +5,7 @@ import (
 
 	"guildgraph/handlers/internal/wire"
 	"guildgraph/internal/game"
+	"guildgraph/internal/lists"
 	"guildgraph/internal/live"
 )
 
@@ -59,7 +60,7 @@ func (s *service) egoNetwork(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	others := wire.Each(own, func(b game.Bond) string {
+	others := lists.Map(own, func(b game.Bond) string {
 		if b.From == p.ID {
 			return b.To
 		}
@@ -74,13 +75,13 @@ func (s *service) guildNetwork(ctx context.Context, in *wire.NetworkQuery) (*net
 	if err != nil {
 		return nil, err
 	}
-	ids := wire.Each(g.Members, func(p *live.Player) string { return p.ID })
+	ids := lists.Map(g.Members, func(p *live.Player) string { return p.ID })
 	edges, err := s.store.BondsAmong(ctx, in.Server, ids, in.From(view), in.EdgesPerNode)
 	return networkOf(view, in.From(view), ids, edges), err
 }
 
 func networkOf(view *live.View, from game.Day, ids []string, edges []game.Bond) *network {
-	return &network{wire.ProvenanceOf(view), from, wire.Each(ids, func(id string) wire.Person { return wire.PersonOf(view, id) }), edges}
+	return &network{wire.ProvenanceOf(view), from, lists.Map(ids, func(id string) wire.Person { return wire.PersonOf(view, id) }), edges}
 }
 
 func (s *service) stints(ctx context.Context, in *wire.IDPath) (*stintsAnswer, error) {
@@ -89,7 +90,7 @@ func (s *service) stints(ctx context.Context, in *wire.IDPath) (*stintsAnswer, e
 		return nil, err
 	}
 	stints, err := s.store.Stints(ctx, in.Server, []string{p.ID})
-	return &stintsAnswer{wire.Each(stints[p.ID], func(t game.Stint) playerStint { return playerStint{t, wire.GuildName(view, t.Guild)} })}, err
+	return &stintsAnswer{lists.Map(stints[p.ID], func(t game.Stint) playerStint { return playerStint{t, wire.GuildName(view, t.Guild)} })}, err
 }
 
 func (s *service) playerHabits(ctx context.Context, in *wire.IDPath) (live.Habits, error) {

@@ -8,6 +8,7 @@ import (
 
 	"guildgraph/handlers/internal/wire"
 	"guildgraph/internal/game"
+	"guildgraph/internal/lists"
 	"guildgraph/internal/live"
 )
 
@@ -57,7 +58,7 @@ func (s *service) listQuits(_ context.Context, in *struct {
 		return guildQuit{
 			Player: q.Player, Name: wire.PlayerName(view, q.Player), Until: q.At, KnownAt: q.KnownAt, Reason: q.Reason, DamageCaused: q.Damage,
 			To: wire.OrNull(q.To), ToName: wire.GuildName(view, q.To),
-			Followed: wire.Each(q.Followed, func(b game.Blame) leader { return leader{b.Player, b.Share} }),
+			Followed: lists.Map(q.Followed, func(b game.Blame) leader { return leader{b.Player, b.Share} }),
 		}
 	})
 	return &quitsAnswer{shown, destinations(view, quits)}, err
@@ -72,5 +73,5 @@ func destinations(view *live.View, quits []*game.Quit) []destination {
 		}
 	}
 	slices.SortFunc(ids, func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
-	return wire.Each(ids, func(id string) destination { return destination{wire.OrNull(id), wire.GuildName(view, id), counts[id]} })
+	return lists.Map(ids, func(id string) destination { return destination{wire.OrNull(id), wire.GuildName(view, id), counts[id]} })
 }

@@ -10,6 +10,7 @@ import (
 	"guildgraph/handlers/internal/wire"
 	"guildgraph/internal/experiment"
 	"guildgraph/internal/game"
+	"guildgraph/internal/lists"
 	"guildgraph/internal/live"
 	"guildgraph/learn"
 )
@@ -106,8 +107,8 @@ func (s *service) advise(view *live.View, search game.GuildSearch) (*adviceAnswe
 		Provenance: wire.ProvenanceOf(view), Player: wire.OrNull(search.Player), Status: wire.ScoresOf(view, view.Player(search.Player)).Status,
 		RecommendationID: ticket.Issue(server), Experiment: wire.OrNull(ticket.Experiment), Arm: wire.OrNull(ticket.Arm),
 		Model: wire.OrNull(advice.Model), Fallback: wire.OrNull(advice.Fallback),
-		Recommended: wire.Each(advice.Guilds, func(r game.Recommendation) string { return r.Guild }),
-		Guilds: wire.Each(advice.Guilds, func(r game.Recommendation) guildCard {
+		Recommended: lists.Map(advice.Guilds, func(r game.Recommendation) string { return r.Guild }),
+		Guilds: lists.Map(advice.Guilds, func(r game.Recommendation) guildCard {
 			g := view.Standing.Guilds[r.Guild]
 			return guildCard{r.Guild, g.Portrait[game.AttrName], g.Size, wire.FitOf(r)}
 		}),
@@ -120,7 +121,7 @@ func (s *service) recruits(_ context.Context, in *topOf) (*recruitsAnswer, error
 		return nil, err
 	}
 	found, err := view.Recruits(g.ID, in.Limit)
-	return &recruitsAnswer{wire.ProvenanceOf(view), g.ID, wire.Each(found, func(r game.Recruit) recruit {
+	return &recruitsAnswer{wire.ProvenanceOf(view), g.ID, lists.Map(found, func(r game.Recruit) recruit {
 		portrait := view.Standing.Players[r.Player].Portrait
 		return recruit{r.Player, portrait[game.AttrName], portrait.Typed()[game.AttrLevel], portrait[game.AttrClass], wire.FitOf(r.Recommendation)}
 	})}, err

@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"guildgraph/handlers/internal/wire"
+	"guildgraph/internal/lists"
 	"guildgraph/internal/live"
 )
 
@@ -48,6 +49,6 @@ func (s *service) riskRoutes() {
 		if err != nil {
 			return nil, err
 		}
-		return &risksAnswer{wire.ProvenanceOf(view), wire.Each(in.Body.IDs, func(id string) wire.PlayerRisk { return wire.RiskOf(view, id, view.Player(id)) })}, nil
+		return &risksAnswer{wire.ProvenanceOf(view), lists.Map(in.Body.IDs, func(id string) wire.PlayerRisk { return wire.RiskOf(view, id, view.Player(id)) })}, nil
 	})
 }

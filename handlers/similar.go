@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/blas/gonum"
 
 	"guildgraph/handlers/internal/wire"
+	"guildgraph/internal/lists"
 	"guildgraph/internal/live"
 )
 
@@ -34,7 +35,7 @@ func (s *service) similarPlayers(_ context.Context, in *topOf) (*similarAnswer, 
 	if err != nil {
 		return nil, err
 	}
-	items := wire.Each(nearest(view, p, in.Limit), func(near wire.Place) similarPlayer { return similarPlayer{wire.PersonOf(view, near.ID), near.Value} })
+	items := lists.Map(nearest(view, p, in.Limit), func(near wire.Place) similarPlayer { return similarPlayer{wire.PersonOf(view, near.ID), near.Value} })
 	return &similarAnswer{wire.ProvenanceOf(view), p.ID, wire.ScoresOf(view, p).Status, items}, nil
 }
 

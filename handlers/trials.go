@@ -20,6 +20,7 @@ import (
 	"guildgraph/internal/campaign"
 	"guildgraph/internal/experiment"
 	"guildgraph/internal/game"
+	"guildgraph/internal/lists"
 	"guildgraph/internal/live"
 )
 
@@ -133,8 +134,8 @@ func (s *service) experiments(ctx context.Context) (seen config.Experiments) {
 }
 
 func (s *service) listExperiments(ctx context.Context, _ *struct{}) (list[experimentOverview], error) {
-	return list[experimentOverview]{wire.Each(s.experiments(ctx), func(e config.Experiment) experimentOverview {
-		return experimentOverview{e.Name, wire.OrEmpty(e.Servers), e.Stopped, wire.Each(e.Arms, func(a config.Arm) armOverview {
+	return list[experimentOverview]{lists.Map(s.experiments(ctx), func(e config.Experiment) experimentOverview {
+		return experimentOverview{e.Name, wire.OrEmpty(e.Servers), e.Stopped, lists.Map(e.Arms, func(a config.Arm) armOverview {
 			return armOverview{a.Name, cmp.Or(a.Model, live.DefaultModel), cmp.Or(a.Weight, 1)}
 		})}
 	})}, nil

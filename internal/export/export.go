@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"guildgraph/internal/game"
+	"guildgraph/internal/lists"
 	"guildgraph/internal/table"
 )
 
@@ -67,19 +68,11 @@ func tableOf[T any](items func(*game.Results) iter.Seq[T], columns []column[T]) 
 	t.rows = func(results *game.Results) iter.Seq[[]any] {
 		return func(yield func([]any) bool) {
 			for item := range items(results) {
-				if !yield(each(columns, func(c column[T]) any { return c.value(item) })) {
+				if !yield(lists.Map(columns, func(c column[T]) any { return c.value(item) })) {
 					return
 				}
 			}
 		}
 	}
 	return t
-}
-
-func each[From, To any](items []From, f func(From) To) []To {
-	out := make([]To, len(items))
-	for i, item := range items {
-		out[i] = f(item)
-	}
-	return out
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"guildgraph/internal/game"
+	"guildgraph/internal/lists"
 	"guildgraph/internal/table"
 )
 
@@ -20,11 +21,11 @@ func players(embeddings bool) Table {
 		one("lapse_risk", table.Float, func(p player) any { return p.LapseRisk }),
 		one("clustering", table.Float, func(p player) any { return p.Clustering }),
 		one("weighted_degree", table.Float, func(p player) any { return p.WeightedDegree }),
-		list("reasons", table.Text, func(p player) any { return each(p.Reasons, reasonText) }),
-		list("reason_codes", table.Text, func(p player) any { return each(p.Reasons, reasonCode) }),
+		list("reasons", table.Text, func(p player) any { return lists.Map(p.Reasons, reasonText) }),
+		list("reason_codes", table.Text, func(p player) any { return lists.Map(p.Reasons, reasonCode) }),
 		list("tags", table.Text, func(p player) any { return p.Tags }),
 		list("recommended", table.Text, func(p player) any {
-			return each(p.Recommended, func(r game.Recommendation) string { return r.Guild })
+			return lists.Map(p.Recommended, func(r game.Recommendation) string { return r.Guild })
 		}),
 	}
 	if embeddings {
@@ -60,8 +61,8 @@ func quits(bool) Table {
 		one("reason", table.Text, func(q quit) any { return q.Reason }),
 		one("next_guild", table.Text, func(q quit) any { return orNull(q.To) }),
 		one("damage_caused", table.Float, func(q quit) any { return q.Damage }),
-		list("followed", table.Text, func(q quit) any { return each(q.Followed, func(b game.Blame) string { return b.Player }) }),
-		list("blame", table.Float, func(q quit) any { return each(q.Followed, func(b game.Blame) float64 { return b.Share }) }),
+		list("followed", table.Text, func(q quit) any { return lists.Map(q.Followed, func(b game.Blame) string { return b.Player }) }),
+		list("blame", table.Float, func(q quit) any { return lists.Map(q.Followed, func(b game.Blame) float64 { return b.Share }) }),
 	})
 }
 
@@ -89,8 +90,8 @@ func recommendations(bool) Table {
 		one("guild", table.Text, func(r ranked) any { return r.Guild }),
 		one("score", table.Float, func(r ranked) any { return r.Score }),
 		one("stay_chance", table.Float, func(r ranked) any { return r.StayChance }),
-		list("reasons", table.Text, func(r ranked) any { return each(r.Reasons, reasonText) }),
-		list("reason_codes", table.Text, func(r ranked) any { return each(r.Reasons, reasonCode) }),
+		list("reasons", table.Text, func(r ranked) any { return lists.Map(r.Reasons, reasonText) }),
+		list("reason_codes", table.Text, func(r ranked) any { return lists.Map(r.Reasons, reasonCode) }),
 		list("tags", table.Text, func(r ranked) any { return r.Tags }),
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"guildgraph/internal/game"
+	"guildgraph/internal/lists"
 	"guildgraph/internal/live"
 )
 
@@ -48,7 +49,7 @@ func PlayerOf(view *live.View, p *live.Player) Player {
 	}
 	if score := p.Score; score != nil {
 		fields.Clustering, fields.WeightedDegree, fields.Tags = &score.Clustering, &score.WeightedDegree, OrEmpty(score.Tags)
-		fields.Recommended = Each(score.Recommended, func(r game.Recommendation) string { return r.Guild })
+		fields.Recommended = lists.Map(score.Recommended, func(r game.Recommendation) string { return r.Guild })
 	}
 	return Player{PlayerFields: fields, portrait: portrait}
 }

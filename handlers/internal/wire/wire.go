@@ -84,15 +84,6 @@ func OrEmpty[T any](items []T) []T {
 	return items
 }
 
-// Each returns f of each item, as a list that is never null.
-func Each[From, To any](items []From, f func(From) To) []To {
-	out := make([]To, len(items))
-	for i, item := range items {
-		out[i] = f(item)
-	}
-	return out
-}
-
 // Explanation gives reasons as the graph does: in parallel lists, strongest first.
 type Explanation struct {
 	Reasons       []string  `json:"reasons" doc:"Plain sentences, strongest first. The other reason_ lists run parallel to this."`
