@@ -3,6 +3,7 @@ package features
 import (
 	"guildgraph/internal/game"
 	"guildgraph/learn/internal/graph"
+	"guildgraph/learn/internal/scalar"
 )
 
 const (
@@ -53,16 +54,16 @@ func (v *View) sumCircle() {
 func (v *View) meet(other game.Player, pair *graph.Pair, perDay bond) {
 	c, who, w := &v.circle, &v.people[other], v.Weights(pair)
 	mate := v.guild != nil && who.guild == v.player.Guild
-	c.hostileInGuild += w.Hostile * is(mate)
+	c.hostileInGuild += w.Hostile * scalar.OneIf(mate)
 	if !pair.Friends() {
 		return
 	}
 	b := bond{w.Close * perDay.medium, w.SlowClose * perDay.slow}
 	if pair.Listed {
 		c.listed++
-		c.listedMates += is(mate)
+		c.listedMates += scalar.OneIf(mate)
 		c.intimacy += max(pair.Intimacy, 0)
-		c.intimacyInGuild += max(pair.Intimacy, 0) * is(mate)
+		c.intimacyInGuild += max(pair.Intimacy, 0) * scalar.OneIf(mate)
 		b = bond{b.medium + listedBond, b.slow + listedBond}
 	}
 	c.friends++
@@ -83,13 +84,13 @@ func (v *View) meet(other game.Player, pair *graph.Pair, perDay bond) {
 func (v *View) meetMate(other game.Player, pair *graph.Pair, b bond) {
 	c, who := &v.circle, &v.people[other]
 	c.mates++
-	c.recentMates += is(pair.Last != graph.NoDay && v.Today.Day-pair.Last < 7)
-	c.excessive += is(pair.Total > v.excessive)
+	c.recentMates += scalar.OneIf(pair.Last != graph.NoDay && v.Today.Day-pair.Last < 7)
+	c.excessive += scalar.OneIf(pair.Total > v.excessive)
 	c.inGuild += b.medium
 	c.slowInGuild += b.slow
 	c.bestMate = max(c.bestMate, b.slow)
-	c.away += b.slow * is(who.awayDays > 7)
-	c.blank += b.slow * is(who.blank)
+	c.away += b.slow * scalar.OneIf(who.awayDays > 7)
+	c.blank += b.slow * scalar.OneIf(who.blank)
 	c.rank(closeFriend{bond: b.slow})
 	if v.Players[other].Active {
 		v.mates = append(v.mates, Mate{other, b.slow})
@@ -114,8 +115,8 @@ func (v *View) meetOutsider(other game.Player, b bond) {
 	if who.left != v.player.Guild {
 		return
 	}
-	c.latelyLeft += b.slow * fade(who.leftDays, 10)
-	c.justLeft += b.slow * fade(who.leftDays, 2)
+	c.latelyLeft += b.slow * scalar.Fade(who.leftDays, 10)
+	c.justLeft += b.slow * scalar.Fade(who.leftDays, 2)
 	if who.leftDays <= 7 {
 		c.rank(closeFriend{b.slow, true})
 	}
@@ -132,7 +133,7 @@ func (c *circle) rank(f closeFriend) {
 
 func (c *circle) closestLeft() (left, of float32) {
 	for _, f := range c.closest {
-		left, of = left+is(f.left), of+is(f.bond > 0)
+		left, of = left+scalar.OneIf(f.left), of+scalar.OneIf(f.bond > 0)
 	}
 	return left, of
 }

@@ -4,11 +4,11 @@ package features
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"guildgraph/internal/game"
+	"guildgraph/learn/internal/scalar"
 )
 
 // Feature is one number about a player at the end of a day. It is NaN where
@@ -41,14 +41,10 @@ const (
 	Down = -1
 )
 
-var nan = float32(math.NaN())
-
-func isNaN(x float32) bool { return math.IsNaN(float64(x)) }
-
 // Value returns the feature for the player in view.
 func (f *Feature) Value(v *View) float32 {
 	if f.Member && v.guild == nil {
-		return nan
+		return scalar.Missing
 	}
 	return f.value(v)
 }
@@ -58,7 +54,7 @@ func (f *Feature) Value(v *View) float32 {
 func (f *Feature) Sentence(v *View) string {
 	x := f.Value(v)
 	switch {
-	case isNaN(x):
+	case scalar.IsMissing(x):
 		return ""
 	case x == 0 && f.zero != "":
 		return f.zero

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"guildgraph/learn/internal/graph"
+	"guildgraph/learn/internal/scalar"
 )
 
 // ofGuild holds the features of the player's guild, and of their place in it.
@@ -164,7 +165,7 @@ const (
 
 func (v *View) active() float32     { return float32(len(v.guild.Active)) }
 func (v *View) everIn() int         { return len(v.guild.Members) + len(v.guild.Ended) }
-func (v *View) blankMates() float32 { return v.summary.blanks - is(v.player.Blanks > 0) }
+func (v *View) blankMates() float32 { return v.summary.blanks - scalar.OneIf(v.player.Blanks > 0) }
 
 func (v *View) lossRate(speed graph.Speed) float32 {
 	return 7 * (v.Rate(v.guild.Quits, speed) + v.Rate(v.guild.Kicks, speed)) / (v.Rate(v.guild.Heads, speed) + 3)
@@ -184,7 +185,7 @@ func (v *View) sayLeavers() string {
 	for _, span := range []float32{3, 7, 14, 28} {
 		var left float32
 		for _, i := range v.guild.Ended {
-			left += is(v.DaysSince(v.Stints[i].Known) <= span)
+			left += scalar.OneIf(v.DaysSince(v.Stints[i].Known) <= span)
 		}
 		if left > 0 {
 			return fmt.Sprintf("%s left their guild in the last %s; it has %s now",

@@ -8,6 +8,7 @@ import (
 
 	"guildgraph/internal/game"
 	"guildgraph/learn/internal/graph"
+	"guildgraph/learn/internal/scalar"
 )
 
 // The first so many names of each sort become features.
@@ -108,7 +109,7 @@ func ofColumn(c int32, column string) Set {
 // encode gives a text its frequency, which lets a tree single out any common value.
 func (v *View) encode(p graph.Portrait, c int32, shares func() []map[string]float32) float32 {
 	if p.Text(c) == "" {
-		return nan
+		return scalar.Missing
 	}
 	if x := p.Number(c); !math.IsNaN(x) {
 		return float32(x)

@@ -5,6 +5,7 @@ import (
 
 	"guildgraph/internal/game"
 	"guildgraph/learn/internal/graph"
+	"guildgraph/learn/internal/scalar"
 )
 
 // settlingDays is how long a new log takes to meet the players who were
@@ -79,7 +80,7 @@ var own = Set{
 		value: func(v *View) float32 {
 			var idle float32
 			for _, z := range v.player.Zones {
-				idle += z.Amount * is(v.zones[z.Key].idle)
+				idle += z.Amount * scalar.OneIf(v.zones[z.Key].idle)
 			}
 			return ratio(idle, sum(v.player.Zones))
 		},
@@ -133,7 +134,7 @@ func when(applies bool, x float32) float32 {
 	if applies {
 		return x
 	}
-	return nan
+	return scalar.Missing
 }
 
 // age is NaN for what is older than the log, whose age would only tell the date.
@@ -154,7 +155,7 @@ func (v *View) overZones(of func(z *zoneSummary, minutes float32) float32) float
 	var total, weights float32
 	for _, share := range v.player.Zones {
 		zone := &v.zones[share.Key]
-		weight := share.Amount * (1 - 0.9*is(zone.idle))
+		weight := share.Amount * (1 - 0.9*scalar.OneIf(zone.idle))
 		total, weights = total+weight*of(zone, share.Amount), weights+weight
 	}
 	return when(weights > 0, total/weights)

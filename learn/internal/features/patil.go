@@ -5,6 +5,7 @@ import (
 
 	"guildgraph/internal/game"
 	"guildgraph/learn/internal/graph"
+	"guildgraph/learn/internal/scalar"
 )
 
 // PatilDamage returns the 18 features of Patil et al.'s table 3, in its order.
@@ -115,7 +116,7 @@ var loyalty = &Feature{
 	value: func(v *View) float32 {
 		var inGuild float32
 		for _, i := range v.player.Stints {
-			inGuild += v.Stints[i].Minutes * is(v.Stints[i].Guild == v.player.Guild)
+			inGuild += v.Stints[i].Minutes * scalar.OneIf(v.Stints[i].Guild == v.player.Guild)
 		}
 		return ratio(inGuild, v.player.TotalMinutes)
 	},
@@ -248,9 +249,9 @@ func (v *View) window() (sessions, played float32) {
 
 func (v *View) firstLevel() float32 {
 	for _, r := range v.player.Records {
-		if !isNaN(r.Level) {
+		if !scalar.IsMissing(r.Level) {
 			return r.Level
 		}
 	}
-	return nan
+	return scalar.Missing
 }

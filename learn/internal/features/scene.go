@@ -8,6 +8,7 @@ import (
 
 	"guildgraph/internal/game"
 	"guildgraph/learn/internal/graph"
+	"guildgraph/learn/internal/scalar"
 )
 
 // Scene is a day's state with the sums that many players' features share. It
@@ -79,9 +80,9 @@ func (sc *Scene) summarisePeople() {
 			switch stint := &sc.Stints[n]; {
 			case stint.Until != game.Never:
 				who.left, who.leftDays = stint.Guild, sc.DaysSince(stint.Until)
-				who.quits += is(stint.Reason == game.Left)
+				who.quits += scalar.OneIf(stint.Reason == game.Left)
 			case stint.Joined:
-				who.fresh = fade(sc.DaysSince(stint.Since), 7)
+				who.fresh = scalar.Fade(sc.DaysSince(stint.Since), 7)
 			}
 		}
 		sc.people[i] = who
@@ -109,7 +110,7 @@ func (sc *Scene) summariseZones() {
 		for _, share := range p.Zones {
 			zone, part := &sc.zones[share.Key], residence(share.Amount, played)
 			zone.players += part
-			zone.members += part * is(len(p.Stints) > 0)
+			zone.members += part * scalar.OneIf(len(p.Stints) > 0)
 			zone.quits += part * sc.people[i].hopping()
 			zone.minutes += part * daily
 		}
@@ -136,16 +137,6 @@ func sum(p graph.Profile) (total float32) {
 	}
 	return total
 }
-
-func is(b bool) float32 {
-	if b {
-		return 1
-	}
-	return 0
-}
-
-// fade returns exp(−age/scale), held above where it would round to 0.
-func fade(age, scale float32) float32 { return float32(math.Exp(-float64(min(age/scale, 40)))) }
 
 // ratio returns a/b, or 0 if there is no b.
 func ratio(a, b float32) float32 {

@@ -3,6 +3,7 @@ package features
 import (
 	"guildgraph/internal/game"
 	"guildgraph/learn/internal/graph"
+	"guildgraph/learn/internal/scalar"
 )
 
 // presentDays is how lately, in observed days, a member was seen to count as present.
@@ -27,13 +28,13 @@ func (sc *Scene) summarise(g *graph.Guild) *guildSummary {
 	var levels float32
 	for _, id := range g.Active {
 		sc.addMember(s, id)
-		if level := sc.Players[id].Level; !isNaN(level) {
+		if level := sc.Players[id].Level; !scalar.IsMissing(level) {
 			s.level, levels = s.level+level, levels+1
 		}
 	}
 	s.level /= levels
 	for _, id := range g.Members {
-		s.joined += is(sc.Stint(id).Joined)
+		s.joined += scalar.OneIf(sc.Stint(id).Joined)
 	}
 	for _, i := range g.Ended {
 		sc.addLeaver(s, &sc.Stints[i])
@@ -43,10 +44,10 @@ func (sc *Scene) summarise(g *graph.Guild) *guildSummary {
 
 func (sc *Scene) addMember(s *guildSummary, id game.Player) {
 	p, who := &sc.Players[id], &sc.people[id]
-	s.blanks += is(who.blank)
+	s.blanks += scalar.OneIf(who.blank)
 	s.fresh += who.fresh
 	s.quits += who.hopping()
-	s.present += is(who.awayDays <= presentDays)
+	s.present += scalar.OneIf(who.awayDays <= presentDays)
 	s.minutes += sc.Rate(p.Minutes, graph.Medium)
 	s.attacked += sc.Rate(p.Attacked, graph.Fast)
 	s.social += p.Social[graph.Medium]
@@ -61,13 +62,13 @@ func (sc *Scene) addMember(s *guildSummary, id game.Player) {
 }
 
 func (sc *Scene) addLeaver(s *guildSummary, stint *graph.Stint) {
-	s.joined += is(stint.Joined)
-	s.joinedLeft += is(stint.Joined && stint.Reason == game.Left)
+	s.joined += scalar.OneIf(stint.Joined)
+	s.joinedLeft += scalar.OneIf(stint.Joined && stint.Reason == game.Left)
 	observed := sc.ObservedSince(stint.Known)
-	s.justLeft += fade(observed, 2)
-	s.latelyLeft += fade(observed, 10)
+	s.justLeft += scalar.Fade(observed, 2)
+	s.latelyLeft += scalar.Fade(observed, 10)
 	if p := &sc.Players[stint.Player]; p.Guild != stint.Guild {
-		s.lostMinutes += fade(sc.DaysSince(stint.Known), 7) * sc.Rate(p.Minutes, graph.Slow)
+		s.lostMinutes += scalar.Fade(sc.DaysSince(stint.Known), 7) * sc.Rate(p.Minutes, graph.Slow)
 	}
 }
 

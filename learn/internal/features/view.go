@@ -3,6 +3,7 @@ package features
 import (
 	"guildgraph/internal/game"
 	"guildgraph/learn/internal/graph"
+	"guildgraph/learn/internal/scalar"
 )
 
 // View is one player in a scene. Each goroutine needs its own.
@@ -55,7 +56,7 @@ func (v *View) sumRelations() {
 			r := &v.relations[c.Relation]
 			r.sent += c.Sent
 			r.received += c.Received
-			r.inGuild += (c.Sent + c.Received) * is(v.Guildmates(v.id, c.Other))
+			r.inGuild += (c.Sent + c.Received) * scalar.OneIf(v.Guildmates(v.id, c.Other))
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"guildgraph/internal/game"
+	"guildgraph/learn/internal/scalar"
 )
 
 func TestAPlainSearchGivesTheStoredList(t *testing.T) {
@@ -128,7 +129,7 @@ func TestANewGuildReachesItsShareOfLists(t *testing.T) {
 	shown := 0
 	for _, p := range w.results.Players[:400] {
 		r := find(w.ask(t, game.GuildSearch{Player: p.ID}).Guilds, "brand new")
-		shown += int(is(slices.ContainsFunc(r.Reasons, func(r game.Reason) bool { return r.Code == "new_guild" })))
+		shown += int(scalar.OneIf(slices.ContainsFunc(r.Reasons, func(r game.Reason) bool { return r.Code == "new_guild" })))
 	}
 	// A fifth of 400, give or take three standard deviations.
 	if shown < 56 || shown > 104 {
@@ -146,7 +147,7 @@ func TestLastingOrdersByJoiningAndStaying(t *testing.T) {
 				t.Fatalf("%+v comes after %+v", list[i], list[i-1])
 			}
 		}
-		reordered += int(is(!slices.Equal(guildsOf(list), guildsOf(p.Recommended[:len(list)]))))
+		reordered += int(scalar.OneIf(!slices.Equal(guildsOf(list), guildsOf(p.Recommended[:len(list)]))))
 	}
 	if reordered == 0 {
 		t.Error("no list changed its order")

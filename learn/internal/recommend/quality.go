@@ -9,6 +9,7 @@ import (
 
 	"guildgraph/internal/game"
 	"guildgraph/learn/internal/metrics"
+	"guildgraph/learn/internal/scalar"
 	"guildgraph/learn/internal/trees"
 )
 
@@ -146,7 +147,7 @@ func (f *fitted) stayQuality(ctx context.Context) (game.ModelQuality, error) {
 	for _, e := range c.taught(func(e example) bool { return e.daysLeft <= days && e.daysLeft%horizon == 0 }) {
 		if lasted, settled := e.outcome(f.Cutoff); settled {
 			stays.add(e.player, lasted, s.chance(c.rows.Row(e.chosen)), e.ruleStay)
-			q.Cases, q.Positives = q.Cases+1, q.Positives+int(is(lasted))
+			q.Cases, q.Positives = q.Cases+1, q.Positives+int(scalar.OneIf(lasted))
 		}
 	}
 	if q.Positives > 0 && q.Positives < q.Cases {

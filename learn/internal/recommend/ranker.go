@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"guildgraph/internal/game"
+	"guildgraph/learn/internal/scalar"
 	"guildgraph/learn/internal/trees"
 )
 
@@ -91,7 +92,7 @@ func (c *course) rivals(choices []choice, l *linear) (trees.Matrix, trees.Task) 
 				}
 			}
 			kept, task.Groups = append(kept, int32(ch.lo+i)), append(task.Groups, int32(group))
-			task.Labels, task.Weights = append(task.Labels, is(chosen)), append(task.Weights, float32(ch.weight))
+			task.Labels, task.Weights = append(task.Labels, scalar.OneIf(chosen)), append(task.Weights, float32(ch.weight))
 			task.Offsets = append(task.Offsets, float32(scores[i]))
 		}
 	}
@@ -106,11 +107,4 @@ func bestFirst(scores []float64) []int {
 	}
 	slices.SortFunc(order, func(i, j int) int { return cmp.Or(cmp.Compare(scores[j], scores[i]), i-j) })
 	return order
-}
-
-func is(b bool) float32 {
-	if b {
-		return 1
-	}
-	return 0
 }

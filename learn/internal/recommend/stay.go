@@ -7,6 +7,7 @@ import (
 
 	"guildgraph/internal/game"
 	"guildgraph/learn/internal/recommend/match"
+	"guildgraph/learn/internal/scalar"
 	"guildgraph/learn/internal/trees"
 )
 
@@ -46,7 +47,7 @@ func (c *course) fitStayer(ctx context.Context, by game.Time) (*stayer, error) {
 	var weights [2]float64
 	for _, e := range c.taught(func(e example) bool { return e.at < by }) {
 		lasted, weight := match.Outcome(e.at, e.ended, by)
-		i := int(is(lasted))
+		i := int(scalar.OneIf(lasted))
 		e.weight *= float64(weight)
 		outcomes[i], weights[i] = append(outcomes[i], e), weights[i]+e.weight
 	}

@@ -5,12 +5,12 @@ package match
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"guildgraph/internal/game"
 	"guildgraph/learn/internal/graph"
 	"guildgraph/learn/internal/recommend/guildnet"
+	"guildgraph/learn/internal/scalar"
 )
 
 // StayDays is how long a player must remain for a join to have lasted.
@@ -92,7 +92,7 @@ func seat(s *graph.State, p game.Player) Seat {
 		if stint := &s.Stints[i]; stint.Until != game.Never {
 			seat.Left = stint.Guild
 		} else if stint.Joined {
-			seat.Fresh = fade(s.DaysSince(stint.Since), 7)
+			seat.Fresh = scalar.Fade(s.DaysSince(stint.Since), 7)
 		}
 	}
 	return seat
@@ -129,11 +129,11 @@ func (b *Board) countStints(s *graph.State) {
 		}
 		g.SinceJoin = min(g.SinceJoin, age)
 		if stint.From != game.NoGuild {
-			b.Guilds[stint.From].Outflow = add(b.Guilds[stint.From].Outflow, int32(stint.Guild), fade(age, 14))
+			b.Guilds[stint.From].Outflow = add(b.Guilds[stint.From].Outflow, int32(stint.Guild), scalar.Fade(age, 14))
 		}
 		lasted, weight := Outcome(stint.Since, stint.Known, s.Now)
-		joined[stint.Guild], stayed[stint.Guild] = joined[stint.Guild]+weight, stayed[stint.Guild]+weight*is(lasted)
-		allJoined, allStayed = allJoined+weight, allStayed+weight*is(lasted)
+		joined[stint.Guild], stayed[stint.Guild] = joined[stint.Guild]+weight, stayed[stint.Guild]+weight*scalar.OneIf(lasted)
+		allJoined, allStayed = allJoined+weight, allStayed+weight*scalar.OneIf(lasted)
 	}
 	b.Stays = allStayed / allJoined
 	const prior = 10 // Joins' worth of the server's own share.
@@ -156,7 +156,7 @@ const recruitDays = 14
 // recruitWeight says how much a stint shows whom a guild takes in now. A first
 // sighting shows it too, once the log is old enough to have met the regulars.
 func recruitWeight(s *graph.State, stint *graph.Stint) float32 {
-	weight := fade(s.DaysSince(stint.Since), recruitDays)
+	weight := scalar.Fade(s.DaysSince(stint.Since), recruitDays)
 	if stint.Joined {
 		return weight
 	}
@@ -189,17 +189,3 @@ func add(p graph.Profile, key int32, amount float32) graph.Profile {
 	}
 	return append(p, graph.Share{Key: key, Amount: amount})
 }
-
-// fade returns exp(−age/scale).
-func fade(age, scale float32) float32 { return float32(math.Exp(-float64(min(age/scale, 40)))) }
-
-func is(b bool) float32 {
-	if b {
-		return 1
-	}
-	return 0
-}
-
-var nan = float32(math.NaN())
-
-func isNaN(x float32) bool { return math.IsNaN(float64(x)) }

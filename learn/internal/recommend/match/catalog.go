@@ -7,6 +7,7 @@ import (
 	"guildgraph/internal/game"
 	"guildgraph/learn/internal/graph"
 	"guildgraph/learn/internal/recommend/guildnet"
+	"guildgraph/learn/internal/scalar"
 )
 
 var guildFeatures = Set{
@@ -84,7 +85,7 @@ var guildFeatures = Set{
 
 // A player's own features are the same for every guild. The trees use them to weigh the others.
 var playerFeatures = Set{
-	{Name: "in_guild", Formula: "1 if the player is in a guild", value: func(v *View) float32 { return is(v.seeker.Guild != game.NoGuild) }},
+	{Name: "in_guild", Formula: "1 if the player is in a guild", value: func(v *View) float32 { return scalar.OneIf(v.seeker.Guild != game.NoGuild) }},
 	{Name: "past_guilds", Formula: "the guilds that they have left", floor: 1, value: func(v *View) float32 { return float32(len(v.seeker.Past)) }},
 	{Name: "player_age", Formula: "days since they were first seen", floor: 1, value: func(v *View) float32 { return v.seeker.Age }},
 	{Name: "settled", Formula: "days since they last moved", floor: 1, value: func(v *View) float32 { return v.seeker.Settled }},
@@ -220,8 +221,8 @@ func traitFeatures(i int, c guildnet.Column) Set {
 	}
 	f.value = func(v *View) float32 {
 		switch own, theirs := v.seeker.Traits[i], v.guild.Members.Traits; {
-		case isNaN(own) || theirs == nil:
-			return nan
+		case scalar.IsMissing(own) || theirs == nil:
+			return scalar.Missing
 		case c.Numeric():
 			return abs(own - theirs[i][0])
 		default:
@@ -240,7 +241,7 @@ func guildTraitFeatures(i int, c guildnet.Column) (set Set) {
 	for place, value := range c.Values[:min(len(c.Values), mostValues)] {
 		set = append(set, Feature{
 			Name: "guild_" + c.Name + "=" + value, Formula: "1 if its own portrait has this value",
-			value: func(v *View) float32 { return is(v.guild.Traits[i] == float32(place)) },
+			value: func(v *View) float32 { return scalar.OneIf(v.guild.Traits[i] == float32(place)) },
 		})
 	}
 	return set

@@ -7,6 +7,7 @@ import (
 	"guildgraph/internal/game"
 	"guildgraph/learn/internal/graph"
 	"guildgraph/learn/internal/recommend/guildnet"
+	"guildgraph/learn/internal/scalar"
 )
 
 // Zones and activities share this many keys, however many a game names.
@@ -82,7 +83,7 @@ func (c *Crowd) lift(h *Habits, habit int) float32 {
 type mean struct{ sum, weight float32 }
 
 func (m *mean) add(x, weight float32) {
-	if !isNaN(x) {
+	if !scalar.IsMissing(x) {
 		m.sum, m.weight = m.sum+x*weight, m.weight+weight
 	}
 }
@@ -116,9 +117,9 @@ func (t *tally) add(p *Person, e *guildnet.Encoder, weight float32) {
 	for i, x := range p.Traits {
 		if e.PlayerColumns[i].Numeric() {
 			t.traits[i][0].add(x, weight)
-		} else if !isNaN(x) {
+		} else if !scalar.IsMissing(x) {
 			for value := range t.traits[i] {
-				t.traits[i][value].add(is(value == int(x)), weight)
+				t.traits[i][value].add(scalar.OneIf(value == int(x)), weight)
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"guildgraph/internal/game"
 	"guildgraph/learn/internal/graph"
 	"guildgraph/learn/internal/recommend/guildnet"
+	"guildgraph/learn/internal/scalar"
 )
 
 // Feature is one number about a player and a guild. It is NaN where it is unknown.
@@ -121,7 +122,7 @@ func (f *Feature) Value(v *View) float32 { return f.value(v) }
 
 // Sentence puts a value of the feature as a reason to join, or returns "" if it is none.
 func (f *Feature) Sentence(x float32) string {
-	if f.say == nil || isNaN(x) {
+	if f.say == nil || scalar.IsMissing(x) {
 		return ""
 	}
 	return f.say(x)

@@ -5,6 +5,7 @@ import (
 
 	"guildgraph/internal/game"
 	"guildgraph/learn/internal/graph"
+	"guildgraph/learn/internal/scalar"
 )
 
 // Place is where a player is, some time after a board was made.
@@ -22,7 +23,7 @@ func (b *Board) After(places []Place, guilds int, level func(game.Player) float3
 	next := *b
 	next.Guilds, next.Seats = slices.Clone(b.Guilds), slices.Clone(b.Seats)
 	for len(next.Guilds) < guilds {
-		unknown := Crowd{Level: nan, Minutes: nan, Social: nan}
+		unknown := Crowd{Level: scalar.Missing, Minutes: scalar.Missing, Social: scalar.Missing}
 		next.Guilds = append(next.Guilds, Guild{Stays: b.Stays, Members: unknown, Recruits: unknown})
 	}
 	for len(next.Seats) < len(places) {
@@ -53,9 +54,9 @@ func (b *Board) After(places []Place, guilds int, level func(game.Player) float3
 func (b *Board) move(seat *Seat, to game.Guild) {
 	if seat.Guild != game.NoGuild {
 		from := &b.Guilds[seat.Guild]
-		from.Size, from.Active, seat.Left = from.Size-1, from.Active-is(seat.Active), seat.Guild
+		from.Size, from.Active, seat.Left = from.Size-1, from.Active-scalar.OneIf(seat.Active), seat.Guild
 	}
-	seat.Guild, seat.Fresh, seat.Active = to, is(to != game.NoGuild), true
+	seat.Guild, seat.Fresh, seat.Active = to, scalar.OneIf(to != game.NoGuild), true
 	if to == game.NoGuild {
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"guildgraph/internal/game"
 	"guildgraph/learn/internal/graph"
 	"guildgraph/learn/internal/recommend/guildnet"
+	"guildgraph/learn/internal/scalar"
 )
 
 // Person is what a player is like, apart from whom they know.
@@ -33,7 +34,7 @@ func Traits(columns []guildnet.Column, p graph.Portrait) []float32 {
 		if c := &columns[i]; c.Numeric() {
 			traits[i] = c.Standard(p)
 		} else if traits[i] = float32(slices.Index(c.Values, p.Text(c.Index))); traits[i] < 0 {
-			traits[i] = nan
+			traits[i] = scalar.Missing
 		}
 	}
 	return traits
@@ -81,7 +82,7 @@ const listedWeight = 1
 
 func friend(s *graph.State, link graph.Link) Friend {
 	pair := s.Pair(link)
-	w, perDay, listed := s.Weights(pair), s.PerDay(graph.Medium), listedWeight*is(pair.Listed)
+	w, perDay, listed := s.Weights(pair), s.PerDay(graph.Medium), listedWeight*scalar.OneIf(pair.Listed)
 	f := Friend{
 		Player: link.Other, Close: coarse(w.Close*perDay + listed), Slow: coarse(w.SlowClose*s.PerDay(graph.Slow) + listed),
 		Minutes: coarse(w.Minutes * perDay), Hostile: coarse(w.Hostile * perDay),
@@ -112,7 +113,7 @@ func (sc *Scout) Seeker(id game.Player) Seeker {
 	k := Seeker{
 		Person: person(s, p, sc.encoder), Guild: p.Guild, Blanks: float32(p.Blanks),
 		Age:  s.DaysSince(min(p.FirstSeen, s.Now)),
-		Away: s.DaysSince(max(p.LastSeen, s.Past()[0].Start)), Settled: nan,
+		Away: s.DaysSince(max(p.LastSeen, s.Past()[0].Start)), Settled: scalar.Missing,
 	}
 	k.Portrait = slices.Clone(k.Portrait)
 	for _, i := range p.Stints {
@@ -129,7 +130,7 @@ func (sc *Scout) Seeker(id game.Player) Seeker {
 
 // Stranger returns a seeker of whom nothing is known.
 func Stranger(e *guildnet.Encoder) Seeker {
-	return Seeker{Person: Person{Level: nan, Minutes: nan, Social: nan, Traits: Traits(e.PlayerColumns, nil)}, Guild: game.NoGuild, Settled: nan}
+	return Seeker{Person: Person{Level: scalar.Missing, Minutes: scalar.Missing, Social: scalar.Missing, Traits: Traits(e.PlayerColumns, nil)}, Guild: game.NoGuild, Settled: scalar.Missing}
 }
 
 func (sc *Scout) friends(id game.Player) ([]Friend, []Acquaintances) {
@@ -147,7 +148,7 @@ func (sc *Scout) friends(id game.Player) ([]Friend, []Acquaintances) {
 	}
 	// A guildmate says nothing of other guilds until they leave, so they give way first.
 	closest := strongest(friends, mostFriends, func(f *Friend) float32 {
-		return (f.Close + f.Slow + f.Hostile/8) / (1 + 3*is(s.Guildmates(id, f.Player)))
+		return (f.Close + f.Slow + f.Hostile/8) / (1 + 3*scalar.OneIf(s.Guildmates(id, f.Player)))
 	})
 	return closest, sc.acquaintances(friends, closest)
 }
@@ -165,7 +166,7 @@ func (sc *Scout) acquaintances(all, closest []Friend) (sums []Acquaintances) {
 				i, places[g], sums = len(sums), len(sums), append(sums, Acquaintances{Guild: g})
 			}
 			a := &sums[i]
-			*a = Acquaintances{g, a.Count + is(f.Slow > 0), a.Close + f.Close, a.Slow + f.Slow, a.Recent + f.Recent, a.Minutes + f.Minutes, a.Hostile + f.Hostile}
+			*a = Acquaintances{g, a.Count + scalar.OneIf(f.Slow > 0), a.Close + f.Close, a.Slow + f.Slow, a.Recent + f.Recent, a.Minutes + f.Minutes, a.Hostile + f.Hostile}
 		}
 	}
 	return strongest(sums, mostAcquaintances, func(a *Acquaintances) float32 { return a.Minutes + a.Hostile/8 })
@@ -193,7 +194,7 @@ func strongest[T any](items []T, n int, strength func(*T) float32) []T {
 	bar := slices.SortedFunc(slices.Values(strengths), cmp.Compare)[len(items)-n]
 	kept, ties := make([]T, 0, n), n
 	for _, x := range strengths {
-		ties -= int(is(x > bar))
+		ties -= int(scalar.OneIf(x > bar))
 	}
 	for i, x := range strengths {
 		if x == bar {

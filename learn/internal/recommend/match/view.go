@@ -6,6 +6,7 @@ import (
 
 	"guildgraph/internal/game"
 	"guildgraph/learn/internal/graph"
+	"guildgraph/learn/internal/scalar"
 )
 
 // MostCandidates is how many guilds the costly models see for one player.
@@ -97,12 +98,12 @@ func (b *bond) meet(a *Acquaintances) {
 }
 
 func (b *bond) befriend(f *Friend, seat *Seat, home game.Guild, bestFriend float32) {
-	b.meet(&Acquaintances{seat.Guild, is(f.Slow > 0), f.Close, f.Slow, f.Recent, f.Minutes, f.Hostile})
+	b.meet(&Acquaintances{seat.Guild, scalar.OneIf(f.Slow > 0), f.Close, f.Slow, f.Recent, f.Minutes, f.Hostile})
 	b.best = max(b.best, f.Slow)
-	b.closeFriends += is(f.Intimacy > 0 || f.Close >= bestFriend)
+	b.closeFriends += scalar.OneIf(f.Intimacy > 0 || f.Close >= bestFriend)
 	b.fresh += f.Close * seat.Fresh
-	b.exMates += f.Slow * is(home != game.NoGuild && seat.Left == home)
-	b.listed += is(f.Intimacy > 0)
+	b.exMates += f.Slow * scalar.OneIf(home != game.NoGuild && seat.Left == home)
+	b.listed += scalar.OneIf(f.Intimacy > 0)
 	b.intimacy += f.Intimacy
 }
 
