@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"guildgraph/cypher"
 	"guildgraph/internal/game"
@@ -61,7 +60,7 @@ func (s *Store) argument(ctx context.Context, server game.Server, p cypher.Param
 	case "list":
 		return lists.Map(strings.Split(strings.ToLower(text), ","), strings.TrimSpace), nil
 	case "date":
-		if day, err := game.ParseDay(cmp.Or(text, lastDay(server).String())); err == nil {
+		if day, err := game.ParseDay(cmp.Or(text, server.LastDay().String())); err == nil {
 			return day.String(), nil
 		}
 		want = "a date such as 2025-01-31"
@@ -91,9 +90,4 @@ func (s *Store) subject(ctx context.Context, server, what, id string) (any, erro
 		return nil, game.Errorf(game.ErrNotFound, "server %q has no %s %.200q", server, what, id)
 	}
 	return nil, nil
-}
-
-func lastDay(server game.Server) game.Day {
-	calendar, _ := server.Rules.Calendar() // Checked when they were pinned; the zero calendar is UTC.
-	return calendar.Day(game.TimeOf(cmp.Or(server.CompleteUntil, time.Now())) - 1)
 }

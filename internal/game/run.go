@@ -1,6 +1,7 @@
 package game
 
 import (
+	"cmp"
 	"encoding/json"
 	"time"
 )
@@ -50,4 +51,10 @@ type Server struct {
 	// Syncing says that the graph is still catching up with that revision.
 	Syncing    bool   `json:"syncing"`
 	CurrentRun string `json:"current_run,omitempty"`
+}
+
+// LastDay returns the last day of the server's complete logs, or today if it has none.
+func (s Server) LastDay() Day {
+	calendar, _ := s.Rules.Calendar() // Checked when they were pinned; the zero calendar is UTC.
+	return calendar.Day(TimeOf(cmp.Or(s.CompleteUntil, time.Now())) - 1)
 }

@@ -46,7 +46,7 @@ type playCache struct {
 
 // Habits sums the play of the chosen players.
 func (h *Hub) Habits(ctx context.Context, server game.Server, chosen func(player string) bool) (Habits, error) {
-	last := LastDay(server)
+	last := server.LastDay()
 	habits := Habits{From: last - HabitDays + 1, To: last, TimeZone: server.Rules.TimeZone, GameplayBy: "zone", Gameplay: []Pastime{}}
 	s, ok := h.seats.Load(server.Name)
 	if !ok || server.CompleteUntil.IsZero() {
@@ -59,12 +59,6 @@ func (h *Hub) Habits(ctx context.Context, server game.Server, chosen func(player
 		habits.sum(history, chosen)
 	}
 	return habits, err
-}
-
-// LastDay returns the last day of a server's complete logs, or today if it has none.
-func LastDay(server game.Server) game.Day {
-	calendar, _ := server.Rules.Calendar() // Checked when they were pinned; the zero calendar is UTC.
-	return calendar.Day(game.TimeOf(cmp.Or(server.CompleteUntil, time.Now())) - 1)
 }
 
 func (c *playCache) get(until time.Time, load func() (*game.History, error)) (*game.History, error) {

@@ -111,5 +111,5 @@ type NetworkQuery struct {
 
 // From returns the first day that counts.
 func (q NetworkQuery) From(view *live.View) game.Day {
-	return live.LastDay(view.Server) - game.Day(q.Days) + 1
+	return view.Server.LastDay() - game.Day(q.Days) + 1
 }
