@@ -96,7 +96,7 @@ func (a *app) history(ctx context.Context, before *game.Day) (*game.History, err
 	if _, err := a.connect(ctx); err != nil {
 		return nil, err
 	}
-	pipeline.SpareMemory()
+	pipeline.SpareMemory() // For the rest of the command.
 	h, _, err := a.store.Load(ctx, a.config.Server, before)
 	return h, err
 }

@@ -61,7 +61,6 @@ func (a *app) runServers(ctx context.Context, all, remote bool, request pipeline
 	if err != nil {
 		return err
 	}
-	pipeline.SpareMemory()
 	runner := a.pipeline.Run
 	if remote {
 		client, err := a.temporal(ctx, slog.New(slog.DiscardHandler))

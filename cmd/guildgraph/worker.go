@@ -9,7 +9,6 @@ import (
 
 	"guildgraph/config"
 	"guildgraph/internal/logbook"
-	"guildgraph/internal/pipeline"
 	"guildgraph/internal/worker"
 )
 
@@ -43,7 +42,6 @@ func (a *app) work(ctx context.Context) error {
 	}
 	defer client.Close()
 	a.status.Clear()
-	pipeline.SpareMemory()
 	return client.Work(ctx)
 }
 

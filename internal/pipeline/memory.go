@@ -19,11 +19,29 @@ const (
 	runBytesPerRow = 200
 )
 
-// SpareMemory has the collector run twice as often, unless GOGC is set. That is
-// cheap for a process that only trains, whose arrays hold no pointers.
-func SpareMemory() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
+// sparing counts those who have asked to SpareMemory, since the collector is the whole process's.
+var sparing struct {
+	sync.Mutex
+	callers, usualPercent int
+}
+
+// SpareMemory has the collector run twice as often until done is called, unless
+// GOGC is set. That is cheap for training, whose arrays hold no pointers.
+func SpareMemory() (done func()) {
+	if os.Getenv("GOGC") != "" {
+		return func() {}
+	}
+	sparing.Lock()
+	defer sparing.Unlock()
+	if sparing.callers++; sparing.callers == 1 {
+		sparing.usualPercent = debug.SetGCPercent(50)
+	}
+	return func() {
+		sparing.Lock()
+		defer sparing.Unlock()
+		if sparing.callers--; sparing.callers == 0 {
+			debug.SetGCPercent(sparing.usualPercent)
+		}
 	}
 }
 
@@ -50,5 +68,9 @@ func (b *memoryBudget) reserve(ctx context.Context, megabytes int64, server game
 	if err := b.free.Acquire(ctx, need); err != nil {
 		return nil, err
 	}
-	return func() { b.free.Release(need) }, nil
+	done := SpareMemory() // The sizes above count on it.
+	return func() {
+		done()
+		b.free.Release(need)
+	}, nil
 }
