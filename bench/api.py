@@ -21,7 +21,8 @@ from pathlib import Path
 from typing import Any
 
 TARGETS = {"risk": 0.7, "recommendations": 0.5}
-ROUNDS, SECONDS = 5, 1
+# Long enough to take in several collections of the service's garbage.
+ROUNDS, SECONDS = 15, 2
 MEMORY_GROWTH = 1.1
 
 

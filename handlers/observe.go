@@ -3,7 +3,6 @@ package handlers
 import (
 	"crypto/rand"
 	"fmt"
-	"log/slog"
 	"net/http"
 	"net/url"
 	"runtime/debug"
@@ -51,30 +50,13 @@ func (s *service) observe(c *gin.Context) {
 		took := time.Since(began)
 		s.metrics.count(c.Request.Method, c.FullPath(), c.Writer.Status(), took)
 		if s.settings.LogRequests {
-			s.logRequest(c, id, began, took)
+			s.requests.add(&requestLine{
+				began: began, took: took, status: c.Writer.Status(),
+				id: id, method: c.Request.Method, route: c.FullPath(), server: c.Param("server"), key: header.Get(keyIDHeader),
+			})
 		}
 	}()
 	c.Next()
-}
-
-// logRequest gives the route and not the path, so that the log holds no player's id and no stray secret.
-func (s *service) logRequest(c *gin.Context, id string, began time.Time, took time.Duration) {
-	ctx, handler := c.Request.Context(), s.log.Handler()
-	if !handler.Enabled(ctx, slog.LevelInfo) {
-		return
-	}
-	record := slog.NewRecord(began, slog.LevelInfo, "request", 0)
-	record.AddAttrs(
-		slog.String("request_id", id), slog.String("method", c.Request.Method), slog.String("route", c.FullPath()),
-		slog.Int("status", c.Writer.Status()), slog.Int64("micros", took.Microseconds()),
-	)
-	if server := c.Param("server"); server != "" {
-		record.AddAttrs(slog.String("server", server))
-	}
-	if key := c.Writer.Header().Get(keyIDHeader); key != "" {
-		record.AddAttrs(slog.String("key", key))
-	}
-	_ = handler.Handle(ctx, record) // A log that cannot be written must not fail requests.
 }
 
 // unescapeParams finishes what Gin leaves undone when it routes by the raw path.

@@ -109,8 +109,11 @@ func (s *service) advise(view *live.View, search game.GuildSearch) (*adviceAnswe
 		Model: wire.OrNull(advice.Model), Fallback: wire.OrNull(advice.Fallback),
 		Recommended: lists.Map(advice.Guilds, func(r game.Recommendation) string { return r.Guild }),
 		Guilds: lists.Map(advice.Guilds, func(r game.Recommendation) guildCard {
-			g := view.Standing.Guilds[r.Guild]
-			return guildCard{r.Guild, g.Portrait[game.AttrName], g.Size, wire.FitOf(r)}
+			card := guildCard{ID: r.Guild, Fit: wire.FitOf(r)}
+			if g := view.Guild(r.Guild); g != nil {
+				card.Name, card.Size = g.Name, g.Size
+			}
+			return card
 		}),
 	}, nil
 }

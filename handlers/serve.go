@@ -49,6 +49,7 @@ type service struct {
 	loopback bool
 	limiter  *access.Limiter
 	metrics  *metrics
+	requests *requestLog
 	queries  chan struct{}
 	syncs    chan struct{}
 	jobs     *jobs
@@ -60,7 +61,7 @@ func Serve(ctx context.Context, p *pipeline.Pipeline, log *slog.Logger, ready fu
 	if err := checkArms(p.Config.Experiments); err != nil {
 		return err
 	}
-	hub, err := live.New(ctx, p.Store, p.Config.Serve.Servers, log)
+	hub, err := live.New(ctx, p.Store, p.Config.Serve.Servers, prepareRisk, log)
 	if err != nil {
 		return err
 	}
@@ -72,9 +73,10 @@ func Serve(ctx context.Context, p *pipeline.Pipeline, log *slog.Logger, ready fu
 
 	s := &service{
 		pipeline: p, store: p.Store, settings: p.Config.Serve, hub: hub, log: log,
-		limiter: access.NewLimiter(p.Config.Serve.RateLimit), metrics: newMetrics(hub),
+		limiter: access.NewLimiter(p.Config.Serve.RateLimit), metrics: newMetrics(hub), requests: &requestLog{handler: log.Handler()},
 		queries: make(chan struct{}, queriesAtOnce), syncs: make(chan struct{}, syncsAtOnce), jobs: newJobs(background, &work),
 	}
+	defer s.requests.flush()
 	server, err := s.httpServer()
 	if err != nil {
 		return err

@@ -41,6 +41,24 @@ func TestARunFromAnotherProcessIsSwappedInWhole(t *testing.T) {
 	eventually(t, "run 1 again", func() bool { return s.get("~/players/ann/risk").at("quit_risk") == 0.5 })
 }
 
+func TestRiskShowsAMoveWithoutANewRun(t *testing.T) {
+	s := newSite(t, neotest.Connection(t)).village().start()
+	sameAsInBulk := func() {
+		t.Helper()
+		for _, id := range []string{"ann", "bob", "dan", "old"} {
+			alone := s.get("~/players/" + id + "/risk").has().text
+			if bulk := s.post("~/risk", `{"ids": ["`+id+`"]}`).has().text; bulk != strings.Replace(alone[:len(alone)-1], `"id"`, `"items":[{"id"`, 1)+"]}\n" {
+				t.Errorf("alone %s\nin bulk %s", alone, bulk)
+			}
+		}
+	}
+	sameAsInBulk()
+	s.post("~/logs", "time,player,guild,event\n2024-03-08T01:00:00Z,ann,red,leave\n2024-03-08T01:00:00Z,dan,blue,join\n").has()
+	s.get("~/players/ann/risk").has("guild", "null", "guild_at_cutoff", `"red"`, "quit_risk", "0.5", "run", `"1"`)
+	s.get("~/players/dan/risk").has("guild", `"blue"`, "guild_at_cutoff", "null", "status", `"no_guild"`)
+	sameAsInBulk()
+}
+
 func TestLogsOverHTTP(t *testing.T) {
 	s := newSite(t, neotest.Connection(t))
 	s.pipeline.Config.Serve.MaxLogBytes = 1000

@@ -13,8 +13,8 @@ import (
 )
 
 // shortcut answers the plainest form of a route about a player, without
-// reflection. If it fails, the route's own handler says why.
-type shortcut func(*live.View, *live.Player, wire.Object) (wire.Object, error)
+// reflection. It may build the body in spare. If it fails, the route's own handler says why.
+type shortcut func(view *live.View, p *live.Player, spare []byte) (body []byte, err error)
 
 var jsonType = []string{"application/json"}
 
@@ -30,11 +30,10 @@ func (s *service) take(c *gin.Context, short shortcut) bool {
 	buffer := buffers.Get().(*bytes.Buffer)
 	defer release(buffer)
 	buffer.Grow(8 << 10)
-	body, err := short(view, p, append(buffer.AvailableBuffer(), '{'))
+	body, err := short(view, p, buffer.AvailableBuffer())
 	if err != nil {
 		return false
 	}
-	body = append(body, '}', '\n')
 	header := c.Writer.Header()
 	header["Content-Type"], header["Content-Length"] = jsonType, []string{strconv.Itoa(len(body))}
 	c.Status(http.StatusOK)
@@ -42,17 +41,30 @@ func (s *service) take(c *gin.Context, short shortcut) bool {
 	return true
 }
 
-func riskShortcut(view *live.View, p *live.Player, o wire.Object) (wire.Object, error) {
-	answer := riskOf(view, p)
-	return answer.appendFields(o), nil
+func riskShortcut(view *live.View, p *live.Player, spare []byte) ([]byte, error) {
+	if p.Score != nil && p.Score.Guild == p.Guild {
+		return p.Prepared, nil
+	}
+	return appendRisk(spare, view, p), nil
 }
 
-func (s *service) adviceShortcut(view *live.View, p *live.Player, o wire.Object) (wire.Object, error) {
+// prepareRisk encodes the answer that holds for as long as a player stays where the run found them.
+func prepareRisk(run *live.Run, score *game.PlayerScore) []byte {
+	unmoved := &live.Player{ID: score.ID, PlayerStanding: game.PlayerStanding{Guild: score.Guild}, Score: score}
+	return bytes.Clone(appendRisk(make([]byte, 0, 1<<10), &live.View{Roll: &live.Roll{Run: run}}, unmoved))
+}
+
+func appendRisk(body []byte, view *live.View, p *live.Player) []byte {
+	answer := riskOf(view, p)
+	return append(answer.appendFields(append(body, '{')), '}', '\n')
+}
+
+func (s *service) adviceShortcut(view *live.View, p *live.Player, spare []byte) ([]byte, error) {
 	answer, err := s.advise(view, game.GuildSearch{Player: p.ID})
 	if err != nil {
 		return nil, err
 	}
-	return answer.appendFields(o), nil
+	return append(answer.appendFields(append(spare, '{')), '}', '\n'), nil
 }
 
 func (a *riskAnswer) appendFields(o wire.Object) wire.Object {

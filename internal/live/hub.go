@@ -30,9 +30,10 @@ var ErrNotLoaded = game.Errorf(game.ErrUnavailable, "this server is not loaded y
 
 // Hub holds the current View of each server. It is safe for concurrent use.
 type Hub struct {
-	store *graphsync.Store
-	log   *slog.Logger
-	only  []string
+	store   *graphsync.Store
+	log     *slog.Logger
+	only    []string
+	prepare Prepare
 
 	seats sync.Map // Server name to *seat.
 	keys  atomic.Pointer[access.Keyring]
@@ -47,8 +48,8 @@ type Hub struct {
 
 // New returns a hub for some servers, or with none for all. It has the keys at
 // once, and the servers when Follow has loaded them.
-func New(ctx context.Context, store *graphsync.Store, only []string, log *slog.Logger) (*Hub, error) {
-	h := &Hub{store: store, log: log, only: only, loads: make(chan struct{}, loadsAtOnce)}
+func New(ctx context.Context, store *graphsync.Store, only []string, prepare Prepare, log *slog.Logger) (*Hub, error) {
+	h := &Hub{store: store, log: log, only: only, prepare: prepare, loads: make(chan struct{}, loadsAtOnce)}
 	h.link.open()
 	return h, h.loadKeys(ctx)
 }

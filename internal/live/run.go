@@ -24,7 +24,13 @@ type Run struct {
 	cascades *learn.Cascades
 	// storedAdvice names what made the stored recommendations.
 	storedAdvice game.Advice
+	// prepared runs parallel to Results.Players.
+	prepared [][]byte
 }
+
+// Prepare makes what a scored player's Prepared holds. It is called as a run is
+// loaded, so that no request pays for it and memory does not grow with use.
+type Prepare func(*Run, *game.PlayerScore) []byte
 
 func (h *Hub) loadRun(ctx context.Context, record game.Run) (*Run, error) {
 	results, err := h.store.Results(ctx, record.Server, record.ID)
@@ -35,7 +41,11 @@ func (h *Hub) loadRun(ctx context.Context, record game.Run) (*Run, error) {
 	for i, quit := range slices.Backward(results.Quits) {
 		run.Quits[quit.Guild] = append(run.Quits[quit.Guild], &results.Quits[i])
 	}
-	shareTexts(results)
+	compact(results.Players)
+	run.prepared = make([][]byte, len(results.Players))
+	for i := range results.Players {
+		run.prepared[i] = h.prepare(run, &results.Players[i])
+	}
 	if err := run.openModels(); err != nil {
 		h.log.Error("a run's models cannot be read, so only what it stored is served", "server", record.Server, "run", record.ID, "error", err)
 	}
@@ -48,35 +58,6 @@ func (r *Run) openModels() (err error) {
 	r.cascades, second = learn.OpenCascades(r.Results)
 	r.Results.Models = nil // Their bytes are not needed again.
 	return errors.Join(err, second)
-}
-
-// shareTexts keeps one copy of each text. A large run repeats a few thousand of them millions of times.
-func shareTexts(results *game.Results) {
-	kept := map[string]string{}
-	share := func(text *string) {
-		if first, ok := kept[*text]; ok {
-			*text = first
-		} else {
-			kept[*text] = *text
-		}
-	}
-	shareAll := func(reasons []game.Reason, tags []string) {
-		for i := range reasons {
-			share(&reasons[i].Code)
-			share(&reasons[i].Text)
-		}
-		for i := range tags {
-			share(&tags[i])
-		}
-	}
-	for i := range results.Players {
-		p := &results.Players[i]
-		shareAll(p.Reasons, p.Tags)
-		for j := range p.Recommended {
-			share(&p.Recommended[j].Guild)
-			shareAll(p.Recommended[j].Reasons, p.Recommended[j].Tags)
-		}
-	}
 }
 
 func sourceOf(summary game.Summary) game.Advice {

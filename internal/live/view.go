@@ -39,8 +39,9 @@ type Roll struct {
 type Player struct {
 	ID string
 	game.PlayerStanding
-	// Score is nil unless the run scored them.
-	Score *game.PlayerScore
+	// Score and Prepared are nil unless the run scored them.
+	Score    *game.PlayerScore
+	Prepared []byte
 	// list remembers whether their stored recommendations hold.
 	list atomic.Int32
 }
@@ -48,6 +49,8 @@ type Player struct {
 // Guild is a guild that the graph has.
 type Guild struct {
 	ID string
+	// Name is the portrait's, kept at hand for the cards of recommendations.
+	Name string
 	game.GuildStanding
 	// Score is nil unless the run scored it.
 	Score   *game.GuildScore
@@ -60,7 +63,7 @@ func newRoll(run *Run, standing *game.Standing, revision int64) *Roll {
 		players: make(map[string]*Player, len(standing.Players)), guilds: make(map[string]*Guild, len(standing.Guilds)),
 	}
 	for id, g := range standing.Guilds {
-		guild := &Guild{ID: id, GuildStanding: g}
+		guild := &Guild{ID: id, Name: g.Portrait[game.AttrName], GuildStanding: g}
 		r.guilds[id], r.Guilds = guild, append(r.Guilds, guild)
 	}
 	for id, p := range standing.Players {
@@ -75,15 +78,16 @@ func newRoll(run *Run, standing *game.Standing, revision int64) *Roll {
 		}
 	}
 	if run != nil {
-		r.attach(run.Results)
+		r.attach(run)
 	}
 	return r
 }
 
-func (r *Roll) attach(results *game.Results) {
+func (r *Roll) attach(run *Run) {
+	results := run.Results
 	for i := range results.Players {
 		if p := r.players[results.Players[i].ID]; p != nil {
-			p.Score = &results.Players[i]
+			p.Score, p.Prepared = &results.Players[i], run.prepared[i]
 		}
 	}
 	for i := range results.Guilds {
