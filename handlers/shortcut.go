@@ -42,7 +42,7 @@ func (s *service) take(c *gin.Context, short shortcut) bool {
 }
 
 func riskShortcut(view *live.View, p *live.Player, spare []byte) ([]byte, error) {
-	if p.Score != nil && p.Score.Guild == p.Guild {
+	if p.Prepared != nil {
 		return p.Prepared, nil
 	}
 	return appendRisk(spare, view, p), nil

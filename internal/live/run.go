@@ -28,7 +28,7 @@ type Run struct {
 	prepared [][]byte
 }
 
-// Prepare makes what a scored player's Prepared holds. It is called as a run is
+// Prepare encodes a player's score ahead of time. It is called as a run is
 // loaded, so that no request pays for it and memory does not grow with use.
 type Prepare func(*Run, *game.PlayerScore) []byte
 

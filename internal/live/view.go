@@ -39,8 +39,9 @@ type Roll struct {
 type Player struct {
 	ID string
 	game.PlayerStanding
-	// Score and Prepared are nil unless the run scored them.
-	Score    *game.PlayerScore
+	// Score is nil unless the run scored them.
+	Score *game.PlayerScore
+	// Prepared is what Prepare made of Score. It is nil if they have changed guild since.
 	Prepared []byte
 	// list remembers whether their stored recommendations hold.
 	list atomic.Int32
@@ -87,7 +88,9 @@ func (r *Roll) attach(run *Run) {
 	results := run.Results
 	for i := range results.Players {
 		if p := r.players[results.Players[i].ID]; p != nil {
-			p.Score, p.Prepared = &results.Players[i], run.prepared[i]
+			if p.Score = &results.Players[i]; p.Score.Guild == p.Guild {
+				p.Prepared = run.prepared[i]
+			}
 		}
 	}
 	for i := range results.Guilds {
