@@ -133,7 +133,7 @@ func dashboardFitsAPhone(s *site) {
 	b.open("/guilds/"+guild).isWhole().press(".what-if button", kb.Enter).shows(".what-if", "Would follow", "Likeliest to follow")
 	b.open("/players/"+player).isWhole().shows("Recommended guilds", "likely to stay")
 	b.open("/queries").isWhole().shows("Result", player)
-	b.open("/experiments/"+s.server).isWhole().shows("Application rate", "Baseline")
+	b.open("/experiments/"+s.server).isWhole().shows("Application rate", "Baseline").draws("Still member")
 	b.open("/models").isWhole().shows("Models beside simple rules", "Quit risk", "Recommended")
 	b.open("/campaigns/"+s.server).isWhole().shows("Quits", "Treated", "Held out", "Difference")
 }

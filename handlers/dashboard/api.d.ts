@@ -105,7 +105,8 @@ interface Run {
 
 type Estimate = { value: Score; low: Score; high: Score };
 type Difference = Estimate & { verdict: string };
-type Measure = Estimate & { measure: string; cases: number; difference?: Difference };
+type DailyMeasure = Estimate & { date?: string; day?: number; cases: number };
+type Measure = Estimate & { measure: string; cases: number; difference?: Difference; days: DailyMeasure[] };
 type Arm = { name: string; players: number; shown: number; applications: number; joins: number; measures: Measure[] };
 type Experiment = { name: string; stopped: boolean; verdict: string; arms: Arm[]; warnings: string[] };
 type Side = Estimate & { players: number; events: number };

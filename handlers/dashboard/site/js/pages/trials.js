@@ -1,6 +1,7 @@
 /** @import { View } from "../view.js" */
 import { h } from "../dom.js";
 import { count, date, number, percent, words } from "../format.js";
+import { armsByDay } from "../parts/arms.js";
 import { card, empty, grid, heading, note, notice } from "../parts/card.js";
 import { table } from "../parts/table.js";
 
@@ -9,6 +10,8 @@ const verdicts = new Map([
   ["unclear", "No clear difference"],
   ["too_few", "Too few cases to tell"],
 ]);
+
+const rangesAre = "Ranges are 95% intervals, widened for differences";
 
 /** @param {string} name */
 const verdict = (name) => verdicts.get(name) ?? words(name);
@@ -73,23 +76,24 @@ export async function experimentPage(view) {
     (m) => m.measure,
   );
   return [
-    heading(e.name, [e.stopped ? "Stopped experiment" : "Running experiment", verdict(e.verdict), "Ranges are 95% intervals"]),
+    heading(e.name, [e.stopped ? "Stopped experiment" : "Running experiment", verdict(e.verdict), rangesAre]),
     ...e.warnings.map((text) => notice(text)),
     grid(
       card({ title: "Arms" }, () => [arms, !e.arms.some((arm) => arm.shown) && note("No feedback has come in yet.")]),
-      ...measures.filter(([, rows]) => rows.some((m) => m.cases > 0)).map(([name, rows]) => measureCard(name, rows)),
+      ...measures.filter(([, rows]) => rows.some((m) => m.cases > 0)).map(([name, rows]) => measureCard(view, name, rows)),
     ),
   ];
 }
 
 /**
+ * @param {View} view
  * @param {string} name
  * @param {(Measure & {arm: string})[]} rows
  */
-function measureCard(name, rows) {
+function measureCard(view, name, rows) {
   /** @type {(x: Score) => string} */
   const show = /^(\w+_rate|retention|still_member)$/.test(name) ? percent : (x) => number(x, 1);
-  return card({ title: words(name), span: 6 }, () =>
+  return card({ title: words(name), span: 6 }, () => [
     table(
       [
         ["Arm", (m) => m.arm, "name"],
@@ -100,7 +104,8 @@ function measureCard(name, rows) {
       ],
       rows,
     ),
-  );
+    ...armsByDay(view, words(name), rows, show),
+  ]);
 }
 
 /** @param {View} view */
@@ -112,7 +117,7 @@ export async function campaignPage(view) {
       `Campaign of ${date(c.created_at)}`,
       count(c.treated + c.held_out, "player"),
       c.complete ? "Complete" : "Under way",
-      "Ranges are 95% intervals",
+      rangesAre,
     ]),
     grid(contrastCard("Quits", c.quits), contrastCard("Lapses", c.lapses)),
   ];
