@@ -19,7 +19,8 @@ import (
 // campaigns, and keeps later syncs from bringing them back. It reports whether
 // the graph had them. If it is cut short, calling it again finishes the job.
 //
-// scrub takes the player out of one run's results, models included.
+// scrub takes the player out of one run's results, models included. It gets the
+// models alone from a run whose scores do not name the player.
 func (s *Store) Forget(ctx context.Context, server, player string, scrub func(*game.Results) error) (found bool, err error) {
 	if player == "" {
 		return false, game.Errorf(game.ErrInvalid, "a player's id cannot be empty")
@@ -31,7 +32,7 @@ func (s *Store) Forget(ctx context.Context, server, player string, scrub func(*g
 			return err
 		}
 		found = len(records) > 0
-		if err := l.scrubRuns(ctx, scrub); err != nil {
+		if err := l.scrubRuns(ctx, player, scrub); err != nil {
 			return err
 		}
 		if err := l.exec(ctx, "upkeep/forget_trials", params{"player": player}); err != nil {
@@ -44,29 +45,50 @@ func (s *Store) Forget(ctx context.Context, server, player string, scrub func(*g
 	return found, err
 }
 
-func (l *lease) scrubRuns(ctx context.Context, scrub func(*game.Results) error) error {
+func (l *lease) scrubRuns(ctx context.Context, player string, scrub func(*game.Results) error) error {
 	runs, err := l.store.findRuns(ctx, l.server, nil)
 	if err != nil {
 		return err
 	}
 	for i, run := range runs {
 		progress.Report(ctx, "erasing from stored runs", int64(i), int64(len(runs)))
-		results, err := l.store.Results(ctx, l.server, run.ID)
+		parts, err := l.store.resultParts(ctx, l.server, run.ID)
 		if err != nil {
 			return err
 		}
-		if err := scrub(results); err != nil {
+		changed, err := parts.without(run.ID, player, scrub)
+		if err != nil {
 			return fmt.Errorf("run %s: %w", run.ID, err)
 		}
-		parts, err := encodeResults(run.ID, results)
-		if err != nil {
-			return err
-		}
-		if err := l.write(ctx, func(t tx) error { return t.putBlobs(parts) }); err != nil {
+		if err := l.write(ctx, func(t tx) error { return t.putBlobs(changed) }); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// without returns the blobs that scrubbing changes. A run that is already rid of
+// the player costs little, so a call that ran out of time gets further when repeated.
+func (p resultParts) without(run, player string, scrub func(*game.Results) error) (blobs, error) {
+	if p.mayName(player) {
+		results, err := p.decode()
+		if err != nil {
+			return nil, err
+		}
+		if err := scrub(results); err != nil {
+			return nil, err
+		}
+		return encodeResults(run, results)
+	}
+	results := &game.Results{Models: map[string][]byte{}}
+	for name, model := range p.models {
+		results.Models[name] = bytes.Clone(model)
+	}
+	if err := scrub(results); err != nil {
+		return nil, err
+	}
+	maps.DeleteFunc(results.Models, func(name string, model []byte) bool { return bytes.Equal(model, p.models[name]) })
+	return encodeModels(run, results.Models), nil
 }
 
 // erase takes the player whom the job is to forget out of every page.
@@ -74,11 +96,17 @@ func (j *syncJob) erase(ctx context.Context) (err error) {
 	if j.forget == "" {
 		return nil
 	}
+	checkpoint := j.checkpoint
 	if err := j.startOver(ctx); err != nil {
 		return err
 	}
 	j.forgotten.hashes[j.forgotten.hash(j.forget)] = true
 	j.edits, err = j.pages.Edit(ctx, archive.Erasing(func(id string) bool { return id == j.forget }))
+	if len(j.edits) == 0 {
+		// No row names them, so the history need not be derived again.
+		j.checkpoint = checkpoint
+		maps.DeleteFunc(j.pages, func(key game.PageKey, _ []byte) bool { return !j.needs(key) })
+	}
 	return err
 }
 

@@ -41,12 +41,18 @@ func encodeResults(id string, results *game.Results) (blobs, error) {
 			return nil, err
 		}
 	}
-	prefix := runBlobs(id)
-	parts := blobs{prefix + scoresPart: packed.Pack(resultsFormat, scores), prefix + embeddingsPart: packed.Pack(resultsFormat, vectors)}
-	for name, model := range results.Models {
-		parts[prefix+modelPart+name] = packed.Pack(resultsFormat, model)
-	}
+	parts := encodeModels(id, results.Models)
+	parts[runBlobs(id)+scoresPart] = packed.Pack(resultsFormat, scores)
+	parts[runBlobs(id)+embeddingsPart] = packed.Pack(resultsFormat, vectors)
 	return parts, nil
+}
+
+func encodeModels(id string, models map[string][]byte) blobs {
+	parts := blobs{}
+	for name, model := range models {
+		parts[runBlobs(id)+modelPart+name] = packed.Pack(resultsFormat, model)
+	}
+	return parts
 }
 
 func embeddingsOf(results *game.Results) []*[]float32 {
@@ -66,34 +72,63 @@ func (s *Store) Results(ctx context.Context, server, id string) (*game.Results, 
 	if err != nil {
 		return nil, err
 	}
-	id = run.ID
-	stored, err := s.blobsUnder(ctx, server, runBlobs(id))
+	parts, err := s.resultParts(ctx, server, run.ID)
 	if err != nil {
 		return nil, err
 	}
-	results, err := decodeResults(runBlobs(id), stored)
+	results, err := parts.decode()
 	if err != nil {
-		return nil, fmt.Errorf("cannot read run %s of server %q: %w", id, server, err)
+		return nil, unreadable(server, run.ID, err)
 	}
 	return results, nil
 }
 
-func decodeResults(prefix string, stored blobs) (*game.Results, error) {
-	results, parts := &game.Results{Models: map[string][]byte{}}, blobs{}
+func unreadable(server, run string, cause error) error {
+	return fmt.Errorf("cannot read run %s of server %q: %w", run, server, cause)
+}
+
+// resultParts are a run's parts, unpacked.
+type resultParts struct {
+	scores, embeddings []byte
+	models             map[string][]byte
+}
+
+func (s *Store) resultParts(ctx context.Context, server, run string) (resultParts, error) {
+	parts := resultParts{models: map[string][]byte{}}
+	stored, err := s.blobsUnder(ctx, server, runBlobs(run))
+	if err != nil {
+		return parts, err
+	}
 	for name, data := range stored {
 		body, err := packed.Unpack(resultsFormat, data)
 		if err != nil {
-			return nil, err
+			return parts, unreadable(server, run, err)
 		}
-		if model, ok := strings.CutPrefix(name, prefix+modelPart); ok {
-			results.Models[model] = body
+		name = strings.TrimPrefix(name, runBlobs(run))
+		switch model, isModel := strings.CutPrefix(name, modelPart); {
+		case isModel:
+			parts.models[model] = body
+		case name == scoresPart:
+			parts.scores = body
+		case name == embeddingsPart:
+			parts.embeddings = body
 		}
-		parts[name] = body
 	}
-	if err := json.Unmarshal(parts[prefix+scoresPart], results); err != nil {
+	return parts, nil
+}
+
+// mayName reports whether the scores hold a text that equals id. It is far quicker than decoding them.
+func (p resultParts) mayName(id string) bool {
+	quoted, _ := json.Marshal(id) // A string always encodes.
+	return bytes.Contains(p.scores, quoted)
+}
+
+func (p resultParts) decode() (*game.Results, error) {
+	results := &game.Results{Models: p.models}
+	if err := json.Unmarshal(p.scores, results); err != nil {
 		return nil, err
 	}
-	vectors := bytes.NewReader(parts[prefix+embeddingsPart])
+	vectors := bytes.NewReader(p.embeddings)
 	for _, vector := range embeddingsOf(results) {
 		if err := readVector(vectors, vector); err != nil {
 			return nil, errors.New("its embeddings are cut short")
