@@ -18,6 +18,7 @@ func (u *user) privately() *user {
 }
 
 func TestABackupMovesThePrivateDatabaseToTheUsersOwn(t *testing.T) {
+	t.Parallel()
 	own := newUser(t)
 	private := own.privately()
 	contains(t, private.ok("db", "status"), "not running")

@@ -44,6 +44,7 @@ var faults = []struct {
 // TestARetryAfterAnyFaultGivesTheUndisturbedGraph strikes each step of the job
 // in turn. GUILDGRAPH_TEST_FAULTS says how many times in all; `make faults` sets it.
 func TestARetryAfterAnyFaultGivesTheUndisturbedGraph(t *testing.T) {
+	t.Parallel() // Much of it is waiting, on a database of its own.
 	total, err := strconv.Atoi(cmp.Or(os.Getenv("GUILDGRAPH_TEST_FAULTS"), "8"))
 	if err != nil {
 		t.Fatal(err)

@@ -54,6 +54,7 @@ func takerOf(t *testing.T, a, b *process) (taker, other *process) {
 }
 
 func TestWorkersFinishWhatADeadOneBegan(t *testing.T) {
+	t.Parallel() // Much of it is waiting for the dead worker's heartbeat to lapse.
 	program := findTemporal(t)
 	// A database of its own, since workers schedule every server that they see.
 	u, temporal := userOf(t, neotest.Private(t).Conn).withTemporal(program)
