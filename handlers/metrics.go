@@ -9,6 +9,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 
+	"guildgraph/internal/estimate"
 	"guildgraph/internal/live"
 )
 
@@ -89,10 +90,10 @@ func (f freshness) Collect(out chan<- prometheus.Metric) {
 	gauge := func(desc *prometheus.Desc, value float64, labels ...string) {
 		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, labels...)
 	}
-	gauge(neo4jUp, oneIf(f.hub.Up()))
+	gauge(neo4jUp, estimate.One(f.hub.Up()))
 	for _, view := range f.hub.Views() {
 		name := view.Server.Name
-		gauge(loadFailing, oneIf(view.Trouble != ""), name)
+		gauge(loadFailing, estimate.One(view.Trouble != ""), name)
 		if until := view.Server.CompleteUntil; !until.IsZero() {
 			gauge(dataAge, time.Since(until).Seconds(), name)
 		}
@@ -103,18 +104,11 @@ func (f freshness) Collect(out chan<- prometheus.Metric) {
 		gauge(cutoffAge, time.Since(view.Run.Cutoff).Seconds(), name)
 		gauge(scored, float64(len(view.Run.Results.Players)), name)
 		for _, model := range view.Run.Quality.Models {
-			gauge(fallback, oneIf(model.Fallback != ""), name, model.Output)
+			gauge(fallback, estimate.One(model.Fallback != ""), name, model.Output)
 			for _, c := range model.Metrics {
 				gauge(modelQuality, c.Model, name, model.Output, c.Metric, "model")
 				gauge(modelQuality, c.Rule, name, model.Output, c.Metric, "rule")
 			}
 		}
 	}
-}
-
-func oneIf(yes bool) float64 {
-	if yes {
-		return 1
-	}
-	return 0
 }

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// logDelay is the longest that a request waits for its line.
+	// logDelay is the longest that a line waits to be formatted.
 	logDelay = 10 * time.Millisecond
 	// logBacklog bounds the lines that wait. Past it, requests wait for the log.
 	logBacklog = 1024

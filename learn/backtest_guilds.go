@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"guildgraph/internal/estimate"
 	"guildgraph/internal/game"
 	"guildgraph/internal/progress"
 	"guildgraph/learn/internal/metrics"
@@ -85,7 +86,7 @@ func (g *guildBacktest) judgeStays(ctx context.Context, seed uint64) error {
 	stays := trial.New(recommend.StayChance, trial.Event, recommend.Default, recommend.StayRule)
 	for _, t := range g.weeks {
 		for i, p := range t.Stays.Players {
-			stays.Add(int32(p), trial.Count(t.Stays.Lasted[i]), t.Stays.Model[i], t.Stays.Rule[i])
+			stays.Add(int32(p), estimate.One(t.Stays.Lasted[i]), t.Stays.Model[i], t.Stays.Rule[i])
 		}
 		stays.EndCutoff()
 	}

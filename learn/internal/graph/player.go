@@ -1,11 +1,11 @@
 package graph
 
 import (
-	"math"
 	"math/bits"
 	"slices"
 
 	"guildgraph/internal/game"
+	"guildgraph/learn/internal/scalar"
 )
 
 // RecordWindow is how many day records the paper's personal history holds.
@@ -91,7 +91,7 @@ func (p Profile) fade(keep float32) Profile {
 
 func newPlayer() Player {
 	return Player{
-		Guild: game.NoGuild, Level: float32(math.NaN()),
+		Guild: game.NoGuild, Level: scalar.Missing,
 		FirstSeen: game.Never, LastSeen: game.Undated, LastListed: game.Undated,
 	}
 }

@@ -6,6 +6,8 @@ package metrics
 import (
 	"cmp"
 	"slices"
+
+	"guildgraph/internal/estimate"
 )
 
 // byScore returns the rows from the highest score down. Ties keep their order, and NaN comes last.
@@ -99,7 +101,7 @@ func RecallAtTop(scores []float64, labels []bool, share float64) float64 {
 func Rate(labels []bool) float64 {
 	var positives float64
 	for _, label := range labels {
-		positives += number(label)
+		positives += estimate.One(label)
 	}
 	return ratio(positives, float64(len(labels)))
 }
@@ -108,17 +110,10 @@ func Rate(labels []bool) float64 {
 func BrierSkill(probabilities []float64, labels []bool) float64 {
 	var squares float64
 	for i, p := range probabilities {
-		miss := p - number(labels[i])
+		miss := p - estimate.One(labels[i])
 		squares += miss * miss
 	}
 	rate := Rate(labels)
 	plain := rate * (1 - rate) * float64(len(labels))
 	return ratio(plain-squares, plain)
-}
-
-func number(label bool) float64 {
-	if label {
-		return 1
-	}
-	return 0
 }

@@ -1,5 +1,7 @@
 package metrics
 
+import "guildgraph/internal/estimate"
+
 // Confusion counts a classifier's answers by what was true.
 type Confusion struct {
 	TruePositives, FalsePositives, FalseNegatives, TrueNegatives float64
@@ -9,10 +11,10 @@ type Confusion struct {
 func Confuse(answers, labels []bool) Confusion {
 	var c Confusion
 	for i, answer := range answers {
-		c.TruePositives += number(answer && labels[i])
-		c.FalsePositives += number(answer && !labels[i])
-		c.FalseNegatives += number(!answer && labels[i])
-		c.TrueNegatives += number(!answer && !labels[i])
+		c.TruePositives += estimate.One(answer && labels[i])
+		c.FalsePositives += estimate.One(answer && !labels[i])
+		c.FalseNegatives += estimate.One(!answer && labels[i])
+		c.TrueNegatives += estimate.One(!answer && !labels[i])
 	}
 	return c
 }

@@ -1,6 +1,10 @@
 package metrics
 
-import "slices"
+import (
+	"slices"
+
+	"guildgraph/internal/estimate"
+)
 
 // Bucket is a point of a calibration curve.
 type Bucket struct {
@@ -30,7 +34,7 @@ func Calibration(probabilities []float64, labels []bool, n int) []Bucket {
 func Gain(scores []float64, labels []bool, shares []float64) []float64 {
 	found := make([]float64, len(scores)+1)
 	for place, row := range byScore(scores) {
-		found[place+1] = found[place] + number(labels[row])
+		found[place+1] = found[place] + estimate.One(labels[row])
 	}
 	recalls := make([]float64, len(shares))
 	for i, share := range shares {

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"guildgraph/internal/estimate"
 )
 
 func TestFiguresMatchHandWorkedOnes(t *testing.T) {
@@ -47,7 +49,7 @@ func TestROCAUCIsTheShareOfPairsInOrder(t *testing.T) {
 		for i, a := range scores {
 			for j, b := range scores {
 				if labels[i] && !labels[j] {
-					wins, pairs = wins+number(a > b)+number(a == b)/2, pairs+1
+					wins, pairs = wins+estimate.One(a > b)+estimate.One(a == b)/2, pairs+1
 				}
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"guildgraph/learn/internal/kernel"
+	"guildgraph/learn/internal/scalar"
 	"guildgraph/learn/internal/trees"
 )
 
@@ -169,7 +170,7 @@ func (f *logit) load(rows []float32, scores []float64, c choice, weights []float
 	for row := c.lo; row < c.hi; row++ {
 		var score float64
 		for column, x := range f.x.Row(row) {
-			if x = (x - f.means[column]) * f.scales[column]; math.IsNaN(float64(x)) {
+			if x = (x - f.means[column]) * f.scales[column]; scalar.IsMissing(x) {
 				x = 0
 			}
 			rows, score = append(rows, x), score+float64(x)*weights[column]

@@ -2,12 +2,12 @@ package recommend
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"guildgraph/internal/game"
 	"guildgraph/learn/internal/gcn"
 	"guildgraph/learn/internal/recommend/match"
+	"guildgraph/learn/internal/scalar"
 )
 
 // question is a search in the advisor's own terms.
@@ -91,7 +91,7 @@ func (a *Advisor) chooseModel(q *question) {
 		q.fallback = a.NoNet
 	case q.model == byLevel.name && !a.Schema.Levels():
 		q.fallback = "the server's logs have no levels"
-	case q.model == byLevel.name && math.IsNaN(float64(q.seeker.Level)):
+	case q.model == byLevel.name && scalar.IsMissing(q.seeker.Level):
 		q.fallback = "the player's level is unknown"
 	}
 	if q.fallback != "" {

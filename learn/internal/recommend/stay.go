@@ -62,7 +62,7 @@ func (c *course) fitStayer(ctx context.Context, by game.Time) (*stayer, error) {
 	}
 	// Staying is a choice between the join's row and one that scores 0, since all of it is unknown.
 	f.x, f.lastBonus = trees.Matrix{Columns: len(s.Columns)}, s.Bias
-	unknown := slices.Repeat([]float32{float32(math.NaN())}, len(s.Columns))
+	unknown := slices.Repeat([]float32{scalar.Missing}, len(s.Columns))
 	for lasted, examples := range outcomes {
 		for _, e := range examples {
 			lo := f.x.Rows()

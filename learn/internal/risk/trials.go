@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"guildgraph/internal/estimate"
 	"guildgraph/internal/game"
 	"guildgraph/learn/internal/graph"
 	"guildgraph/learn/internal/metrics"
@@ -88,7 +89,7 @@ func (j *judge) quit(f *Forecast, row int) bool {
 func (j *judge) quits(t *trial.Trial, f *Forecast) {
 	for row, p := range f.now.players {
 		if f.now.stints[row] != noStint {
-			t.Add(int32(p), trial.Count(j.quit(f, row)), j.compared(f, func(a answers) float64 { return a.quit[row] })...)
+			t.Add(int32(p), estimate.One(j.quit(f, row)), j.compared(f, func(a answers) float64 { return a.quit[row] })...)
 		}
 	}
 }
@@ -131,7 +132,7 @@ func (j *judge) value(t *trial.Trial, f *Forecast) {
 	}
 	for row, p := range f.now.players {
 		if stint := f.now.stints[row]; stint != noStint {
-			t.Add(int32(p), trial.Count(j.quit(f, row))*(f.values[row]+lost[stint]), f.quit[row]*f.loss(row), f.rules.quit[row]*f.values[row])
+			t.Add(int32(p), estimate.One(j.quit(f, row))*(f.values[row]+lost[stint]), f.quit[row]*f.loss(row), f.rules.quit[row]*f.values[row])
 		}
 	}
 }
@@ -141,7 +142,7 @@ func (j *judge) lapses(t *trial.Trial, f *Forecast) {
 		return
 	}
 	for row, p := range f.now.players {
-		t.Add(int32(p), trial.Count(j.lapsed(j.state, p, f.now.days)), f.lapse[row], f.rules.lapse[row])
+		t.Add(int32(p), estimate.One(j.lapsed(j.state, p, f.now.days)), f.lapse[row], f.rules.lapse[row])
 	}
 }
 
@@ -149,7 +150,7 @@ func (j *judge) guildQuits(t *trial.Trial, f *Forecast) {
 	for _, o := range f.Outlooks {
 		quits := 0.0
 		for _, row := range o.rows {
-			quits += trial.Count(j.quit(f, int(row)))
+			quits += estimate.One(j.quit(f, int(row)))
 		}
 		t.Add(int32(o.Guild), quits, o.ExpectedQuits, f.rules.quit[o.rows[0]]*float64(len(o.rows)))
 	}
@@ -159,7 +160,7 @@ func (j *judge) guildQuits(t *trial.Trial, f *Forecast) {
 func (j *judge) collapses(t *trial.Trial, f *Forecast) {
 	for _, o := range f.Outlooks {
 		rule := 1 - math.Pow(1-f.rules.quit[o.rows[0]], collapseDays/float64(j.settings.HorizonDays))
-		t.Add(int32(o.Guild), trial.Count(o.collapsed(j.state, f.now, f.now.after(collapseDays))), o.CollapseRisk, rule)
+		t.Add(int32(o.Guild), estimate.One(o.collapsed(j.state, f.now, f.now.after(collapseDays))), o.CollapseRisk, rule)
 	}
 }
 
@@ -169,7 +170,7 @@ func (l *Learner) Week(s *graph.State, f *Forecast) game.BacktestCutoff {
 	week := game.BacktestCutoff{Day: f.now.day + 1, Coverage: observed(days) / float64(l.settings.HorizonDays), Risks: f.Risks(s.Names)}
 	week.Members = len(week.Risks)
 	for row := range f.now.players {
-		week.Quits += int(trial.Count(f.now.quitBefore(s, row, f.now.after(l.settings.HorizonDays))))
+		week.Quits += int(estimate.One(f.now.quitBefore(s, row, f.now.after(l.settings.HorizonDays))))
 	}
 	for _, output := range []string{quitOutput, damageOutput, lapseOutput} {
 		if why, ok := f.fallbacks[output]; ok {

@@ -1,6 +1,6 @@
 package trees
 
-import "math"
+import "guildgraph/learn/internal/scalar"
 
 // Prepared gives Contributions a row at a time, for callers who cannot wait to
 // gather many: it works out every path's table beforehand. It is safe for concurrent use.
@@ -37,7 +37,7 @@ func (p *Prepared) Contributions(row []float32) []float64 {
 		for at := range t {
 			if n := &t[at]; !n.leaf() {
 				taken, other := n.Left+1, n.Left
-				if x := row[n.Column]; x <= n.Threshold || n.MissingLeft && math.IsNaN(float64(x)) {
+				if x := row[n.Column]; x <= n.Threshold || n.MissingLeft && scalar.IsMissing(x) {
 					taken, other = other, taken
 				}
 				strays[taken], strays[other] = strays[at], strays[at]|1<<(e.slots[at]%64)

@@ -50,14 +50,6 @@ func (t *Trial) Add(group int32, truth float64, predictions ...float64) {
 	}
 }
 
-// Count returns the truth of an event: 1 if it happened.
-func Count(happened bool) float64 {
-	if happened {
-		return 1
-	}
-	return 0
-}
-
 // EndCutoff must follow the cases of each cutoff.
 func (t *Trial) EndCutoff() {
 	for i := range t.entries {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"guildgraph/internal/estimate"
 	"guildgraph/learn/internal/trial"
 )
 
@@ -14,8 +15,8 @@ func weeks(model, rule string) *trial.Trial {
 	t := trial.New("quit_risk", trial.RareEvent, model, rule)
 	for week := range 12 {
 		for i := range 20 {
-			predictions := map[string]float64{"sharp": 0.05*float64(week) + 0.01*trial.Count(i == 0), "blunt": 0.05}
-			t.Add(int32(week*20+i), trial.Count(i == 0), predictions[model], predictions[rule])
+			predictions := map[string]float64{"sharp": 0.05*float64(week) + 0.01*estimate.One(i == 0), "blunt": 0.05}
+			t.Add(int32(week*20+i), estimate.One(i == 0), predictions[model], predictions[rule])
 		}
 		t.EndCutoff()
 	}

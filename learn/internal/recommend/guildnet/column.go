@@ -10,6 +10,7 @@ import (
 
 	"guildgraph/internal/game"
 	"guildgraph/learn/internal/graph"
+	"guildgraph/learn/internal/scalar"
 )
 
 const (
@@ -40,7 +41,7 @@ func (c *Column) Standard(p graph.Portrait) float32 {
 
 func (c *Column) append(row []float32, p graph.Portrait) []float32 {
 	if c.Numeric() {
-		if x := c.Standard(p); !math.IsNaN(float64(x)) {
+		if x := c.Standard(p); !scalar.IsMissing(x) {
 			return append(row, x)
 		}
 		return append(row, 0)
