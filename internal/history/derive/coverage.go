@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// longestLull is how long a game's own log may be silent before that counts
-	// as an outage. A crawler is allowed only its sampling interval.
+	// longestLull is the longest gap in sessions or interactions that is not an
+	// outage. In a census, any gap longer than the sampling interval is one.
 	longestLull = 6 * game.Hour
 	// busyDayRows is the fewest interactions in a day that make silences meaningful.
 	busyDayRows = game.SlotsPerDay
@@ -34,7 +34,7 @@ type cadence struct {
 func (c *cadence) busy() bool { return 4*c.BusyDays > 3*c.InteractionDays }
 
 // rosterPeriod returns how many days a roster normally stands for. It ignores
-// the longest gap, so that one outage does not excuse the next.
+// the longest gap, which may have been an outage.
 func (c *cadence) rosterPeriod() game.Day {
 	if len(c.RosterGaps) == 0 {
 		return longestRosterPeriod
@@ -64,15 +64,17 @@ func (c *cadence) addInteractions(rows []game.Row, day game.Span) {
 	}
 }
 
-// cover works out how much of the day was observed, from the best evidence that
-// the server has: sessions, else a census, else interactions that normally run
-// all day, else rosters and events.
-func (d *deriver) cover(readings, sessions, interactions []game.Row, hasEvents, hasRoster bool) {
-	kinds, cadence := d.state.Kinds, &d.state.Cadence
+// coverageMeter measures how much of each day the logs observed.
+type coverageMeter struct{ *workspace }
+
+// cover sets the day's coverage. It uses the first of these that the server has:
+// sessions, a census, interactions that normally run all day, or rosters and events.
+func (cm *coverageMeter) cover(readings, sessions, interactions []game.Row, hasEvents, hasRoster bool) {
+	kinds, cadence := cm.state.Kinds, &cm.state.Cadence
 	if hasRoster {
-		cadence.addRoster(d.day.Day)
+		cadence.addRoster(cm.day.Day)
 	}
-	onSchedule := cadence.LastRosterDay != 0 && d.day.Day-cadence.LastRosterDay < cadence.rosterPeriod()
+	onSchedule := cadence.LastRosterDay != 0 && cm.day.Day-cadence.LastRosterDay < cadence.rosterPeriod()
 	// A day with no events is a quiet one, unless a busier log is silent too.
 	wholeDay := onSchedule || kinds.Has(game.Events)
 	if cadence.busy() {
@@ -80,41 +82,41 @@ func (d *deriver) cover(readings, sessions, interactions []game.Row, hasEvents, 
 	}
 	switch {
 	case len(sessions) > 0:
-		d.coverRows(sessions, game.Row.End, longestLull)
+		cm.coverRows(sessions, game.Row.End, longestLull)
 	case kinds.HasPlayTime():
-		d.coverRows(readings, func(r game.Row) game.Time { return r.Time + d.interval }, d.interval)
+		cm.coverRows(readings, func(r game.Row) game.Time { return r.Time + cm.interval }, cm.interval)
 	case wholeDay:
-		d.day.Coverage = d.coverSpan(d.day.Start, d.day.End)
+		cm.day.Coverage = cm.coverSpan(cm.day.Start, cm.day.End)
 	default:
-		d.coverRows(interactions, func(r game.Row) game.Time { return r.Time + 1 }, longestLull)
+		cm.coverRows(interactions, func(r game.Row) game.Time { return r.Time + 1 }, longestLull)
 	}
-	cadence.addInteractions(interactions, game.Span{From: d.day.Start, To: d.day.End})
+	cadence.addInteractions(interactions, game.Span{From: cm.day.Start, To: cm.day.End})
 }
 
 // coverRows covers the time that rows stand for, and silences shorter than lull.
-func (d *deriver) coverRows(rows []game.Row, end func(game.Row) game.Time, lull game.Time) {
+func (cm *coverageMeter) coverRows(rows []game.Row, end func(game.Row) game.Time, lull game.Time) {
 	if len(rows) == 0 {
 		return
 	}
-	from, to := d.day.Start, d.day.Start
+	from, to := cm.day.Start, cm.day.Start
 	for _, r := range rows {
 		if r.Time-to >= lull {
-			d.day.Coverage += d.coverSpan(from, to)
+			cm.day.Coverage += cm.coverSpan(from, to)
 			from = r.Time
 		}
 		to = max(to, end(r))
 	}
-	if d.day.End-to < lull {
-		to = d.day.End
+	if cm.day.End-to < lull {
+		to = cm.day.End
 	}
-	d.day.Coverage += d.coverSpan(from, to)
+	cm.day.Coverage += cm.coverSpan(from, to)
 }
 
 // coverSpan marks a span as covered, and returns its share of the whole day.
-func (d *deriver) coverSpan(from, to game.Time) float32 {
+func (cm *coverageMeter) coverSpan(from, to game.Time) float32 {
 	if to <= from {
 		return 0
 	}
-	d.markSlots(&d.day.Covered, from, to)
-	return float32(float64(to-from) / float64(d.calendar.Start(d.day.Day+1)-d.day.Start))
+	cm.markSlots(&cm.day.Covered, from, to)
+	return float32(float64(to-from) / float64(cm.calendar.Start(cm.day.Day+1)-cm.day.Start))
 }

@@ -35,17 +35,17 @@ func (r roster) isCrawl() bool {
 }
 
 // splitRosters cuts a day's rows into rosters, in order of their end.
-func (d *deriver) splitRosters(rows []game.Row) []roster {
+func (rr *rosterReader) splitRosters(rows []game.Row) []roster {
 	byOrigin := map[string][]game.Row{}
 	for _, r := range rows {
-		origin := d.rows.Text(r.Value)
+		origin := rr.rows.Text(r.Value)
 		byOrigin[origin] = append(byOrigin[origin], r)
 	}
 	var rosters []roster
 	for _, origin := range slices.Sorted(maps.Keys(byOrigin)) {
 		rest := byOrigin[origin]
-		for fromYesterday := d.state.Sources[origin].continuesAt(rest[0].Time); len(rest) > 0; fromYesterday = false {
-			n := d.rosterLength(rest, fromYesterday)
+		for fromYesterday := rr.state.Sources[origin].continuesAt(rest[0].Time); len(rest) > 0; fromYesterday = false {
+			n := rr.rosterLength(rest, fromYesterday)
 			rosters, rest = append(rosters, roster{rows: rest[:n], origin: origin}), rest[n:]
 		}
 	}
@@ -56,7 +56,7 @@ func (d *deriver) splitRosters(rows []game.Row) []roster {
 // rosterLength returns how many of the rows belong to the first roster. A roster
 // ends where the listing starts to repeat itself, however long it took, unless a
 // crawl only asks for the same guild twice in a row.
-func (d *deriver) rosterLength(rows []game.Row, fromYesterday bool) int {
+func (rr *rosterReader) rosterLength(rows []game.Row, fromYesterday bool) int {
 	if rows[0].Time == rows[len(rows)-1].Time {
 		return len(rows)
 	}
@@ -67,7 +67,7 @@ func (d *deriver) rosterLength(rows []game.Row, fromYesterday bool) int {
 	for n := 0; n < len(rows); {
 		batch, _ := splitTime(rows[n:], rows[n].Time)
 		pause := rows[n].Time - rows[max(0, n-1)].Time
-		if d.rules.PartialRosters && pause > partialPause || fromYesterday && pause >= crawlPause {
+		if rr.rules.PartialRosters && pause > partialPause || fromYesterday && pause >= crawlPause {
 			return n
 		}
 		retry := n > 0 && pause < partialPause && rows[0].Guild != rows[n-1].Guild &&
@@ -88,7 +88,7 @@ func (d *deriver) rosterLength(rows []game.Row, fromYesterday bool) int {
 
 // runsPastMidnight reports whether the roster looks like a crawl that the end
 // of the day cut short. The guilds that it has not reached are then not missing.
-func (d *deriver) runsPastMidnight(r roster) bool {
+func (rr *rosterReader) runsPastMidnight(r roster) bool {
 	var step game.Time
 	for i := 1; i < len(r.rows); i++ {
 		step = max(step, r.rows[i].Time-r.rows[i-1].Time)
@@ -96,5 +96,5 @@ func (d *deriver) runsPastMidnight(r roster) bool {
 	if step == 0 && r.isCrawl() {
 		step = partialPause / 2 // Only the crawl's first guild.
 	}
-	return d.calendar.Start(d.day.Day+1)-r.end() <= min(2*step, longestCrawlStep)
+	return rr.calendar.Start(rr.day.Day+1)-r.end() <= min(2*step, longestCrawlStep)
 }

@@ -128,25 +128,25 @@ type guildLoss struct {
 	fresh int
 }
 
-func (d *deriver) compare(l *listing) rosterLosses {
+func (rr *rosterReader) compare(l *listing) rosterLosses {
 	var all rosterLosses
-	for g := range game.Guild(len(d.state.Guilds)) {
-		if !d.covers(l, g) {
+	for g := range game.Guild(len(rr.state.Guilds)) {
+		if !rr.covers(l, g) {
 			continue
 		}
-		listed, named := d.visit(l, g)
-		loss := guildLoss{guild: g, at: l.end(), reason: d.exitReason(l, g)}
+		listed, named := rr.visit(l, g)
+		loss := guildLoss{guild: g, at: l.end(), reason: rr.exitReason(l, g)}
 		if named {
 			loss.at = listed.at
 		}
-		members := d.members(g)
+		members := rr.members(g)
 		loss.size = len(members)
 		for _, p := range members {
-			now := d.guildOf(l, p)
-			if _, ok := l.rowOf[d.playerWord(p)]; ok {
+			now := rr.guildOf(l, p)
+			if _, ok := l.rowOf[rr.playerWord(p)]; ok {
 				all.listed++
 			}
-			if player := &d.state.Players[p]; d.guilds.known(now) == int32(g) || player.LastEvent >= loss.at {
+			if player := &rr.state.Players[p]; rr.guilds.known(now) == int32(g) || player.LastEvent >= loss.at {
 				all.kept++
 			} else if now == game.Blank {
 				loss.lost = append(loss.lost, p)
@@ -171,25 +171,25 @@ func (a absence) confirmedAt(t game.Time) bool { return a.Since != 0 && t-a.Sinc
 
 // setAside reports whether nothing of a roster is to be used, because it looks
 // like another table. It is believed once such rosters have lasted confirmAfter.
-func (d *deriver) setAside(l *listing, losses rosterLosses, source *rosterSource) bool {
+func (rr *rosterReader) setAside(l *listing, losses rosterLosses, source *rosterSource) bool {
 	unrecognised := l.whole && float64(losses.kept) < minKept*float64(losses.members) &&
 		(losses.members >= smallServer || losses.members >= tinyServer && losses.listed == 0)
 	outcome := game.DoubtRefuted
 	if unrecognised {
-		source.Unrecognised = append(source.Unrecognised, d.state.addDoubt(doubt{
+		source.Unrecognised = append(source.Unrecognised, rr.state.addDoubt(doubt{
 			Time: l.end(), Cause: game.DoubtUnrecognised, Outcome: game.DoubtOpen, Members: losses.members - losses.kept,
 		}))
 		switch {
-		case d.decision == game.DoubtAccepted:
+		case rr.decision == game.DoubtAccepted:
 			outcome = game.DoubtAccepted
-		case l.end()-d.state.Doubts[source.Unrecognised[0]].Time >= confirmAfter:
+		case l.end()-rr.state.Doubts[source.Unrecognised[0]].Time >= confirmAfter:
 			outcome = game.DoubtConfirmed
 		default:
 			return true
 		}
 	}
 	for _, i := range source.Unrecognised {
-		d.state.Doubts[i].Outcome, d.state.Doubts[i].Settled = outcome, l.end()
+		rr.state.Doubts[i].Outcome, rr.state.Doubts[i].Settled = outcome, l.end()
 	}
 	source.Unrecognised, l.believed = nil, unrecognised
 	return false
@@ -229,33 +229,33 @@ func (losses rosterLosses) judge(source *rosterSource, t game.Time) game.DoubtCa
 
 // applyLosses ends the stints of the members whom the roster left out or, if
 // there is a cause for doubt, records their absence.
-func (d *deriver) applyLosses(l *listing, losses rosterLosses, rosterCause game.DoubtCause) {
+func (rr *rosterReader) applyLosses(l *listing, losses rosterLosses, rosterCause game.DoubtCause) {
 	doubts := map[game.DoubtCause]int{}
 	for _, loss := range losses.guilds {
 		cause := cmp.Or(rosterCause, loss.cause)
 		for _, p := range loss.lost {
-			absent := &d.state.Players[p].Absence
-			if cause == "" || l.believed || absent.confirmedAt(l.end()) || d.transferring[d.playerWord(p)] {
-				d.setByRoster(l, p, game.NoGuild, loss.at)
+			absent := &rr.state.Players[p].Absence
+			if cause == "" || l.believed || absent.confirmedAt(l.end()) || rr.memberships.transferring[rr.playerWord(p)] {
+				rr.setByRoster(l, p, game.NoGuild, loss.at)
 				continue
 			}
 			if absent.Since == 0 {
-				*absent = absence{Since: loss.at, Doubt: d.addAbsentee(doubts, cause, loss.guild, l.end())}
+				*absent = absence{Since: loss.at, Doubt: rr.addAbsentee(doubts, cause, loss.guild, l.end())}
 			}
 			absent.Last, absent.Reason, absent.Rosters = l.end(), loss.reason, absent.Rosters+1
-			if d.decision == game.DoubtAccepted {
-				accepted := &d.state.Doubts[absent.Doubt]
-				d.setByRoster(l, p, game.NoGuild, loss.at)
+			if rr.decision == game.DoubtAccepted {
+				accepted := &rr.state.Doubts[absent.Doubt]
+				rr.setByRoster(l, p, game.NoGuild, loss.at)
 				accepted.Outcome = game.DoubtAccepted
 			}
 		}
 		if cause == "" {
-			d.state.Guilds[loss.guild].LastRoster = l.end()
+			rr.state.Guilds[loss.guild].LastRoster = l.end()
 		}
-		d.state.settleMovers(loss)
+		rr.state.settleMovers(loss)
 	}
 	for word := range l.guilds {
-		d.state.Guilds[d.guild(word)].LastRoster = l.end()
+		rr.state.Guilds[rr.guild(word)].LastRoster = l.end()
 	}
 }
 
@@ -276,13 +276,13 @@ func (s *state) settleMovers(loss guildLoss) {
 }
 
 // addAbsentee counts a member of g into this roster's doubt of that cause, and returns its index.
-func (d *deriver) addAbsentee(doubts map[game.DoubtCause]int, cause game.DoubtCause, g game.Guild, t game.Time) int {
+func (rr *rosterReader) addAbsentee(doubts map[game.DoubtCause]int, cause game.DoubtCause, g game.Guild, t game.Time) int {
 	i, ok := doubts[cause]
 	if !ok {
-		i = d.state.addDoubt(doubt{Time: t, Cause: cause, Outcome: game.DoubtOpen})
+		i = rr.state.addDoubt(doubt{Time: t, Cause: cause, Outcome: game.DoubtOpen})
 		doubts[cause] = i
 	}
-	doubt, id := &d.state.Doubts[i], d.state.Names.Guilds[g]
+	doubt, id := &rr.state.Doubts[i], rr.state.Names.Guilds[g]
 	doubt.Members, doubt.Waiting = doubt.Members+1, doubt.Waiting+1
 	if n := len(doubt.Guilds); n == 0 || doubt.Guilds[n-1] != id {
 		doubt.Guilds = append(doubt.Guilds, id)
@@ -292,15 +292,15 @@ func (d *deriver) addAbsentee(doubts map[game.DoubtCause]int, cause game.DoubtCa
 
 // endLikelyAbsences ends, for the graph only, the stints whose absence is
 // unconfirmed but probably real. A later sync reopens them if the members return.
-func (d *deriver) endLikelyAbsences() {
-	for p := range game.Player(len(d.state.Players)) {
-		absent := d.state.Players[p].Absence
+func (rr *rosterReader) endLikelyAbsences() {
+	for p := range game.Player(len(rr.state.Players)) {
+		absent := rr.state.Players[p].Absence
 		if absent.Since == 0 {
 			continue
 		}
-		cause := d.state.Doubts[absent.Doubt].Cause
+		cause := rr.state.Doubts[absent.Doubt].Cause
 		if cause == game.DoubtMissingGuild || cause == game.DoubtMissingMembers && absent.Rosters > 1 {
-			d.move(game.Move{Player: p, To: game.NoGuild, At: d.state.Players[p].quitTime(absent.Since), Known: absent.Last, Reason: absent.Reason})
+			rr.memberships.move(game.Move{Player: p, To: game.NoGuild, At: rr.state.Players[p].quitTime(absent.Since), Known: absent.Last, Reason: absent.Reason})
 		}
 	}
 }

@@ -6,17 +6,24 @@ import (
 	"guildgraph/game"
 )
 
-// applyEvents applies the events of one instant in the only order that makes sense
-// of them all: merges, disbandings, exits, joins, then exits from what was just joined.
-func (d *deriver) applyEvents(events []game.Row) {
+// eventReader applies joins, leaves, kicks, disbandings, merges and transfers.
+type eventReader struct {
+	*workspace
+	sightings   *sightings
+	memberships *memberships
+}
+
+// applyEvents applies the events of one instant in an order that lets all of them take
+// effect: merges, disbandings, exits, joins, and then exits from a guild just joined.
+func (er *eventReader) applyEvents(events []game.Row) {
 	var disbandings, arrivals, joins, exits, unmatched []game.Row
 	for _, r := range events {
-		d.seeActors(r)
-		switch d.rows.Text(r.Label) {
+		er.seeActors(r)
+		switch er.rows.Text(r.Label) {
 		case game.EventMerge:
-			d.mergeGuild(d.guild(r.Guild), d.guild(r.Value), r.Time)
+			er.memberships.mergeGuild(er.guild(r.Guild), er.guild(r.Value), r.Time)
 		case game.EventTransferOut:
-			d.transferOut(r)
+			er.memberships.transferOut(r)
 		case game.EventTransferIn:
 			arrivals = append(arrivals, r)
 		case game.EventDisband:
@@ -28,80 +35,71 @@ func (d *deriver) applyEvents(events []game.Row) {
 		}
 	}
 	for _, r := range disbandings {
-		d.disband(r)
+		er.disband(r)
 	}
 	for _, r := range exits {
-		if !d.isReopening(r, joins) && !d.exit(r) {
+		if !er.isReopening(r, joins) && !er.exit(r) {
 			unmatched = append(unmatched, r)
 		}
 	}
 	for _, r := range arrivals {
-		d.transferIn(r)
+		er.memberships.transferIn(r)
 	}
 	for _, r := range joins {
-		p, g := d.player(r.Player, r.Time), d.guild(r.Guild)
-		d.state.Players[p].Placed = true // A join event is a join, even at first sight.
-		d.setByEvent(p, g, r.Time, game.Left)
+		p, g := er.player(r.Player, r.Time), er.guild(r.Guild)
+		er.state.Players[p].Placed = true // A join event is a join, even at first sight.
+		er.memberships.setByEvent(p, g, r.Time, game.Left)
 	}
 	for _, r := range unmatched {
-		// The exit is all we know of a member from before the log began.
-		if p, g := d.player(r.Player, r.Time), d.guild(r.Guild); !d.state.Players[p].Placed && g != game.NoGuild {
-			d.move(game.Move{Player: p, To: g, First: true, At: r.Time, Known: r.Time})
+		// A member from before the log began may appear only in their exit, so they get a stint to end.
+		if p, g := er.player(r.Player, r.Time), er.guild(r.Guild); !er.state.Players[p].Placed && g != game.NoGuild {
+			er.memberships.move(game.Move{Player: p, To: g, First: true, At: r.Time, Known: r.Time})
 		}
-		d.exit(r)
+		er.exit(r)
 	}
 }
 
 // isReopening reports whether a member leaves and joins their guild at one
 // instant, which is how tables of memberships record a change of rank.
-func (d *deriver) isReopening(exit game.Row, joins []game.Row) bool {
-	return d.rows.Text(exit.Label) == game.EventLeave && d.isMember(exit) &&
+func (er *eventReader) isReopening(exit game.Row, joins []game.Row) bool {
+	return er.rows.Text(exit.Label) == game.EventLeave && er.isMember(exit) &&
 		slices.ContainsFunc(joins, func(j game.Row) bool { return j.Player == exit.Player && j.Guild == exit.Guild })
 }
 
-// seeActors counts as sightings what players do, and not what is done to them.
-func (d *deriver) seeActors(r game.Row) {
-	switch d.rows.Text(r.Label) {
+// seeActors records a sighting of whoever caused an event. A kicked player need not have been online.
+func (er *eventReader) seeActors(r game.Row) {
+	switch er.rows.Text(r.Label) {
 	case game.EventKick, game.EventRemove, game.EventTransferOut:
 	default:
 		if r.Player != game.Blank {
-			d.see(d.player(r.Player, r.Time), r.Time, false)
+			er.sightings.see(er.player(r.Player, r.Time), r.Time, false)
 		}
 	}
 	if r.Other != game.Blank {
-		d.see(d.player(r.Other, r.Time), r.Time, false)
+		er.sightings.see(er.player(r.Other, r.Time), r.Time, false)
 	}
 }
 
-func (d *deriver) disband(r game.Row) {
-	if g := d.guild(r.Guild); g != game.NoGuild {
-		for _, p := range d.members(g) {
-			d.setByEvent(p, game.NoGuild, r.Time, game.Disbanded)
+func (er *eventReader) disband(r game.Row) {
+	if g := er.guild(r.Guild); g != game.NoGuild {
+		for _, p := range er.members(g) {
+			er.memberships.setByEvent(p, game.NoGuild, r.Time, game.Disbanded)
 		}
 	}
 }
 
-// exit reports whether the player was in the guild that the event has them leave.
-func (d *deriver) exit(r game.Row) bool {
-	p, g := d.player(r.Player, r.Time), d.guild(r.Guild)
-	if current := d.state.Players[p].Guild; current == game.NoGuild || g != game.NoGuild && g != current {
+// exit applies a leave or a kick. It returns false if the player was not in that guild.
+func (er *eventReader) exit(r game.Row) bool {
+	p, g := er.player(r.Player, r.Time), er.guild(r.Guild)
+	if current := er.state.Players[p].Guild; current == game.NoGuild || g != game.NoGuild && g != current {
 		return false
 	}
 	reason := game.Left
-	if d.rows.Text(r.Label) == game.EventKick && r.Other != r.Player {
+	if er.rows.Text(r.Label) == game.EventKick && r.Other != r.Player {
 		reason = game.Kicked
 	}
-	// The event knows better than a doubtful roster when and why they left.
-	d.state.endAbsence(p, r.Time, false)
-	d.setByEvent(p, game.NoGuild, r.Time, reason)
+	// The event's time and reason replace those from a doubtful roster.
+	er.state.endAbsence(p, r.Time, false)
+	er.memberships.setByEvent(p, game.NoGuild, r.Time, reason)
 	return true
-}
-
-func (d *deriver) setByEvent(p game.Player, g game.Guild, t game.Time, reason game.QuitReason) {
-	player := &d.state.Players[p]
-	player.LastEvent, player.LastStated, player.Blanks = t, t, 0
-	if player.Guild != g {
-		d.move(game.Move{Player: p, To: g, At: t, Known: t, Reason: reason})
-	}
-	d.state.endAbsence(p, t, true)
 }

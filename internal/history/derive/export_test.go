@@ -18,12 +18,13 @@ func CensusTies(pages pages.Archive, rules game.Rules) (func() (int, error), err
 		days = append(days, decoded.rows.Page(key))
 	}
 	return func() (ties int, err error) {
-		d := *decoded
-		d.resume(&state{})
+		ws := *decoded.workspace
+		ws.resume(&state{})
+		d := assemble(&ws, math.MaxInt)
 		for i := 0; i < len(days) && err == nil; i++ {
 			d.begin(keys[i].Day, game.Never)
-			err = d.findTies(d.spans(days[i], nil))
-			d.closePresences()
+			err = d.activity.findTies(d.activity.spans(days[i], nil))
+			d.sightings.closePresences()
 			ties += len(d.day.Ties)
 		}
 		return ties, err

@@ -11,15 +11,22 @@ const staleAfter = 3 * game.FullDay
 
 var activityKinds = slices.DeleteFunc(game.Kinds(), func(k game.Kind) bool { return !k.IsActivity() })
 
-// completeUntil returns where a server's logs are complete: the end of its
-// census or sessions, whichever is behind; else of its rosters, its events or
-// its interactions. So a live event never moves it past a nightly census.
-// It is 0 if the archive holds none of these.
-func (d *deriver) completeUntil() game.Time {
-	keys := d.withoutLateStrays(lateSteadyRows, game.Census, game.Sessions, game.Rosters)
+// extentFinder finds the first and last days of a server's logs.
+type extentFinder struct {
+	*workspace
+	// strays are the rows that it ignored for being dated far outside the rest.
+	strays []Strays
+}
+
+// completeUntil returns the time up to which a server's logs are complete. That is the end of
+// the census or of the sessions, whichever is earlier. Without either, it is the end of the
+// rosters, else of the events, else of the interactions, and 0 if there are none.
+// This order keeps a live event from moving the time past a nightly census.
+func (ef *extentFinder) completeUntil() game.Time {
+	keys := ef.withoutLateStrays(lateSteadyRows, game.Census, game.Sessions, game.Rosters)
 	for _, kind := range []game.Kind{game.Events, game.Interactions} {
 		if len(keys) == 0 {
-			keys = d.withoutLateStrays(sparseRows, kind)
+			keys = ef.withoutLateStrays(sparseRows, kind)
 		}
 	}
 	lastOf, newest := map[game.Kind]game.Time{}, game.Undated
@@ -27,7 +34,7 @@ func (d *deriver) completeUntil() game.Time {
 		if _, done := lastOf[key.Kind]; done {
 			continue
 		}
-		if rows := d.rows.Page(key); len(rows) > 0 {
+		if rows := ef.rows.Page(key); len(rows) > 0 {
 			lastOf[key.Kind] = rows[len(rows)-1].Time
 			newest = max(newest, lastOf[key.Kind])
 		}
@@ -44,32 +51,41 @@ func (d *deriver) completeUntil() game.Time {
 	if end == game.Never {
 		end = newest
 	}
-	return d.endOfLog(end)
+	return ef.endOfLog(end)
 }
 
-// endOfLog returns where a log is complete whose last row is at t.
-func (d *deriver) endOfLog(t game.Time) game.Time {
-	return min(t+d.interval, d.calendar.Start(d.calendar.Day(t)+1))
+// endOfLog returns the time up to which a log is complete, if its last row is at t.
+func (ef *extentFinder) endOfLog(t game.Time) game.Time {
+	return min(t+ef.interval, ef.calendar.Start(ef.calendar.Day(t)+1))
 }
 
 // firstDay is the day of the first activity, not counting strays. Portraits,
 // friendships, purchases and stray events from before it are read as part of that day.
-func (d *deriver) firstDay() (game.Day, bool) {
-	keys := d.rows.DatedPages(activityKinds...)
+func (ef *extentFinder) firstDay() (game.Day, bool) {
+	keys := ef.rows.DatedPages(activityKinds...)
 	if len(keys) == 0 {
-		keys = d.rows.DatedPages(game.Kinds()...)
-	} else if n, found := sparseRows.count(d.rows, keys); n > 0 && d.rules.PrunedBefore == 0 {
+		keys = ef.rows.DatedPages(game.Kinds()...)
+	} else if n, found := sparseRows.count(ef.rows, keys); n > 0 && ef.rules.PrunedBefore == 0 {
 		found.Early = true
-		keys, d.strays = keys[n:], append(d.strays, found)
+		keys, ef.strays = keys[n:], append(ef.strays, found)
 	}
 	first := game.Never
 	for _, key := range keys {
 		if key.Day == keys[0].Day {
-			first = min(first, nextTime(d.rows.Page(key)))
+			first = min(first, nextTime(ef.rows.Page(key)))
 		}
 	}
 	if first == game.Never {
 		return 0, false
 	}
-	return d.calendar.Day(first), true
+	return ef.calendar.Day(first), true
+}
+
+// lastDay is the day of the last row, or the last that a session runs into.
+func (ef *extentFinder) lastDay() game.Day {
+	_, end, _ := ef.rows.Extent(game.Kinds()...)
+	for _, r := range ef.rows.Rows(game.Sessions, game.Span{From: end - game.MaxSession, To: end + 1}) {
+		end = max(end, r.End()-1)
+	}
+	return ef.calendar.Day(end)
 }

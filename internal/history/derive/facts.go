@@ -7,13 +7,27 @@ import (
 	"guildgraph/game"
 )
 
+// factReader applies portraits, friend lists and purchases.
+type factReader struct {
+	*workspace
+	input *input
+	looks []game.Word // By player: the last look applied, so that a repeated one is skipped.
+}
+
+func (fr *factReader) lastLook(p game.Player) *game.Word {
+	if int(p) >= len(fr.looks) {
+		fr.looks = growTo(fr.looks, len(fr.state.Players))
+	}
+	return &fr.looks[p]
+}
+
 // readUndated applies the portraits and friendships that carry no time.
-func (d *deriver) readUndated() {
-	d.applyFacts(func(kind game.Kind) []game.Row {
+func (fr *factReader) readUndated() {
+	fr.applyFacts(func(kind game.Kind) []game.Row {
 		// Rows under a former id go first, so that those under the present id win.
 		var former, present []game.Row
-		for _, r := range d.rows.Page(game.PageKey{Kind: kind, Day: game.UndatedDay}) {
-			if d.players.isAlias(r.Player) || d.guilds.isAlias(r.Guild) {
+		for _, r := range fr.rows.Page(game.PageKey{Kind: kind, Day: game.UndatedDay}) {
+			if fr.players.isAlias(r.Player) || fr.guilds.isAlias(r.Guild) {
 				former = append(former, r)
 			} else {
 				present = append(present, r)
@@ -24,47 +38,47 @@ func (d *deriver) readUndated() {
 }
 
 // readFacts applies the portraits, friendships and purchases within a span.
-func (d *deriver) readFacts(span game.Span, readings, sessions []game.Row) {
-	d.applyFacts(func(kind game.Kind) []game.Row { return d.rows.Rows(kind, span) }, d.looksOf(readings, sessions))
-	for _, r := range d.read(game.Purchases, span) {
-		p := d.player(r.Player, r.Time)
-		d.day.Purchases = append(d.day.Purchases, game.Purchase{Time: r.Time, Player: p, Amount: r.Amount})
-		d.state.Players[p].Purchases++
-		d.state.Players[p].Spend += r.Amount
-		currency := strings.ToUpper(d.rows.Text(r.Zone))
-		if i, found := slices.BinarySearch(d.state.Currencies, currency); !found && currency != "" {
-			d.state.Currencies = slices.Insert(d.state.Currencies, i, currency)
+func (fr *factReader) readFacts(span game.Span, readings, sessions []game.Row) {
+	fr.applyFacts(func(kind game.Kind) []game.Row { return fr.rows.Rows(kind, span) }, fr.looksOf(readings, sessions))
+	for _, r := range fr.input.read(game.Purchases, span) {
+		p := fr.player(r.Player, r.Time)
+		fr.day.Purchases = append(fr.day.Purchases, game.Purchase{Time: r.Time, Player: p, Amount: r.Amount})
+		fr.state.Players[p].Purchases++
+		fr.state.Players[p].Spend += r.Amount
+		currency := strings.ToUpper(fr.rows.Text(r.Zone))
+		if i, found := slices.BinarySearch(fr.state.Currencies, currency); !found && currency != "" {
+			fr.state.Currencies = slices.Insert(fr.state.Currencies, i, currency)
 		}
 	}
 }
 
 // applyFacts applies looks (level, class and race from readings and sessions)
 // and portraits in order of time; at one instant a portrait wins.
-func (d *deriver) applyFacts(rowsOf func(game.Kind) []game.Row, looks []game.Row) {
-	for _, r := range d.take(game.PlayerPortraits, rowsOf(game.PlayerPortraits)) {
+func (fr *factReader) applyFacts(rowsOf func(game.Kind) []game.Row, looks []game.Row) {
+	for _, r := range fr.input.take(game.PlayerPortraits, rowsOf(game.PlayerPortraits)) {
 		for ; nextTime(looks) <= r.Time; looks = looks[1:] {
-			d.applyLook(looks[0])
+			fr.applyLook(looks[0])
 		}
-		p := d.player(r.Player, r.Time)
-		d.looks[p] = game.Blank
-		d.setFact(&d.day.PlayerFacts, &d.state.Players[p].Portrait, int32(p), r.Label, d.rows.Text(r.Value))
+		p := fr.player(r.Player, r.Time)
+		*fr.lastLook(p) = game.Blank
+		fr.setFact(&fr.day.PlayerFacts, &fr.state.Players[p].Portrait, int32(p), r.Label, fr.rows.Text(r.Value))
 	}
 	for _, r := range looks {
-		d.applyLook(r)
+		fr.applyLook(r)
 	}
-	for _, r := range d.take(game.GuildPortraits, rowsOf(game.GuildPortraits)) {
-		if g := d.guild(r.Guild); g != game.NoGuild {
-			d.setFact(&d.day.GuildFacts, &d.state.Guilds[g].Portrait, int32(g), r.Label, d.rows.Text(r.Value))
+	for _, r := range fr.input.take(game.GuildPortraits, rowsOf(game.GuildPortraits)) {
+		if g := fr.guild(r.Guild); g != game.NoGuild {
+			fr.setFact(&fr.day.GuildFacts, &fr.state.Guilds[g].Portrait, int32(g), r.Label, fr.rows.Text(r.Value))
 		}
 	}
-	d.applyFriends(d.take(game.Friends, rowsOf(game.Friends)))
+	fr.applyFriends(fr.input.take(game.Friends, rowsOf(game.Friends)))
 }
 
 // looksOf merges, by time, the readings and the sessions that start in the day.
-func (d *deriver) looksOf(readings, sessions []game.Row) []game.Row {
+func (fr *factReader) looksOf(readings, sessions []game.Row) []game.Row {
 	var looks []game.Row
 	for _, s := range sessions {
-		if s.Time < d.day.Start || s.Value == game.Blank {
+		if s.Time < fr.day.Start || s.Value == game.Blank {
 			continue
 		}
 		for ; nextTime(readings) <= s.Time; readings = readings[1:] {
@@ -78,28 +92,28 @@ func (d *deriver) looksOf(readings, sessions []game.Row) []game.Row {
 	return append(looks, readings...)
 }
 
-func (d *deriver) applyLook(r game.Row) {
+func (fr *factReader) applyLook(r game.Row) {
 	if r.Value == game.Blank {
 		return
 	}
-	p := d.player(r.Player, r.Time)
-	if d.looks[p] == r.Value {
+	p := fr.player(r.Player, r.Time)
+	if *fr.lastLook(p) == r.Value {
 		return
 	}
-	d.looks[p] = r.Value
-	look := game.UnpackLook(d.rows.Text(r.Value))
+	*fr.lastLook(p) = r.Value
+	look := game.UnpackLook(fr.rows.Text(r.Value))
 	for _, cell := range [][2]string{{game.AttrLevel, look.Level}, {game.AttrClass, look.Class}, {game.AttrRace, look.Race}} {
 		if cell[1] != "" {
-			d.setFact(&d.day.PlayerFacts, &d.state.Players[p].Portrait, int32(p), d.rows.Word(cell[0]), cell[1])
+			fr.setFact(&fr.day.PlayerFacts, &fr.state.Players[p].Portrait, int32(p), fr.rows.Word(cell[0]), cell[1])
 		}
 	}
 }
 
-func (d *deriver) setFact(facts *[]game.Fact, of *portrait, subject int32, label game.Word, value string) {
+func (fr *factReader) setFact(facts *[]game.Fact, of *portrait, subject int32, label game.Word, value string) {
 	if label == game.Blank {
 		return
 	}
-	if column := d.columns.of(label); of.set(column, value) {
+	if column := fr.columns.of(label); of.set(column, value) {
 		*facts = append(*facts, game.Fact{Subject: subject, Column: column, Value: value})
 	}
 }

@@ -11,18 +11,18 @@ type Friendship struct {
 	Updated game.Time
 }
 
-func (d *deriver) applyFriends(rows []game.Row) {
+func (fr *factReader) applyFriends(rows []game.Row) {
 	for _, r := range rows {
-		a, b := d.player(r.Player, r.Time), d.player(r.Other, r.Time)
+		a, b := fr.player(r.Player, r.Time), fr.player(r.Other, r.Time)
 		if a == b {
 			continue
 		}
 		pair := [2]game.Player{min(a, b), max(a, b)}
-		periods, changed := d.updateFriendship(d.state.Friendships[pair], r)
-		d.state.Friendships[pair] = periods
+		periods, changed := fr.updateFriendship(fr.state.Friendships[pair], r)
+		fr.state.Friendships[pair] = periods
 		if changed {
 			last := periods[len(periods)-1]
-			d.day.Friendings = append(d.day.Friendings, game.Friending{
+			fr.day.Friendings = append(fr.day.Friendings, game.Friending{
 				Time: r.Time, A: pair[0], B: pair[1], Intimacy: last.Intimacy, Ended: last.Until != game.Never,
 			})
 		}
@@ -30,8 +30,8 @@ func (d *deriver) applyFriends(rows []game.Row) {
 }
 
 // updateFriendship applies a row to a pair's periods, and reports whether they changed.
-func (d *deriver) updateFriendship(periods []Friendship, r game.Row) ([]Friendship, bool) {
-	ends := d.rows.Text(r.Label) == game.Unfriend
+func (fr *factReader) updateFriendship(periods []Friendship, r game.Row) ([]Friendship, bool) {
+	ends := fr.rows.Text(r.Label) == game.Unfriend
 	if len(periods) == 0 && ends {
 		return []Friendship{{Since: game.Undated, Until: r.Time, Intimacy: r.Amount, Updated: r.Time}}, true
 	}

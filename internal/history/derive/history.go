@@ -19,17 +19,17 @@ func History(ctx context.Context, pages pages.Archive, rules game.Rules, cutoff 
 		return nil, err
 	}
 	if cutoff == game.Never {
-		cutoff = d.completeUntil()
+		cutoff = d.extent.completeUntil()
 	}
 	h := &game.History{Rules: rules, Calendar: d.calendar, Cutoff: cutoff}
-	first, ok := d.firstDay()
+	first, ok := d.extent.firstDay()
 	for day := first; ok && d.calendar.Start(day) < cutoff; day++ {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		d.begin(day, cutoff)
 		if day == first {
-			d.readUndated()
+			d.facts.readUndated()
 		}
 		record, err := d.finish(day == first)
 		if err != nil {

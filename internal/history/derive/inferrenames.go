@@ -19,52 +19,52 @@ const (
 )
 
 // isNewGuild reports whether w is an id that has never had a member.
-func (d *deriver) isNewGuild(w game.Word) bool {
-	g := d.guilds.known(w)
-	return w > game.Blank && (g < 0 || !d.state.Guilds[g].HadMembers)
+func (rn *renamer) isNewGuild(w game.Word) bool {
+	g := rn.guilds.known(w)
+	return w > game.Blank && (g < 0 || !rn.state.Guilds[g].HadMembers)
 }
 
 // inferRename renames a guild. Its old id stays valid for the rest of the day.
-func (d *deriver) inferRename(g game.Guild, id game.Word) {
-	d.guildAliases = append(d.guildAliases, d.guildWord(g))
-	d.noticed = append(d.noticed, game.Rename{Subject: int32(g), OfGuild: true, Old: d.state.Names.Guilds[g], New: d.rows.Text(id)})
-	d.renameGuild(g, d.rows.Text(id))
+func (rn *renamer) inferRename(g game.Guild, id game.Word) {
+	rn.guildAliases = append(rn.guildAliases, rn.guildWord(g))
+	rn.noticed = append(rn.noticed, game.Rename{Subject: int32(g), OfGuild: true, Old: rn.state.Names.Guilds[g], New: rn.rows.Text(id)})
+	rn.renameGuild(g, rn.rows.Text(id))
 }
 
 // inferRenamesFromRoster renames each guild that the roster lacks and whose members
 // it lists under an id that has never had any.
-func (d *deriver) inferRenamesFromRoster(l *listing) {
-	for g := range game.Guild(len(d.state.Guilds)) {
-		guild := &d.state.Guilds[g]
-		if _, named := d.visit(l, g); named || len(guild.members) < minRenameMembers || guild.Origin != l.origin {
+func (rr *rosterReader) inferRenamesFromRoster(l *listing) {
+	for g := range game.Guild(len(rr.state.Guilds)) {
+		guild := &rr.state.Guilds[g]
+		if _, named := rr.visit(l, g); named || len(guild.members) < minRenameMembers || guild.Origin != l.origin {
 			continue
 		}
 		need := renameOverlap
-		if !d.covers(l, g) {
+		if !rr.covers(l, g) {
 			need = 1 // The old guild may still exist, with those who stayed.
 		}
 		counts := map[game.Word]int{}
 		for p := range guild.members {
-			counts[d.guildOf(l, p)]++
+			counts[rr.guildOf(l, p)]++
 		}
 		for word, n := range counts { // At most one can hold two thirds.
-			if !d.isNewGuild(word) || n < minRenameMembers ||
+			if !rr.renamer.isNewGuild(word) || n < minRenameMembers ||
 				float64(n) < need*float64(len(guild.members)) || float64(n) < renameOverlap*float64(l.guilds[word].members) {
 				continue
 			}
-			d.inferRename(g, word)
+			rr.renamer.inferRename(g, word)
 		}
 	}
 }
 
 // inferRenamesFromReadings renames each guild whose members the day's readings
 // show under a new id, if from then on they never show the old one.
-func (d *deriver) inferRenamesFromReadings(readings, events []game.Row) {
+func (rn *renamer) inferRenamesFromReadings(readings, events []game.Row) {
 	// ids lists the new ids in order of first reading, and first holds those readings' indexes.
 	var ids []game.Word
 	first, readers := map[game.Word]int{}, map[game.Word]map[game.Word]bool{}
 	for i := range readings {
-		if r := &readings[i]; d.isNewGuild(r.Guild) {
+		if r := &readings[i]; rn.isNewGuild(r.Guild) {
 			if readers[r.Guild] == nil {
 				ids, first[r.Guild], readers[r.Guild] = append(ids, r.Guild), i, map[game.Word]bool{}
 			}
@@ -72,30 +72,30 @@ func (d *deriver) inferRenamesFromReadings(readings, events []game.Row) {
 		}
 	}
 	for _, id := range ids {
-		g, n := d.commonestGuild(readers[id])
+		g, n := rn.commonestGuild(readers[id])
 		if n < minRenameReaders || float64(n) < renameOverlap*float64(len(readers[id])) ||
-			n < enoughRenameReaders && float64(n) < renameOverlap*float64(len(d.state.Guilds[g].members)) {
+			n < enoughRenameReaders && float64(n) < renameOverlap*float64(len(rn.state.Guilds[g].members)) {
 			continue
 		}
 		// People who really move are seen in the old guild meanwhile, or in none on the way,
 		// or an event says that they joined.
 		since := readings[first[id]].Time
 		contradicts := func(r game.Row) bool {
-			return r.Time >= since && d.guilds.known(r.Guild) == int32(g) || r.Guild == game.Blank && readers[id][r.Player]
+			return r.Time >= since && rn.guilds.known(r.Guild) == int32(g) || r.Guild == game.Blank && readers[id][r.Player]
 		}
 		announced := func(r game.Row) bool { return r.Guild == id || r.Value == id }
 		if !slices.ContainsFunc(readings, contradicts) && !slices.ContainsFunc(events, announced) {
-			d.inferRename(g, id)
+			rn.inferRename(g, id)
 		}
 	}
 }
 
 // commonestGuild returns the guild that most of the players are in, and how many are.
-func (d *deriver) commonestGuild(players map[game.Word]bool) (best game.Guild, n int) {
+func (rn *renamer) commonestGuild(players map[game.Word]bool) (best game.Guild, n int) {
 	counts := map[game.Guild]int{}
 	for player := range players {
-		if p := d.players.known(player); p >= 0 && d.state.Players[p].Guild != game.NoGuild {
-			counts[d.state.Players[p].Guild]++
+		if p := rn.players.known(player); p >= 0 && rn.state.Players[p].Guild != game.NoGuild {
+			counts[rn.state.Players[p].Guild]++
 		}
 	}
 	for _, g := range slices.Sorted(maps.Keys(counts)) {

@@ -7,30 +7,15 @@ import (
 	"guildgraph/game"
 )
 
-// applyMemberships applies the day's evidence in order of time. So when
-// sources disagree the latest stands, and at one instant an event beats a
-// roster, which beats a reading.
-func (d *deriver) applyMemberships(events []game.Row, rosters []roster, readings []game.Row) {
-	for len(events)+len(rosters) > 0 {
-		t := nextTime(events)
-		if len(rosters) > 0 {
-			t = min(t, rosters[0].end())
-		}
-		for ; nextTime(readings) < t; readings = readings[1:] {
-			d.applyReading(readings[0])
-		}
-		var now []game.Row
-		if now, events = splitTime(events, t); len(now) > 0 {
-			d.tail.recordEvents(now)
-			d.applyEvents(now)
-		}
-		for ; len(rosters) > 0 && rosters[0].end() == t; rosters = rosters[1:] {
-			d.applyRoster(rosters[0])
-		}
-	}
-	for _, r := range readings {
-		d.applyReading(r)
-	}
+// memberships starts and ends stints. Readings, events and rosters all change a player's guild through it.
+type memberships struct {
+	*workspace
+	sightings *sightings
+	// mergingInto holds today's guild merges, and transferring the players who leave the server today.
+	mergingInto  map[game.Word]game.Word
+	transferring map[game.Word]bool
+	// ignoredBlanks counts today's blank readings that proved to be the crawler's error.
+	ignoredBlanks int
 }
 
 func nextTime(rows []game.Row) game.Time {
@@ -51,7 +36,7 @@ func splitTime(rows []game.Row, t game.Time) (now, rest []game.Row) {
 
 // withSessionReadings adds the readings that a census would have taken of the
 // sessions: one at the start, or for a session in no guild, one every interval.
-func (d *deriver) withSessionReadings(readings, sessions []game.Row) []game.Row {
+func (ms *memberships) withSessionReadings(readings, sessions []game.Row) []game.Row {
 	if len(sessions) == 0 {
 		return readings
 	}
@@ -62,10 +47,10 @@ func (d *deriver) withSessionReadings(readings, sessions []game.Row) []game.Row 
 		case game.Unstated:
 			n = 0
 		case game.Blank:
-			n = d.rules.BlanksToQuit
+			n = ms.rules.BlanksToQuit
 		}
-		for i := 0; i < n && (i == 0 || r.Time < end); i, r.Time = i+1, r.Time+d.interval {
-			if d.day.Start <= r.Time && r.Time < d.day.End {
+		for i := 0; i < n && (i == 0 || r.Time < end); i, r.Time = i+1, r.Time+ms.interval {
+			if ms.day.Start <= r.Time && r.Time < ms.day.End {
 				all = append(all, r)
 			}
 		}
@@ -88,36 +73,36 @@ func oncePerInstant(readings []game.Row) []game.Row {
 // applyReading follows the census's rule: a member has quit when seen in
 // another guild, or in none for enough readings in a row. Fewer blanks followed
 // by the same guild are the crawler's error.
-func (d *deriver) applyReading(r game.Row) {
-	p, g := d.player(r.Player, r.Time), d.guild(r.Guild)
-	player := &d.state.Players[p]
+func (ms *memberships) applyReading(r game.Row) {
+	p, g := ms.player(r.Player, r.Time), ms.guild(r.Guild)
+	player := &ms.state.Players[p]
 	if g != player.Guild {
-		g = d.survivor(g, r.Time)
+		g = ms.survivor(g, r.Time)
 	}
 	switch {
 	case g == player.Guild:
-		d.ignoredBlanks += player.Blanks
+		ms.ignoredBlanks += player.Blanks
 		player.Blanks, player.Placed = 0, true
-		if player.Absence.Since != 0 && r.Time >= player.Absence.Since+d.interval {
-			d.state.endAbsence(p, r.Time, true)
+		if player.Absence.Since != 0 && r.Time >= player.Absence.Since+ms.interval {
+			ms.state.endAbsence(p, r.Time, true)
 		}
-	case r.Time < player.LastStated+d.interval || r.Time < player.AwayUntil:
+	case r.Time < player.LastStated+ms.interval || r.Time < player.AwayUntil:
 		// A sweep takes time, so it may still show what an event has just changed.
 	case g != game.NoGuild:
-		d.move(game.Move{Player: p, To: g, At: player.quitTime(r.Time), Known: r.Time, Reason: game.Left})
+		ms.move(game.Move{Player: p, To: g, At: player.quitTime(r.Time), Known: r.Time, Reason: game.Left})
 	default:
 		player.FirstBlank = player.quitTime(r.Time)
-		if player.Blanks++; player.Blanks == d.rules.BlanksToQuit {
-			d.move(game.Move{Player: p, To: game.NoGuild, At: player.FirstBlank, Known: r.Time, Reason: game.Left})
+		if player.Blanks++; player.Blanks == ms.rules.BlanksToQuit {
+			ms.move(game.Move{Player: p, To: game.NoGuild, At: player.FirstBlank, Known: r.Time, Reason: game.Left})
 		}
 	}
 	// The graph has the count as of the day's last reading, so that an appended event never changes it.
-	if d.lookAhead && d.presenceOf[p] > 0 {
-		d.presence(p).Blanks = uint8(player.Blanks)
+	if ms.lookAhead && ms.sightings.seenToday(p) {
+		ms.sightings.presence(p).Blanks = uint8(player.Blanks)
 	}
 }
 
-// quitTime dates a quit that is noticed at t from the first blank reading, if any.
+// quitTime returns the time of a quit that is noticed at t: that of the first blank reading, or else t.
 func (p *playerState) quitTime(t game.Time) game.Time {
 	if p.Blanks > 0 {
 		return p.FirstBlank
@@ -126,9 +111,9 @@ func (p *playerState) quitTime(t game.Time) game.Time {
 }
 
 // move ends the player's stint, if they have one, and starts the next, if any.
-// It fills in From, and First unless the caller has ruled that out by setting Placed.
-func (d *deriver) move(m game.Move) {
-	player := &d.state.Players[m.Player]
+// It fills in m.From. It also sets m.First if this is the first row to give the player's guild.
+func (ms *memberships) move(m game.Move) {
+	player := &ms.state.Players[m.Player]
 	m.From = player.Guild
 	if m.From == game.NoGuild {
 		m.Reason = ""
@@ -136,33 +121,32 @@ func (d *deriver) move(m game.Move) {
 		if absent := player.Absence; absent.Since != 0 && m.Reason.IsQuit() {
 			m.At, m.Reason = min(m.At, absent.Since), absent.Reason
 		}
-		d.state.endAbsence(m.Player, m.Known, false)
-		d.explain(&m)
+		ms.state.endAbsence(m.Player, m.Known, false)
+		ms.explain(&m)
 		last := &player.Stints[len(player.Stints)-1]
 		m.At = max(m.At, last.Since)
 		last.Until, last.KnownAt, last.Reason = m.At, m.Known, m.Reason
-		delete(d.state.Guilds[m.From].members, m.Player)
+		delete(ms.state.Guilds[m.From].members, m.Player)
 	}
 	if m.To != game.NoGuild {
-		guild := &d.state.Guilds[m.To]
+		guild := &ms.state.Guilds[m.To]
 		// Someone already known whom a roster left out was not in the guild then.
-		m.First = m.First || !player.Placed && player.Named > max(d.state.Sources[guild.Origin].LastWhole, guild.LastRoster)
+		m.First = m.First || !player.Placed && player.Named > max(ms.state.Sources[guild.Origin].LastWhole, guild.LastRoster)
 		player.Stints = append(player.Stints, stint{Guild: m.To, Since: m.Known, Joined: !m.First})
 		guild.members[m.Player], guild.HadMembers = struct{}{}, true
 	}
 	player.Guild, player.Blanks, player.Placed = m.To, 0, true
-	if m.Known < d.day.Start {
-		m.At, m.Known = d.day.Start, d.day.Start // A stray event from before the first day.
+	if m.Known < ms.day.Start {
+		m.At, m.Known = ms.day.Start, ms.day.Start // A stray event from before the first day.
 	}
-	d.day.Moves = append(d.day.Moves, m)
+	ms.day.Moves = append(ms.day.Moves, m)
 }
 
-// members lists a guild's members in a fixed order.
-func (d *deriver) members(g game.Guild) []game.Player {
-	members := make([]game.Player, 0, len(d.state.Guilds[g].members))
-	for p := range d.state.Guilds[g].members {
-		members = append(members, p)
+func (ms *memberships) setByEvent(p game.Player, g game.Guild, t game.Time, reason game.QuitReason) {
+	player := &ms.state.Players[p]
+	player.LastEvent, player.LastStated, player.Blanks = t, t, 0
+	if player.Guild != g {
+		ms.move(game.Move{Player: p, To: g, At: t, Known: t, Reason: reason})
 	}
-	slices.Sort(members)
-	return members
+	ms.state.endAbsence(p, t, true)
 }

@@ -31,19 +31,19 @@ func OriginNote(words *game.Words, t game.Time, guild, server string) game.Row {
 func IsNote(r game.Row) bool { return r.Zone != game.Blank }
 
 // takeNotes applies the notes among a day's roster rows, and returns the other rows.
-func (d *deriver) takeNotes(rows []game.Row) []game.Row {
+func (rr *rosterReader) takeNotes(rows []game.Row) []game.Row {
 	if !slices.ContainsFunc(rows, IsNote) {
 		return rows
 	}
 	var latest float64
 	for _, r := range rows {
-		switch note := d.rows.Text(r.Zone); {
-		case note == originNote && d.guilds.known(r.Guild) >= 0:
-			d.state.Guilds[d.guild(r.Guild)].Origin = d.rows.Text(r.Value)
+		switch note := rr.rows.Text(r.Zone); {
+		case note == originNote && rr.guilds.known(r.Guild) >= 0:
+			rr.state.Guilds[rr.guild(r.Guild)].Origin = rr.rows.Text(r.Value)
 		case note == originNote:
-			d.state.Origins[d.rows.Text(r.Guild)] = d.rows.Text(r.Value)
+			rr.state.Origins[rr.rows.Text(r.Guild)] = rr.rows.Text(r.Value)
 		case note != "" && r.Amount > latest:
-			d.decision, latest = game.DoubtOutcome(note), r.Amount
+			rr.decision, latest = game.DoubtOutcome(note), r.Amount
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(rows), IsNote)
@@ -52,15 +52,15 @@ func (d *deriver) takeNotes(rows []game.Row) []game.Row {
 // claimGuilds makes the roster's server the origin of the guilds that it lists.
 // Listing one guild of a merged server shows that the game has merged them, so
 // it takes over all of that server's guilds.
-func (d *deriver) claimGuilds(l *listing) {
+func (rr *rosterReader) claimGuilds(l *listing) {
 	merged := map[string]bool{}
 	for word := range l.guilds {
-		if g := d.guilds.known(word); g >= 0 && d.state.Guilds[g].Origin != l.origin {
-			merged[d.state.Guilds[g].Origin] = true
+		if g := rr.guilds.known(word); g >= 0 && rr.state.Guilds[g].Origin != l.origin {
+			merged[rr.state.Guilds[g].Origin] = true
 		}
 	}
-	for g := range d.state.Guilds {
-		if guild := &d.state.Guilds[g]; merged[guild.Origin] && guild.Origin != "" {
+	for g := range rr.state.Guilds {
+		if guild := &rr.state.Guilds[g]; merged[guild.Origin] && guild.Origin != "" {
 			guild.Origin = l.origin
 		}
 	}

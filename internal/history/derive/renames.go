@@ -19,6 +19,25 @@ const (
 	earlyIDLimit = 3 * game.FullDay
 )
 
+// renamer applies changes of id, both those that events announce and those that it infers.
+type renamer struct {
+	*workspace
+	memberships *memberships
+	// playerIDs and guildIDs hold the recent rename events.
+	playerIDs, guildIDs idChanges
+	// noticed holds today's inferred guild renames, and guildAliases the former ids of those guilds.
+	noticed      []game.Rename
+	guildAliases []game.Word
+}
+
+// endDay frees the former ids of the guilds whose rename was inferred today.
+func (rn *renamer) endDay() {
+	for _, alias := range rn.guildAliases {
+		rn.guilds.free(alias)
+	}
+	rn.guildAliases = nil
+}
+
 // rename is a rename event that rows may still need.
 type rename struct {
 	Time, LagEnd game.Time
@@ -27,151 +46,151 @@ type rename struct {
 }
 
 // lagEnd returns until when rows may still show the state before an event at t.
-func (d *deriver) lagEnd(t game.Time) game.Time {
-	return max(d.calendar.Start(d.calendar.Day(t)+1), t+minLag)
+func (ws *workspace) lagEnd(t game.Time) game.Time {
+	return max(ws.calendar.Start(ws.calendar.Day(t)+1), t+minLag)
 }
 
 // takeRenames applies the renames among a day's events, and returns the other events.
-func (d *deriver) takeRenames(events []game.Row) []game.Row {
-	d.state.Renames = slices.DeleteFunc(d.state.Renames, func(r rename) bool { return r.LagEnd < d.day.Start-game.MaxSession })
+func (rn *renamer) takeRenames(events []game.Row) []game.Row {
+	rn.state.Renames = slices.DeleteFunc(rn.state.Renames, func(r rename) bool { return r.LagEnd < rn.day.Start-game.MaxSession })
 	var others []game.Row
 	for len(events) > 0 {
 		var now []game.Row
 		now, events = splitTime(events, events[0].Time)
-		before := len(d.state.Renames)
+		before := len(rn.state.Renames)
 		for _, row := range now {
-			if d.rows.Text(row.Label) != game.EventRename {
+			if rn.rows.Text(row.Label) != game.EventRename {
 				others = append(others, row)
 				continue
 			}
-			r := rename{Time: row.Time, LagEnd: d.lagEnd(row.Time), Old: d.rows.Text(row.Player), New: d.rows.Text(row.Other)}
+			r := rename{Time: row.Time, LagEnd: rn.lagEnd(row.Time), Old: rn.rows.Text(row.Player), New: rn.rows.Text(row.Other)}
 			if row.Player == game.Blank {
-				r.OfGuild, r.Old, r.New = true, d.rows.Text(row.Guild), d.rows.Text(row.Value)
+				r.OfGuild, r.Old, r.New = true, rn.rows.Text(row.Guild), rn.rows.Text(row.Value)
 			}
 			if r.Old != "" && r.New != "" && r.Old != r.New {
-				d.state.Renames = append(d.state.Renames, r)
+				rn.state.Renames = append(rn.state.Renames, r)
 			}
 		}
-		d.applyRenames(d.state.Renames[before:])
+		rn.applyRenames(rn.state.Renames[before:])
 	}
-	d.playerIDs, d.guildIDs = d.indexRenames(false), d.indexRenames(true)
+	rn.playerIDs, rn.guildIDs = rn.indexRenames(false), rn.indexRenames(true)
 	return others
 }
 
 // applyRenames applies the renames of one instant. It frees every old id before
 // it gives out a new one, so that two players can swap names.
-func (d *deriver) applyRenames(renames []rename) {
+func (rn *renamer) applyRenames(renames []rename) {
 	subjects := make([]int32, len(renames))
 	for i, r := range renames {
-		subjects[i] = d.renameSubject(r, renames[:i])
+		subjects[i] = rn.renameSubject(r, renames[:i])
 	}
 	for i, r := range renames {
 		if subjects[i] >= 0 {
-			d.numberingOf(r.OfGuild).free(d.rows.Word(r.Old))
+			rn.numberingOf(r.OfGuild).free(rn.rows.Word(r.Old))
 		}
 	}
 	for i, r := range renames {
 		switch {
 		case subjects[i] < 0:
 		case r.OfGuild:
-			d.renameGuild(game.Guild(subjects[i]), r.New)
+			rn.renameGuild(game.Guild(subjects[i]), r.New)
 		default:
-			d.renamePlayer(game.Player(subjects[i]), r.New, r.Time)
+			rn.renamePlayer(game.Player(subjects[i]), r.New, r.Time)
 		}
 	}
 }
 
-func (d *deriver) numberingOf(guilds bool) *numbering {
+func (rn *renamer) numberingOf(guilds bool) *numbering {
 	if guilds {
-		return &d.guilds
+		return &rn.guilds
 	}
-	return &d.players
+	return &rn.players
 }
 
 // renameSubject returns the number of who is renamed, or -1 if the event only repeats another.
-func (d *deriver) renameSubject(r rename, earlier []rename) int32 {
-	ids, old := d.numberingOf(r.OfGuild), d.rows.Word(r.Old)
+func (rn *renamer) renameSubject(r rename, earlier []rename) int32 {
+	ids, old := rn.numberingOf(r.OfGuild), rn.rows.Word(r.Old)
 	switch {
 	case slices.ContainsFunc(earlier, func(e rename) bool { return e.OfGuild == r.OfGuild && e.Old == r.Old }):
 		return -1
-	case ids.known(old) >= 0 || ids.known(d.rows.Word(r.New)) >= 0:
+	case ids.known(old) >= 0 || ids.known(rn.rows.Word(r.New)) >= 0:
 		return ids.known(old)
 	case r.OfGuild:
-		return int32(d.guild(old))
+		return int32(rn.guild(old))
 	}
-	return int32(d.player(old, r.Time))
+	return int32(rn.player(old, r.Time))
 }
 
-func (d *deriver) renamePlayer(p game.Player, id string, t game.Time) {
-	if holder := d.players.known(d.rows.Word(id)); holder >= 0 {
-		player, other := &d.state.Players[p], &d.state.Players[holder]
+func (rn *renamer) renamePlayer(p game.Player, id string, t game.Time) {
+	if holder := rn.players.known(rn.rows.Word(id)); holder >= 0 {
+		player, other := &rn.state.Players[p], &rn.state.Players[holder]
 		played := other.Placed || other.FirstSeen != 0
 		if played && (player.Named == game.Never || other.Named > player.LastSeen && t-other.Named < earlyIDLimit) {
 			// The new id appeared on an earlier day, which has already made two players of one.
-			d.keepID(false, int32(p))
+			rn.keepID(false, int32(p))
 			return
 		}
-		d.displace(false, holder)
+		rn.displace(false, holder)
 		if !played {
 			// Only portraits or friend lists named it, and they meant this player.
-			d.copyFacts(&d.day.PlayerFacts, &player.Portrait, int32(p), other.Portrait)
-			d.day.Transfers = append(d.day.Transfers, game.Transfer{Time: d.day.Start, Player: game.Player(holder), Out: true})
+			rn.copyFacts(&rn.day.PlayerFacts, &player.Portrait, int32(p), other.Portrait)
+			rn.day.Transfers = append(rn.day.Transfers, game.Transfer{Time: rn.day.Start, Player: game.Player(holder), Out: true})
 		}
 	}
-	d.setID(false, int32(p), id)
+	rn.setID(false, int32(p), id)
 }
 
-func (d *deriver) renameGuild(g game.Guild, id string) {
-	if holder := game.Guild(d.guilds.known(d.rows.Word(id))); holder != game.NoGuild {
-		guild, other := &d.state.Guilds[g], &d.state.Guilds[holder]
+func (rn *renamer) renameGuild(g game.Guild, id string) {
+	if holder := game.Guild(rn.guilds.known(rn.rows.Word(id))); holder != game.NoGuild {
+		guild, other := &rn.state.Guilds[g], &rn.state.Guilds[holder]
 		if len(other.members) > 0 {
-			d.keepID(true, int32(g))
-			d.mergeGuild(g, holder, d.day.Start)
+			rn.keepID(true, int32(g))
+			rn.memberships.mergeGuild(g, holder, rn.day.Start)
 			return
 		}
-		d.displace(true, int32(holder))
+		rn.displace(true, int32(holder))
 		if !other.HadMembers {
-			d.copyFacts(&d.day.GuildFacts, &guild.Portrait, int32(g), other.Portrait)
+			rn.copyFacts(&rn.day.GuildFacts, &guild.Portrait, int32(g), other.Portrait)
 			other.Hidden = true
 		}
 	}
-	d.setID(true, int32(g), id)
+	rn.setID(true, int32(g), id)
 }
 
 // keepID gives a subject its freed id back or, if that has been taken meanwhile, another.
-func (d *deriver) keepID(ofGuild bool, subject int32) {
-	ids := d.numberingOf(ofGuild)
-	if word := d.rows.Word((*ids.names)[subject]); ids.known(word) < 0 {
+func (rn *renamer) keepID(ofGuild bool, subject int32) {
+	ids := rn.numberingOf(ofGuild)
+	if word := rn.rows.Word((*ids.names)[subject]); ids.known(word) < 0 {
 		ids.bind(word, subject)
 	} else {
-		d.displace(ofGuild, subject)
+		rn.displace(ofGuild, subject)
 	}
 }
 
 // displace moves the former holder of an id to one such as "bob (until 2025-03-05)".
-func (d *deriver) displace(ofGuild bool, subject int32) {
-	ids := d.numberingOf(ofGuild)
+func (rn *renamer) displace(ofGuild bool, subject int32) {
+	ids := rn.numberingOf(ofGuild)
 	id := (*ids.names)[subject]
-	for taken := true; taken; taken = ids.known(d.rows.Word(id)) >= 0 {
-		id = fmt.Sprintf("%s (until %s)", id, d.day.Day)
+	for taken := true; taken; taken = ids.known(rn.rows.Word(id)) >= 0 {
+		id = fmt.Sprintf("%s (until %s)", id, rn.day.Day)
 	}
-	d.setID(ofGuild, subject, id)
+	rn.setID(ofGuild, subject, id)
 }
 
-func (d *deriver) setID(ofGuild bool, subject int32, id string) {
-	ids := d.numberingOf(ofGuild)
+func (rn *renamer) setID(ofGuild bool, subject int32, id string) {
+	ids := rn.numberingOf(ofGuild)
 	old := (*ids.names)[subject]
 	(*ids.names)[subject] = id
-	ids.bind(d.rows.Word(id), subject)
-	d.day.Renames = append(d.day.Renames, game.Rename{Subject: subject, OfGuild: ofGuild, Old: old, New: id})
+	ids.bind(rn.rows.Word(id), subject)
+	rn.day.Renames = append(rn.day.Renames, game.Rename{Subject: subject, OfGuild: ofGuild, Old: old, New: id})
 	if ofGuild {
-		d.state.Guilds[subject].FormerIDs = append(d.state.Guilds[subject].FormerIDs, old)
+		rn.state.Guilds[subject].FormerIDs = append(rn.state.Guilds[subject].FormerIDs, old)
 	} else {
-		d.state.Players[subject].FormerIDs = append(d.state.Players[subject].FormerIDs, old)
+		rn.state.Players[subject].FormerIDs = append(rn.state.Players[subject].FormerIDs, old)
 	}
 }
 
-func (d *deriver) copyFacts(facts *[]game.Fact, to *portrait, subject int32, from portrait) {
+func (rn *renamer) copyFacts(facts *[]game.Fact, to *portrait, subject int32, from portrait) {
 	for column, value := range from {
 		if value != "" && to.set(int32(column), value) {
 			*facts = append(*facts, game.Fact{Subject: subject, Column: int32(column), Value: value})
@@ -188,16 +207,16 @@ type idChange struct {
 	to        game.Word
 }
 
-func (d *deriver) indexRenames(ofGuilds bool) idChanges {
+func (rn *renamer) indexRenames(ofGuilds bool) idChanges {
 	changes := idChanges{}
-	for _, r := range d.state.Renames {
-		if old := d.rows.Word(r.Old); r.OfGuild == ofGuilds {
-			changes[old] = append(changes[old], idChange{at: r.Time, until: r.LagEnd, to: d.rows.Word(r.New)})
+	for _, r := range rn.state.Renames {
+		if old := rn.rows.Word(r.Old); r.OfGuild == ofGuilds {
+			changes[old] = append(changes[old], idChange{at: r.Time, until: r.LagEnd, to: rn.rows.Word(r.New)})
 		}
 	}
 	// An old id stops standing for its former holder once someone else takes it.
-	for _, r := range d.state.Renames {
-		taken := changes[d.rows.Word(r.New)]
+	for _, r := range rn.state.Renames {
+		taken := changes[rn.rows.Word(r.New)]
 		for i := range taken {
 			if c := &taken[i]; r.OfGuild == ofGuilds && r.Time >= c.at {
 				c.until = min(c.until, max(r.Time, c.at+1))
@@ -219,18 +238,36 @@ func (c idChanges) current(w game.Word, t game.Time) game.Word {
 }
 
 // withCurrentIDs returns the rows with the ids that their players and guilds have at the end of the day.
-func (d *deriver) withCurrentIDs(kind game.Kind, rows []game.Row) []game.Row {
-	if len(d.playerIDs)+len(d.guildIDs) == 0 {
+func (rn *renamer) withCurrentIDs(kind game.Kind, rows []game.Row) []game.Row {
+	if len(rn.playerIDs)+len(rn.guildIDs) == 0 {
 		return rows
 	}
 	rows = slices.Clone(rows)
 	for i := range rows {
 		r := &rows[i]
-		r.Player, r.Other = d.playerIDs.current(r.Player, r.Time), d.playerIDs.current(r.Other, r.Time)
-		r.Guild = d.guildIDs.current(r.Guild, r.Time)
-		if kind == game.Events && d.rows.Text(r.Label) == game.EventMerge {
-			r.Value = d.guildIDs.current(r.Value, r.Time)
+		r.Player, r.Other = rn.playerIDs.current(r.Player, r.Time), rn.playerIDs.current(r.Other, r.Time)
+		r.Guild = rn.guildIDs.current(r.Guild, r.Time)
+		if kind == game.Events && rn.rows.Text(r.Label) == game.EventMerge {
+			r.Value = rn.guildIDs.current(r.Value, r.Time)
 		}
 	}
 	return rows
+}
+
+// aliasFormerIDs lets undated rows name a player or guild by an id that nobody has now.
+func (rn *renamer) aliasFormerIDs() {
+	rn.playerIDs, rn.guildIDs = nil, nil
+	alias := func(ids *numbering, index int, former []string) {
+		for _, id := range former {
+			if word := rn.rows.Word(id); ids.known(word) < 0 {
+				ids.bind(word, int32(index))
+			}
+		}
+	}
+	for p := range rn.state.Players {
+		alias(&rn.players, p, rn.state.Players[p].FormerIDs)
+	}
+	for g := range rn.state.Guilds {
+		alias(&rn.guilds, g, rn.state.Guilds[g].FormerIDs)
+	}
 }

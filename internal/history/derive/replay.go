@@ -18,8 +18,8 @@ import (
 )
 
 // Checkpoint is the state at the start of a day. Resuming from it keeps the
-// cost of a sync from growing with the history. It can always be made again, so
-// one in another format is simply not used.
+// cost of a sync from growing with the history. It can always be derived again, so
+// a checkpoint in another format is ignored.
 type Checkpoint struct {
 	Day game.Day
 	// Data is the packed state, and then the identityHash of its players.
@@ -29,7 +29,8 @@ type Checkpoint struct {
 const (
 	checkpointFormat = 4
 	hashSize         = 8
-	// checkpointLag is how many days late a row may be and still be cheap.
+	// checkpointLag is how many days the checkpoint trails the logs. A row that arrives
+	// later than that makes the sync derive the whole history again.
 	checkpointLag = 3
 )
 
@@ -84,7 +85,7 @@ type Replayed struct {
 	Tail *Tail
 }
 
-// WithoutGraph returns only what Diagnose says of any span.
+// WithoutGraph returns a copy with only the doubts and strays, which Diagnose reports for every span.
 func (r *Replayed) WithoutGraph() *Replayed { return &Replayed{Doubts: r.Doubts, Strays: r.Strays} }
 
 // Replay derives the graph from a checkpoint on; from the start if it is empty.
@@ -105,8 +106,8 @@ func replay(ctx context.Context, pages pages.Archive, rules game.Rules, from Che
 		return nil, err
 	}
 	d.lookAhead = true
-	out := &Replayed{Resumed: from.usable(), CompleteUntil: d.completeUntil()}
-	first, dated := d.firstDay()
+	out := &Replayed{Resumed: from.usable(), CompleteUntil: d.extent.completeUntil()}
+	first, dated := d.extent.firstDay()
 	if out.Resumed {
 		var s state
 		if err := packed.Unmarshal(checkpointFormat, from.Data[:len(from.Data)-hashSize], &s); err != nil {
@@ -114,7 +115,7 @@ func replay(ctx context.Context, pages pages.Archive, rules game.Rules, from Che
 		}
 		d.resume(&s)
 		first, out.Next = from.Day, from
-		d.strays = slices.DeleteFunc(d.strays, func(s Strays) bool { return s.Early })
+		d.extent.strays = slices.DeleteFunc(d.extent.strays, func(s Strays) bool { return s.Early })
 	}
 	playersAtStart, playersAtNext := len(d.state.Players), -1
 	if dated && withTail {
@@ -125,7 +126,7 @@ func replay(ctx context.Context, pages pages.Archive, rules game.Rules, from Che
 			return nil, err
 		}
 	}
-	out.Doubts, out.Strays, out.Currencies = d.state.listDoubts(), d.strays, d.state.Currencies
+	out.Doubts, out.Strays, out.Currencies = d.state.listDoubts(), d.extent.strays, d.state.Currencies
 	d.tail.recordEnd()
 	out.Players, out.Guilds = d.snapshot()
 	out.Names = d.state.Names
@@ -162,7 +163,7 @@ func identityHash(players []Player) []byte {
 // replay derives the days from first on. It returns how many players the new
 // checkpoint holds, or -1 if it made none.
 func (d *deriver) replay(ctx context.Context, first game.Day, out *Replayed) (players int, err error) {
-	last, next := d.lastDay(), d.calendar.Day(out.CompleteUntil-1)-checkpointLag
+	last, next := d.extent.lastDay(), d.calendar.Day(out.CompleteUntil-1)-checkpointLag
 	players = -1
 	for day := first; day <= last; day++ {
 		if err := ctx.Err(); err != nil {
@@ -181,17 +182,8 @@ func (d *deriver) replay(ctx context.Context, first game.Day, out *Replayed) (pl
 		if err != nil {
 			return 0, err
 		}
-		out.Days = append(out.Days, Day{DayRecord: record, BlanksIgnored: d.ignoredBlanks, DoubleListings: d.doubleListings, Noticed: d.noticed})
+		out.Days = append(out.Days, Day{DayRecord: record, BlanksIgnored: d.memberships.ignoredBlanks, DoubleListings: d.rosters.doubleListings, Noticed: d.renamer.noticed})
 		progress.Report(ctx, "deriving days", int64(day-first+1), int64(last-first+1))
 	}
 	return players, nil
-}
-
-// lastDay is the day of the last row, or the last that a session runs into.
-func (d *deriver) lastDay() game.Day {
-	_, end, _ := d.rows.Extent(game.Kinds()...)
-	for _, r := range d.rows.Rows(game.Sessions, game.Span{From: end - game.MaxSession, To: end + 1}) {
-		end = max(end, r.End()-1)
-	}
-	return d.calendar.Day(end)
 }

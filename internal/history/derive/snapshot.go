@@ -50,10 +50,10 @@ type Guild struct {
 	MergedInto string
 }
 
-// snapshot ends the derivation. Undated rows are added only now, beneath the dated
-// ones, so that a checkpoint never holds them and a new portrait file costs no replay.
+// snapshot returns the final players and guilds. Undated rows are applied only now, and
+// dated values override them. So no checkpoint holds them, and changing them needs no replay.
 func (d *deriver) snapshot() ([]Player, []Guild) {
-	d.endLikelyAbsences()
+	d.rosters.endLikelyAbsences()
 	d.addUndated()
 	players := make([]Player, len(d.state.Players))
 	for p := range players {
@@ -69,8 +69,8 @@ func (d *deriver) snapshot() ([]Player, []Guild) {
 	return players, guilds
 }
 
-func (d *deriver) snapshotGuild(g game.Guild) Guild {
-	s, names := &d.state.Guilds[g], &d.state.Names
+func (ws *workspace) snapshotGuild(g game.Guild) Guild {
+	s, names := &ws.state.Guilds[g], &ws.state.Names
 	guild := Guild{ID: names.Guilds[g], Size: len(s.members), Portrait: s.Portrait.named(names), FormerIDs: s.FormerIDs}
 	if s.MergedUntil != 0 && guild.Size == 0 {
 		guild.MergedInto = names.Guilds[s.MergedInto]
@@ -78,8 +78,8 @@ func (d *deriver) snapshotGuild(g game.Guild) Guild {
 	return guild
 }
 
-func (d *deriver) snapshotPlayer(p game.Player) Player {
-	s, names := &d.state.Players[p], &d.state.Names
+func (ws *workspace) snapshotPlayer(p game.Player) Player {
+	s, names := &ws.state.Players[p], &ws.state.Names
 	player := Player{
 		ID: names.Players[p], FirstSeen: s.FirstSeen, LastSeen: s.LastSeen, Portrait: s.Portrait.named(names), FormerIDs: s.FormerIDs,
 		// Rounding drops the noise of adding binary fractions.
@@ -100,26 +100,8 @@ func (d *deriver) snapshotPlayer(p game.Player) Player {
 	return player
 }
 
-// aliasFormerIDs lets undated rows name a player or guild by an id that nobody has now.
-func (d *deriver) aliasFormerIDs() {
-	d.playerIDs, d.guildIDs = nil, nil
-	alias := func(ids *numbering, index int, former []string) {
-		for _, id := range former {
-			if word := d.rows.Word(id); ids.known(word) < 0 {
-				ids.bind(word, int32(index))
-			}
-		}
-	}
-	for p := range d.state.Players {
-		alias(&d.players, p, d.state.Players[p].FormerIDs)
-	}
-	for g := range d.state.Guilds {
-		alias(&d.guilds, g, d.state.Guilds[g].FormerIDs)
-	}
-}
-
 func (d *deriver) addUndated() {
-	d.aliasFormerIDs()
+	d.renamer.aliasFormerIDs()
 	dated := *d.state
 	dated.Players, dated.Guilds = slices.Clone(dated.Players), slices.Clone(dated.Guilds)
 	for p := range d.state.Players {
@@ -129,7 +111,7 @@ func (d *deriver) addUndated() {
 		d.state.Guilds[g].Portrait = nil
 	}
 	d.state.Friendships = map[[2]game.Player][]Friendship{}
-	d.readUndated()
+	d.facts.readUndated()
 
 	for p := range dated.Players {
 		d.state.Players[p].Portrait.overlay(dated.Players[p].Portrait)
@@ -148,9 +130,9 @@ func (d *deriver) addUndated() {
 	}
 }
 
-func (d *deriver) listFriends(players []Player) {
-	for pair, periods := range d.state.Friendships {
-		if d.sameAccount(pair[0], pair[1]) {
+func (ws *workspace) listFriends(players []Player) {
+	for pair, periods := range ws.state.Friendships {
+		if ws.sameAccount(pair[0], pair[1]) {
 			continue
 		}
 		from, to := &players[pair[0]], &players[pair[1]]

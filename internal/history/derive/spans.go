@@ -14,31 +14,20 @@ type zoneSpan struct {
 	zone     game.Zone
 }
 
-// sessionsInDay returns the sessions that start in the day or run into it.
-func (d *deriver) sessionsInDay() []game.Row {
-	var sessions []game.Row
-	for _, r := range d.rows.Rows(game.Sessions, game.Span{From: d.day.Start - game.MaxSession, To: d.day.End}) {
-		if r.Time >= d.day.Start || r.End() > d.day.Start {
-			sessions = append(sessions, r)
-		}
-	}
-	return d.take(game.Sessions, sessions)
-}
-
 // spans returns where everyone was, sorted by player and then time. One player's spans never overlap.
-func (d *deriver) spans(readings, sessions []game.Row) []zoneSpan {
-	read := d.readingSpans(readings)
+func (ar *activityReader) spans(readings, sessions []game.Row) []zoneSpan {
+	read := ar.readingSpans(readings)
 	if len(sessions) == 0 {
 		return read
 	}
 	logged := make([]zoneSpan, len(sessions))
 	for i, r := range sessions {
-		s := zoneSpan{max(r.Time, d.day.Start), min(r.End(), d.day.End), d.player(r.Player, r.Time), d.zone(r.Zone)}
-		d.see(s.player, s.from, false)
-		d.see(s.player, s.to, false)
+		s := zoneSpan{max(r.Time, ar.day.Start), min(r.End(), ar.day.End), ar.player(r.Player, r.Time), ar.zone(r.Zone)}
+		ar.sightings.see(s.player, s.from, false)
+		ar.sightings.see(s.player, s.to, false)
 		logged[i] = s
 	}
-	logged = byPlayer(nil, logged, len(d.state.Players))
+	logged = byPlayer(nil, logged, len(ar.state.Players))
 
 	var spans []zoneSpan
 	for len(logged) > 0 {
@@ -49,39 +38,39 @@ func (d *deriver) spans(readings, sessions []game.Row) []zoneSpan {
 		}
 		ownRead, read = splitPlayer(read, p)
 		ownLogged, logged = splitPlayer(logged, p)
-		spans = resolveOverlaps(spans, byPrecedence(ownRead, ownLogged, d.day.End))
+		spans = resolveOverlaps(spans, byPrecedence(ownRead, ownLogged, ar.day.End))
 	}
 	return append(spans, read...)
 }
 
 // readingSpans lets each reading stand for one interval, cut short by the player's next.
-func (d *deriver) readingSpans(readings []game.Row) []zoneSpan {
+func (ar *activityReader) readingSpans(readings []game.Row) []zoneSpan {
 	if len(readings) == 0 {
 		return nil
 	}
-	d.asRead = resize(d.asRead, len(readings))
+	ar.asRead = resize(ar.asRead, len(readings))
 	for i := range readings {
 		r := &readings[i]
 		// Most readings are of a player and a zone that are already numbered; this path avoids the calls.
-		p, z := game.Player(d.players.known(r.Player)), game.Zone(d.zones.known(r.Zone))
-		if p < 0 || d.presenceOf[p] == 0 {
-			p = d.player(r.Player, r.Time)
-			d.see(p, r.Time, false)
+		p, z := game.Player(ar.players.known(r.Player)), game.Zone(ar.zones.known(r.Zone))
+		if !ar.sightings.seenToday(p) {
+			p = ar.player(r.Player, r.Time)
+			ar.sightings.see(p, r.Time, false)
 		}
-		if z < 0 || int(z) >= len(d.idle) {
-			z = d.zone(r.Zone)
+		if z < 0 || int(z) >= len(ar.idle) {
+			z = ar.zone(r.Zone)
 		}
-		d.asRead[i] = zoneSpan{r.Time, r.Time + d.interval, p, z}
+		ar.asRead[i] = zoneSpan{r.Time, r.Time + ar.interval, p, z}
 	}
-	d.sorted = byPlayer(d.sorted, d.asRead, len(d.state.Players))
-	spans, next := d.sorted, d.firstReadingsTomorrow()
+	ar.sorted = byPlayer(ar.sorted, ar.asRead, len(ar.state.Players))
+	spans, next := ar.sorted, ar.firstReadingsTomorrow()
 	for i := range spans {
 		s := &spans[i]
 		if i+1 < len(spans) && spans[i+1].player == s.player {
 			s.to = min(s.to, spans[i+1].from)
 			continue
 		}
-		d.see(s.player, s.from, false)
+		ar.sightings.see(s.player, s.from, false)
 		if t, ok := next[s.player]; ok {
 			s.to = min(s.to, t)
 		}
@@ -89,13 +78,13 @@ func (d *deriver) readingSpans(readings []game.Row) []zoneSpan {
 	return spans
 }
 
-func (d *deriver) firstReadingsTomorrow() map[game.Player]game.Time {
-	if !d.lookAhead {
+func (ar *activityReader) firstReadingsTomorrow() map[game.Player]game.Time {
+	if !ar.lookAhead {
 		return nil
 	}
 	first := map[game.Player]game.Time{}
-	for _, r := range slices.Backward(d.rows.Rows(game.Census, game.Span{From: d.day.End, To: d.day.End + d.interval})) {
-		if index := *d.players.slot(r.Player); index > 0 {
+	for _, r := range slices.Backward(ar.rows.Rows(game.Census, game.Span{From: ar.day.End, To: ar.day.End + ar.interval})) {
+		if index := *ar.players.slot(r.Player); index > 0 {
 			first[game.Player(index-1)] = r.Time
 		}
 	}

@@ -28,7 +28,7 @@ type playerState struct {
 	// Named is when any dated row first named the player.
 	Named               game.Time
 	FirstSeen, LastSeen game.Time // 0 until seen.
-	// Placed says that some row has given their guild, or said that they have none.
+	// Placed says that their guild is known: some row has named it, or shown that they have none.
 	Placed bool
 	Guild  game.Guild
 	Stints []stint
@@ -138,3 +138,6 @@ func (n *numbering) of(w game.Word) int32 {
 	}
 	return *slot - 1
 }
+
+// growTo pads a list with zero values up to length n.
+func growTo[T any](list []T, n int) []T { return append(list, make([]T, max(0, n-len(list)))...) }

@@ -16,7 +16,7 @@ type Strays struct {
 	Early bool
 }
 
-// strayRule says what is far and few at one end of a log.
+// strayRule defines strays: at most maxRows rows, at least gap days from the rest of the log.
 type strayRule struct {
 	gap     game.Day
 	maxRows int
@@ -29,7 +29,7 @@ var (
 	sparseRows = strayRule{gap: 21, maxRows: 5}
 )
 
-// timesStrayRows is how many times as many rows the two nearest days of the log must have.
+// The two nearest days of the log must have timesStrayRows times as many rows as the strays.
 const timesStrayRows = 20
 
 // count returns how many pages are strays. The keys run from one end of the log inwards.
@@ -55,20 +55,20 @@ func (rule strayRule) count(rows *pages.Reader, keys []game.PageKey) (n int, fou
 }
 
 // withoutLateStrays returns the dated pages of the kinds, except strays after the log.
-func (d *deriver) withoutLateStrays(rule strayRule, kinds ...game.Kind) []game.PageKey {
-	keys := d.rows.DatedPages(kinds...)
+func (ef *extentFinder) withoutLateStrays(rule strayRule, kinds ...game.Kind) []game.PageKey {
+	keys := ef.rows.DatedPages(kinds...)
 	slices.Reverse(keys)
-	n, found := rule.count(d.rows, keys)
+	n, found := rule.count(ef.rows, keys)
 	if n > 0 {
-		d.strays = append(d.strays, found)
+		ef.strays = append(ef.strays, found)
 	}
 	slices.Reverse(keys)
 	return keys[:len(keys)-n]
 }
 
 // DropEarlyStrays deletes the readings, sessions, rosters and interactions that
-// are strays before the log. Call it before the first pruning, which leaves too
-// few rows to tell them by.
+// are strays before the log. Call it before the first pruning, since a pruned log
+// has too few early rows for strays to stand out.
 func DropEarlyStrays(archive pages.Archive) ([]pages.Change, error) {
 	rows := pages.NewReader(archive)
 	keys := rows.DatedPages(activityKinds...)

@@ -23,7 +23,7 @@ type Tail struct {
 	// unsettled holds the players and guilds whose events change more than their own state:
 	// those in a recent rename, and those missing from a doubtful roster.
 	unsettled map[game.Word]bool
-	// endsWithEvents says that the server has no log but events to end its history.
+	// endsWithEvents says that the server has no census, sessions or rosters, so each event moves CompleteUntil.
 	endsWithEvents bool
 	change         Change
 	// changedPlayers holds those of the change under way, with their stints from before it.
@@ -31,7 +31,7 @@ type Tail struct {
 	changedGuilds  map[game.Guild]bool
 }
 
-// tailDay is a day that already has events, so that one more cannot change its coverage.
+// tailDay is a day that can take appended events. It already has some, so its coverage cannot change.
 type tailDay struct {
 	active       map[game.Player]bool
 	mergingInto  map[game.Word]game.Word
@@ -51,7 +51,7 @@ type Change struct {
 	// StintsFrom holds, by player, the earliest start of a stint that has been added, changed or removed. It lacks those with none.
 	StintsFrom map[string]game.Time
 	Guilds     []Guild
-	// Active lists, by day, the players whom nothing else showed on it.
+	// Active lists, by day, the players who were not seen on that day until these events.
 	Active        map[game.Day][]string
 	CompleteUntil game.Time
 	// Added is what the totals have gained.
@@ -111,7 +111,7 @@ func (t *Tail) Append(log, fresh *game.Log) (added int) {
 		own.events = slices.Insert(own.events, i, r)
 		t.reapply(p, own)
 		if t.endsWithEvents {
-			t.change.CompleteUntil = max(t.change.CompleteUntil, d.endOfLog(r.Time))
+			t.change.CompleteUntil = max(t.change.CompleteUntil, d.extent.endOfLog(r.Time))
 		}
 		fresh.Add(game.Events, fresh.Translate(sent, log.Text))
 		added++
@@ -132,7 +132,7 @@ func (t *Tail) player(p game.Player) *tailPlayer {
 }
 
 // reapply puts a player back where they were before the tail, and applies all their events.
-// Sightings are not undone, since they only ever add up.
+// Sightings need no undoing, since a new event can only add to them.
 func (t *Tail) reapply(p game.Player, own *tailPlayer) {
 	d := t.d
 	t.count(p, -1)
@@ -158,8 +158,8 @@ func (t *Tail) apply(events []game.Row) {
 	date := d.calendar.Day(events[0].Time)
 	day := t.days[date]
 	d.day = game.DayRecord{Day: date, Start: d.calendar.Start(date), End: d.calendar.Start(date + 1)}
-	d.mergingInto, d.transferring = day.mergingInto, day.transferring
-	d.applyEvents(events)
+	d.memberships.mergingInto, d.memberships.transferring = day.mergingInto, day.transferring
+	d.events.applyEvents(events)
 	for _, r := range events {
 		if g := d.guild(r.Guild); g != game.NoGuild {
 			t.changedGuilds[g] = true
@@ -167,7 +167,7 @@ func (t *Tail) apply(events []game.Row) {
 	}
 	for _, seen := range d.day.Presences {
 		p := seen.Player
-		d.presenceOf[p] = 0
+		d.sightings.presenceOf[p] = 0
 		t.markChanged(p)
 		if !day.active[p] {
 			day.active[p] = true

@@ -10,7 +10,7 @@ import (
 // the log has no events, or one more might change which rows are strays.
 func (d *deriver) newTail(first game.Day, resumed bool) *Tail {
 	_, lastEvent, hasEvents := d.rows.Extent(game.Events)
-	if !hasEvents || slices.ContainsFunc(d.strays, func(s Strays) bool { return !s.Early }) {
+	if !hasEvents || slices.ContainsFunc(d.extent.strays, func(s Strays) bool { return !s.Early }) {
 		return nil
 	}
 	startsSparse := len(d.rows.Page(d.rows.DatedPages(activityKinds...)[0])) <= sparseRows.maxRows
@@ -60,10 +60,10 @@ func (t *Tail) recordDay(hasEvents bool) {
 	for _, r := range d.state.Renames {
 		t.unsettle(r.Old, r.New)
 	}
-	for _, r := range d.noticed {
+	for _, r := range d.renamer.noticed {
 		t.unsettle(r.Old, r.New)
 	}
-	day := &tailDay{active: map[game.Player]bool{}, mergingInto: d.mergingInto, transferring: d.transferring}
+	day := &tailDay{active: map[game.Player]bool{}, mergingInto: d.memberships.mergingInto, transferring: d.memberships.transferring}
 	for _, p := range d.day.Presences {
 		if !p.Listed {
 			day.active[p.Player] = true
@@ -105,6 +105,6 @@ func (t *Tail) open(out *Replayed) {
 	t.checkpoint = out.Next
 	t.startChange(out.CompleteUntil)
 	d.rows.Release(game.Never)
-	d.tail, d.ties, d.asRead, d.sorted, d.unsorted = nil, tieFinder{}, nil, nil, nil
+	d.tail, d.activity, d.sightings.unsorted = nil, nil, nil
 	out.Tail = t
 }

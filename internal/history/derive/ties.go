@@ -36,24 +36,24 @@ type sharedTime struct {
 // findTies sums, for each pair, the time they spent in the same zones. It goes
 // player by player with one dense row of sums, so no pair is ever hashed or
 // sorted, and its cost is that of the overlaps themselves.
-func (d *deriver) findTies(spans []zoneSpan) error {
+func (ar *activityReader) findTies(spans []zoneSpan) error {
 	if len(spans) == 0 {
 		return nil
 	}
-	f := &d.ties
-	f.build(spans, d.idle, d.day.Start)
+	f := &ar.ties
+	f.build(spans, ar.idle, ar.day.Start)
 	for rest := f.all; len(rest) > 0; {
 		zone := rest[0].zone
 		n := slices.IndexFunc(rest, func(g group) bool { return g.zone != zone })
 		if n < 0 {
 			n = len(rest)
 		}
-		if at, crowd := f.findOverlaps(rest[:n], int32(len(f.all)-len(rest))); crowd > d.maxCrowd {
-			return &CrowdError{Zone: d.state.Names.Zones[zone], At: at, Crowd: crowd, Limit: d.maxCrowd}
+		if at, crowd := f.findOverlaps(rest[:n], int32(len(f.all)-len(rest))); crowd > ar.maxCrowd {
+			return &CrowdError{Zone: ar.state.Names.Zones[zone], At: at, Crowd: crowd, Limit: ar.maxCrowd}
 		}
 		rest = rest[n:]
 	}
-	d.day.Ties = f.sum(len(d.state.Players), game.Time(d.rules.TieMinutes)*game.Minute)
+	ar.day.Ties = f.sum(len(ar.state.Players), game.Time(ar.rules.TieMinutes)*game.Minute)
 	return nil
 }
 
