@@ -55,8 +55,8 @@ test-newest-neo4j: need-go ## Run the tests on Neo4j NEWEST_NEO4J with Cypher 25
 	internal/testkit/neotest/with-release.sh $(NEWEST_NEO4J) $(run_tests)
 
 priors: need-go ## Fit the built-in priors again, on the openly licensed logs in GUILDGRAPH_TEST_LOGS and simulations.
-	go run ./learn/internal/risk/fitprior
-	go run ./learn/internal/recommend/fitprior
+	go run ./learn/internal/fitprior risk
+	go run ./learn/internal/fitprior guilds
 
 faults: need-go ## Inject FAULTS faults into sync, run and Neo4j, and check each retry.
 	GUILDGRAPH_TEST_FAULTS=$(FAULTS) go run ./internal/testkit/neotest/withdb go test -count=1 -timeout=3h -v -run AfterAnyFault ./internal/e2e

@@ -49,14 +49,14 @@ func (a *Advisor) Recommend(search game.GuildSearch, now *game.Standing) (game.A
 
 // Recruits ranks at most 100 active players who are in no guild, for one that
 // may take them. A guild that is unknown, dead, full or closed has none.
-func (a *Advisor) Recruits(guild string, limit int, now *game.Standing) []game.Recruit {
-	return a.SearchRecruits(game.RecruitSearch{Guild: guild, Limit: limit}, now)
-}
-
-// SearchRecruits is Recruits with more choices.
-func (a *Advisor) SearchRecruits(search game.RecruitSearch, now *game.Standing) []game.Recruit {
+func (a *Advisor) Recruits(search game.RecruitSearch, now *game.Standing) []game.Recruit {
 	return a.advisor.Recruits(search, now)
 }
 
-// Models lists the names that GuildSearch.Model takes, the default first.
-func (a *Advisor) Models() []string { return recommend.Models() }
+// Holds reports whether a player's stored recommendations can still be given,
+// which is far cheaper than ranking again. They cannot once the player or a
+// close friend has moved, a guild on the list would turn them away, or a guild
+// that is new or has opened belongs on it.
+func (a *Advisor) Holds(score *game.PlayerScore, now *game.Standing) bool {
+	return a.advisor.Holds(score.ID, score.Recommended, now)
+}

@@ -14,12 +14,6 @@ import (
 	"guildgraph/learn/internal/risk"
 )
 
-// Backtest replays every complete week from the start of a day on. Each is
-// predicted from its own past alone, exactly as a run at that cutoff would.
-func Backtest(ctx context.Context, h *game.History, from game.Day, o Options) (*game.Backtest, error) {
-	return BacktestWith(ctx, h, BacktestPlan{From: from}, o)
-}
-
 // BacktestPlan says what a backtest replays, and what else it reports.
 type BacktestPlan struct {
 	// From is the first cutoff.
@@ -30,8 +24,9 @@ type BacktestPlan struct {
 	Contacts int
 }
 
-// BacktestWith is Backtest with more choices.
-func BacktestWith(ctx context.Context, whole *game.History, plan BacktestPlan, o Options) (*game.Backtest, error) {
+// Backtest replays every complete week from the plan's first cutoff on. Each is
+// predicted from its own past alone, exactly as a run at that cutoff would.
+func Backtest(ctx context.Context, whole *game.History, plan BacktestPlan, o Options) (*game.Backtest, error) {
 	if err := o.Validate(); err != nil {
 		return nil, err
 	}

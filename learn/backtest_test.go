@@ -19,7 +19,7 @@ func TestNothingAfterACutoffChangesItsPredictions(t *testing.T) {
 	h := smallHistory()
 	day := h.Days[len(h.Days)-9]
 	before := func(r game.Row) bool { return r.Time < day.Start }
-	want := must(learn.Backtest(t.Context(), h, day.Day, quick())).Cutoffs[0]
+	want := must(learn.Backtest(t.Context(), h, learn.BacktestPlan{From: day.Day}, quick())).Cutoffs[0]
 	if len(want.Risks) == 0 || len(want.Guilds) == 0 || len(want.Fallbacks) > 0 {
 		t.Fatalf("the models did not all train: %q", want.Fallbacks)
 	}
@@ -30,7 +30,7 @@ func TestNothingAfterACutoffChangesItsPredictions(t *testing.T) {
 		copyRows(log, smallLog(), before)
 		copyRows(log, must(simulate.Log(t.Context(), other)), func(r game.Row) bool { return !before(r) })
 		log.Add(game.Interactions, game.Row{Time: day.End, Player: log.Word("x"), Other: log.Word("y"), Label: log.Word("a new kind"), Amount: 1})
-		got := must(learn.Backtest(t.Context(), derived(log), day.Day, quick())).Cutoffs[0]
+		got := must(learn.Backtest(t.Context(), derived(log), learn.BacktestPlan{From: day.Day}, quick())).Cutoffs[0]
 		if got.Quits == want.Quits {
 			t.Error("the future is the same")
 		}
@@ -60,7 +60,7 @@ func TestNothingAfterACutoffChangesItsPredictions(t *testing.T) {
 func TestABacktestNeedsAPastAndAWholeWeekAfter(t *testing.T) {
 	h := smallHistory()
 	for _, from := range []game.Day{h.Days[0].Day, h.Calendar.Day(h.Cutoff) - 6} {
-		if _, err := learn.Backtest(t.Context(), h, from, quick()); err == nil || !strings.Contains(err.Error(), "must be from "+h.Days[1].Day.String()) {
+		if _, err := learn.Backtest(t.Context(), h, learn.BacktestPlan{From: from}, quick()); err == nil || !strings.Contains(err.Error(), "must be from "+h.Days[1].Day.String()) {
 			t.Errorf("from %s: %v", from, err)
 		}
 	}
@@ -83,7 +83,7 @@ func TestReachCountsTheLeaversAmongThoseContacted(t *testing.T) {
 			}
 		}
 	}
-	b := must(learn.BacktestWith(t.Context(), h, learn.BacktestPlan{From: from.Day, Contacts: contacts}, o))
+	b := must(learn.Backtest(t.Context(), h, learn.BacktestPlan{From: from.Day, Contacts: contacts}, o))
 	if len(b.Reach) != 1 {
 		t.Fatalf("one week can judge quits and not lapses, but got %+v", b.Reach)
 	}

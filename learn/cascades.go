@@ -29,13 +29,10 @@ func OpenCascades(results *game.Results) (*Cascades, error) {
 	return &Cascades{c}, nil
 }
 
-// Of returns what is expected if the players all leave. Those who were not
-// active members at the cutoff are ignored, and so are repeats. For one player,
-// ExpectedLoss times their quit risk is their value at risk.
-func (c *Cascades) Of(players []string) game.Cascade { return c.cascades.Of(players, nil) }
-
-// Among is Of without the leavers and followers for whom stays is false, such as
-// those who have changed guild since the run. A nil stays accepts everyone.
-func (c *Cascades) Among(players []string, stays func(id string) bool) game.Cascade {
+// Of returns what is expected if the players all leave. For one player, ExpectedLoss times
+// their quit risk is their value at risk. It ignores repeats, and players who were not active
+// members at the cutoff. If stays is not nil, it also ignores the leavers and followers for
+// whom that is false, such as those who have changed guild since the run.
+func (c *Cascades) Of(players []string, stays func(id string) bool) game.Cascade {
 	return c.cascades.Of(players, stays)
 }

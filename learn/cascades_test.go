@@ -12,7 +12,7 @@ func TestACascadeAgreesWithItsPlayersScores(t *testing.T) {
 	r := smallResults()
 	cascades, followers := must(learn.OpenCascades(r)), 0
 	for _, p := range r.Players {
-		c := cascades.Of([]string{p.ID, "nobody", p.ID})
+		c := cascades.Of([]string{p.ID, "nobody", p.ID}, nil)
 		if p.Guild == "" {
 			if c.ExpectedLoss != 0 || c.Followers != nil {
 				t.Fatalf("%s is in no guild, yet %+v", p.ID, c)

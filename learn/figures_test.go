@@ -30,7 +30,7 @@ func realBacktest(t *testing.T, from string, files ...string) *game.Backtest {
 	if !*figures {
 		t.Skip("takes minutes; ask for it with -figures")
 	}
-	return must(learn.Backtest(t.Context(), reallogs.History(t, files...), must(game.ParseDay(from)), learn.DefaultOptions()))
+	return must(learn.Backtest(t.Context(), reallogs.History(t, files...), learn.BacktestPlan{From: must(game.ParseDay(from))}, learn.DefaultOptions()))
 }
 
 type floor struct {

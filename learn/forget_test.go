@@ -56,7 +56,7 @@ func TestForgettingLeavesNoTraceOfAPlayerAndModelsThatStillAnswer(t *testing.T) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	if slices.ContainsFunc(cascades.Of([]string{log.Text(twin)}).Followers, func(f game.Follower) bool { return f.Player == "" }) {
+	if slices.ContainsFunc(cascades.Of([]string{log.Text(twin)}, nil).Followers, func(f game.Follower) bool { return f.Player == "" }) {
 		t.Error("the player still follows their closest friend")
 	}
 	advisor, err := learn.OpenAdvisor(results)

@@ -25,7 +25,7 @@ var tinyLog = sync.OnceValue(func() *game.Log {
 func TestABacktestScoresTheCallersPredictions(t *testing.T) {
 	h := derived(tinyLog())
 	from := h.Days[5].Day
-	ours := must(learn.Backtest(t.Context(), h, from, quick()))
+	ours := must(learn.Backtest(t.Context(), h, learn.BacktestPlan{From: from}, quick()))
 	copied := func() learn.BacktestPlan {
 		plan := learn.BacktestPlan{From: from}
 		plan.Predictions = &game.Predictions{Risks: map[game.Day][]game.PredictedRisk{}, Guilds: map[game.Day][]game.PredictedGuilds{}}
@@ -39,7 +39,7 @@ func TestABacktestScoresTheCallersPredictions(t *testing.T) {
 		plan := copied()
 		plan.Predictions.Risks[from] = append(plan.Predictions.Risks[from], game.PredictedRisk{Player: "stranger"})
 		plan.Predictions.Risks[from+1] = plan.Predictions.Risks[from]
-		b := must(learn.BacktestWith(t.Context(), h, plan, quick()))
+		b := must(learn.Backtest(t.Context(), h, plan, quick()))
 		var outputs []string
 		for i, row := range b.Table {
 			if row.Model == game.GivenModel {
@@ -60,7 +60,7 @@ func TestABacktestScoresTheCallersPredictions(t *testing.T) {
 
 	t.Run("the training table's labels get a perfect score", func(t *testing.T) {
 		plan := learn.BacktestPlan{From: from, Predictions: labelsAsRisks(t, h, from)}
-		if b := must(learn.BacktestWith(t.Context(), h, plan, quick())); metric(t, b, "quit_risk", game.GivenModel, "brier_skill") != 1 {
+		if b := must(learn.Backtest(t.Context(), h, plan, quick())); metric(t, b, "quit_risk", game.GivenModel, "brier_skill") != 1 {
 			t.Error(b.Table[1])
 		}
 	})
@@ -82,7 +82,7 @@ func TestABacktestScoresTheCallersPredictions(t *testing.T) {
 				t.Errorf("began %s before refusing", step)
 			}
 		})
-		if _, err := learn.BacktestWith(ctx, h, plan, quick()); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := learn.Backtest(ctx, h, plan, quick()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -58,7 +58,7 @@ func (o Options) ignoreWarnings(h *game.History) (warnings []string) {
 // withoutIgnored returns the history, and options with the peers, as if their logs had never had
 // the ignored columns. Every entry point calls it first, so no model has to know of the setting.
 func (o Options) withoutIgnored(h *game.History) (*game.History, Options) {
-	o.Peers = lists.Map(o.Peers, func(p Peer) Peer { return Peer{p.Server, dropColumns(p.History, o.ignores)} })
+	o.Peers = lists.Map(o.Peers, func(p Peer) Peer { return Peer{Server: p.Server, History: dropColumns(p.History, o.ignores)} })
 	return dropColumns(h, o.ignores), o
 }
 

@@ -104,10 +104,7 @@ func (o Options) graphSettings() timeline.Settings {
 }
 
 func (o Options) riskSettings() risk.Settings {
-	s := risk.Settings{Method: risk.Method(o.Name), HorizonDays: o.HorizonDays, Seed: o.Seed, Prior: risk.BuiltInPrior()}
-	for _, p := range o.Peers {
-		s.Peers = append(s.Peers, risk.Peer(p))
-	}
+	s := risk.Settings{Method: risk.Method(o.Name), HorizonDays: o.HorizonDays, Seed: o.Seed, Prior: risk.BuiltInPrior(), Peers: o.Peers}
 	if s.Method != risk.Patil && s.Method != risk.Rules {
 		s.Method = risk.Default
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"guildgraph/game"
-	"guildgraph/internal/lists"
 	"guildgraph/learn/internal/recommend"
 	"guildgraph/learn/internal/recommend/guildnet"
 	"guildgraph/learn/internal/recommend/tags"
@@ -24,8 +23,7 @@ type TagRule = tags.Rule
 func RecommendModels() []string { return recommend.Models() }
 
 func (o Options) recommendConfig() recommend.Config {
-	peers := lists.Map(o.Peers, func(p Peer) recommend.Peer { return recommend.Peer{Server: p.Server, History: p.History} })
-	return recommend.Config{Options: o.Recommend, Timeline: o.graphSettings(), Seed: o.Seed, Peers: peers}
+	return recommend.Config{Options: o.Recommend, Timeline: o.graphSettings(), Seed: o.Seed, Peers: o.Peers}
 }
 
 func addRecommendations(ctx context.Context, trained recommend.Trained, o Options, results *game.Results) error {

@@ -42,7 +42,7 @@ func (p *Pipeline) BacktestWith(ctx context.Context, request BacktestRequest) (*
 	if err != nil {
 		return nil, err
 	}
-	backtest, err := learn.BacktestWith(ctx, history, learn.BacktestPlan{From: from, Predictions: request.Predictions, Contacts: request.Contacts}, model)
+	backtest, err := learn.Backtest(ctx, history, learn.BacktestPlan{From: from, Predictions: request.Predictions, Contacts: request.Contacts}, model)
 	if err != nil {
 		return nil, err
 	}

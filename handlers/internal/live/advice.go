@@ -160,7 +160,7 @@ func (r *Index) recruits(advisor *learn.Advisor, search game.RecruitSearch, now 
 			search.Exclude = append(search.Exclude, id)
 		}
 	}
-	return advisor.SearchRecruits(search, now)
+	return advisor.Recruits(search, now)
 }
 
 func (b *base) cachedAnswers() *lru.Cache[adviceKey, game.Advice] {

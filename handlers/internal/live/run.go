@@ -81,7 +81,7 @@ func (r *Index) Cascade(players []string) (game.Cascade, error) {
 			leavers = append(leavers, p.Score.ID)
 		}
 	}
-	c := r.Run.cascades.Among(leavers, func(id string) bool {
+	c := r.Run.cascades.Of(leavers, func(id string) bool {
 		p := r.Player(r.PresentPlayerID(id))
 		return p != nil && !p.Moved()
 	})

@@ -9,6 +9,7 @@ import (
 
 	"guildgraph/game"
 	"guildgraph/internal/simulate"
+	"guildgraph/learn/internal/borrow"
 	"guildgraph/learn/internal/eval/metrics"
 )
 
@@ -45,7 +46,7 @@ func TestAYoungServerLearnsFromItsPeersUpToItsCutoff(t *testing.T) {
 	cutoff, config := h.Days[3].Day, configOf(quick())
 	config.Prior = &Prior{}
 	alone := must(RankJoiners(t.Context(), h, cutoff, config))
-	config.Peers = []Peer{{"older", peer}, {"not yet open", peer.Before(peer.Days[0].Day)}}
+	config.Peers = []borrow.Peer{{Server: "older", History: peer}, {Server: "not yet open", History: peer.Before(peer.Days[0].Day)}}
 	helped := must(RankJoiners(t.Context(), h, cutoff, config))
 	if ndcg(helped, Default) < ndcg(alone, Default)+0.03 {
 		t.Errorf("NDCG@5 is %.3f with a peer, and %.3f alone", ndcg(helped, Default), ndcg(alone, Default))

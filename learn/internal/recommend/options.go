@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"guildgraph/learn/internal/borrow"
 	"guildgraph/learn/internal/recommend/guildnet"
 	"guildgraph/learn/internal/recommend/match"
 	"guildgraph/learn/internal/recommend/tags"
@@ -45,7 +46,7 @@ type Config struct {
 	Options  Options
 	Timeline timeline.Settings
 	Seed     uint64
-	Peers    []Peer
+	Peers    []borrow.Peer
 	// Prior replaces the built-in one, unless it is nil.
 	Prior *Prior
 
@@ -56,7 +57,7 @@ type Config struct {
 // DefaultOptions returns the settings that the published figures were measured with.
 func DefaultOptions() Options {
 	return Options{
-		Count: 10, MaxLists: 150_000, NewGuildShare: 0.2, SpreadLimit: defaultSpreadLimit, Weeks: 10, MinJoins: enoughJoins,
+		Count: 10, MaxLists: 150_000, NewGuildShare: 0.2, SpreadLimit: defaultSpreadLimit, Weeks: 10, MinJoins: borrow.Enough,
 		GuildNet: guildnet.DefaultOptions(), Tags: tags.Defaults(),
 	}
 }

@@ -9,17 +9,10 @@ import (
 	"guildgraph/game"
 	"guildgraph/internal/lists"
 	"guildgraph/internal/progress"
+	"guildgraph/learn/internal/borrow"
 )
 
-// Peer is another server of the same game. Its history may run past the cutoff.
-type Peer struct {
-	Server  string
-	History *game.History
-}
-
 const (
-	// enoughJoins is how many joins a server needs to do without other servers' and without the prior.
-	enoughJoins = 300
 	// maxPeers and peerExamples bound the cost of borrowing.
 	maxPeers     = 4
 	peerExamples = 600
@@ -34,10 +27,10 @@ type borrowed struct {
 
 // borrow takes examples from the peers with the most joins, up to this server's cutoff.
 func (c *trainingSet) borrow(ctx context.Context) error {
-	if distinct(c.trainable(game.Never)) >= enoughJoins {
+	if distinct(c.trainable(game.Never)) >= borrow.Enough {
 		return nil
 	}
-	peers := lists.Map(c.Peers, func(p Peer) *trainingSet {
+	peers := lists.Map(c.Peers, func(p borrow.Peer) *trainingSet {
 		peer := newTrainingSet(c.comparablePart(p.History), c.Config, peerExamples)
 		peer.server = p.Server
 		return peer
@@ -73,14 +66,14 @@ func (c *trainingSet) borrow(ctx context.Context) error {
 func (c *trainingSet) comparablePart(peer *game.History) *game.History {
 	peer = peer.Before(peer.Calendar.Day(c.history.Cutoff))
 	days := len(c.history.Days) + 3*horizon
-	if days < len(peer.Days) && len(findJoins(peer).between(0, days)) >= enoughJoins {
+	if days < len(peer.Days) && len(findJoins(peer).between(0, days)) >= borrow.Enough {
 		return peer.Before(peer.Days[days].Day)
 	}
 	return peer
 }
 
-// worth returns how many joins the borrowed examples count for beside a server's own. They make up what it lacks of enoughJoins.
-func (b *borrowed) worth(own int) int { return max(0, min(b.joins, enoughJoins-own)) }
+// worth returns how many joins the borrowed examples count for beside a server's own. They make up what it lacks of borrow.Enough.
+func (b *borrowed) worth(own int) int { return max(0, min(b.joins, borrow.Enough-own)) }
 
 // weighted returns the borrowed examples, with weights that sum to their worth.
 func (b *borrowed) weighted(own int) []example {

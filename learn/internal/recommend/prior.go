@@ -4,17 +4,15 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
-	"encoding/json"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
-	"sync"
 
 	"gonum.org/v1/gonum/stat"
 
 	"guildgraph/game"
 	"guildgraph/internal/lists"
+	"guildgraph/learn/internal/borrow"
 	"guildgraph/learn/internal/recommend/match"
 )
 
@@ -34,18 +32,10 @@ type Term struct {
 	Mean   float32 `json:"mean,omitempty"`
 }
 
-// priorJSON is written by the command in ./fitprior.
-//
 //go:embed prior.json
 var priorJSON []byte
 
-var builtInPrior = sync.OnceValue(func() *Prior {
-	p := &Prior{}
-	if err := json.Unmarshal(priorJSON, p); err != nil {
-		panic(fmt.Sprintf("recommend: prior.json: %v", err))
-	}
-	return p
-})
+var builtInPrior = borrow.BuiltIn[Prior](priorJSON)
 
 func (c Config) prior() *Prior { return cmp.Or(c.Prior, builtInPrior()) }
 
@@ -132,10 +122,10 @@ func meanStayTerms(games map[string]*PriorData) map[string]Term {
 
 func round3(x float32) float32 { return float32(math.Round(float64(x)*1e3) / 1e3) }
 
-// appendGame weighs a game's choices as enoughJoins, however many they are.
+// appendGame weighs a game's choices as borrow.Enough, however many they are.
 func appendGame(all, choices []choice) []choice {
 	for _, c := range choices {
-		c.weight = enoughJoins / float64(len(choices))
+		c.weight = borrow.Enough / float64(len(choices))
 		all = append(all, c)
 	}
 	return all

@@ -10,6 +10,7 @@ import (
 
 	"guildgraph/game"
 	"guildgraph/internal/lists"
+	"guildgraph/learn/internal/borrow"
 	"guildgraph/learn/internal/ml/scalar"
 	"guildgraph/learn/internal/ml/trees"
 	"guildgraph/learn/internal/recommend/match"
@@ -110,7 +111,7 @@ func (r *ranker) contributions(row []float32) []float64 {
 
 // priorScale is how much of the prior's weights remains beside a server's own joins.
 func priorScale(joins int) float64 {
-	return max(0, min(1, 2-2*float64(joins)/enoughJoins))
+	return max(0, min(1, 2-2*float64(joins)/borrow.Enough))
 }
 
 // fitRanker trains on the joins before the given time, and on what was borrowed.

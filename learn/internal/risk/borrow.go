@@ -5,22 +5,14 @@ import (
 	"slices"
 
 	"guildgraph/game"
+	"guildgraph/learn/internal/borrow"
 	"guildgraph/learn/internal/features"
 	"guildgraph/learn/internal/ml/linear"
 	"guildgraph/learn/internal/timeline"
 )
 
-// EnoughCases is the number of quits, or lapses, from which a server borrows nothing.
-const EnoughCases = 300
-
 // priorEvidence is how many of a server's own cases the built-in prior is worth.
 const priorEvidence = 100
-
-// Peer is another server of the same game.
-type Peer struct {
-	Server  string
-	History *game.History
-}
 
 // source is a server's examples as of a cutoff.
 type source struct {
@@ -95,7 +87,7 @@ type task struct {
 
 // fit learns a task from the server's own table. While that is thin, it builds on the peers, and they on the prior.
 func (f *forecaster) fit(ctx context.Context, output string, job task, own table) (*ensemble, error) {
-	if own.cases >= EnoughCases && own.check("", "") == nil {
+	if own.cases >= borrow.Enough && own.check("", "") == nil {
 		return job.extend(ctx, nil, own)
 	}
 	var borrowed *ensemble
@@ -129,21 +121,21 @@ func (f *forecaster) fit(ctx context.Context, output string, job task, own table
 }
 
 // extend fits a table, and averages that with a borrowed model, which may be nil.
-// The borrowed model's weight is its share of the evidence, fading to 0 at EnoughCases.
+// The borrowed model's weight is its share of the evidence, fading to 0 at borrow.Enough.
 func (job task) extend(ctx context.Context, borrowed *ensemble, t table) (*ensemble, error) {
-	borrow := func(share float64) *ensemble { return borrowed.scaled(levelShift(borrowed.raw(t.x), t), share) }
+	shifted := func(share float64) *ensemble { return borrowed.scaled(levelShift(borrowed.raw(t.x), t), share) }
 	if tooThin := t.check(job.positives, job.negatives); tooThin != nil {
 		if borrowed == nil {
 			return nil, tooThin
 		}
-		return borrow(1), nil
+		return shifted(1), nil
 	}
 	cases, share, model := float64(t.cases), 0.0, &ensemble{}
 	if borrowed != nil {
-		share = borrowed.evidence / (borrowed.evidence + cases) * max(0, 1-cases/EnoughCases)
+		share = borrowed.evidence / (borrowed.evidence + cases) * max(0, 1-cases/borrow.Enough)
 	}
 	if share > 0 {
-		model = borrow(share)
+		model = shifted(share)
 	}
 	own, err := job.hyperparameters(t).fit(ctx, t)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"guildgraph/game"
+	"guildgraph/learn/internal/borrow"
 	"guildgraph/learn/internal/features"
 	"guildgraph/learn/internal/ml/parallel"
 	"guildgraph/learn/internal/timeline"
@@ -35,7 +36,7 @@ type Settings struct {
 	ValueHistory *game.History
 	Seed         uint64
 	// Peers and Prior, which may be nil, are what the default method borrows from while its evidence is thin.
-	Peers []Peer
+	Peers []borrow.Peer
 	Prior *Prior
 }
 

@@ -3,13 +3,12 @@ package risk
 import (
 	"context"
 	_ "embed"
-	"encoding/json"
 	"math"
 	"slices"
-	"sync"
 
 	"guildgraph/game"
 	"guildgraph/internal/lists"
+	"guildgraph/learn/internal/borrow"
 	"guildgraph/learn/internal/features"
 	"guildgraph/learn/internal/ml/linear"
 	"guildgraph/learn/internal/timeline"
@@ -40,14 +39,8 @@ func (m priorModels) damage(inferred bool) *damageModel {
 //go:embed prior.json
 var priorJSON []byte
 
-// BuiltInPrior returns the prior that the fitprior command wrote. It must not be changed.
-var BuiltInPrior = sync.OnceValue(func() *Prior {
-	p := &Prior{}
-	if err := json.Unmarshal(priorJSON, p); err != nil {
-		panic("the built-in prior is damaged: " + err.Error())
-	}
-	return p
-})
+// BuiltInPrior returns the prior that ships with the product.
+var BuiltInPrior = borrow.BuiltIn[Prior](priorJSON)
 
 // priorHorizon is the horizon, in days, that the prior predicts quits for.
 const priorHorizon = 7

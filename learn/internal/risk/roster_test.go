@@ -11,6 +11,7 @@ import (
 	"guildgraph/game"
 	"guildgraph/internal/history/derive"
 	"guildgraph/internal/simulate"
+	"guildgraph/learn/internal/borrow"
 	"guildgraph/learn/internal/historytest"
 	"guildgraph/learn/internal/ml/linear"
 	"guildgraph/learn/internal/timeline"
@@ -127,8 +128,8 @@ func TestANewServerBorrowsFromItsPeersPastAndLessAsItsOwnGrows(t *testing.T) {
 	own := strategyGame(t, simulate.Options{Seed: 7, Players: 1200, Days: 14, Age: 10})
 	start := own.Days[0].Day
 	peer := strategyGame(t, simulate.Options{Seed: 8, Players: 600, Days: 34, Start: start - 26})
-	_, _, whole := replay(t, own, Settings{Peers: []Peer{{"old", peer}}}, 2, 14)
-	_, _, cut := replay(t, own.Before(start+2), Settings{Peers: []Peer{{"old", peer.Before(start + 2)}}}, 2)
+	_, _, whole := replay(t, own, Settings{Peers: []borrow.Peer{{Server: "old", History: peer}}}, 2, 14)
+	_, _, cut := replay(t, own.Before(start+2), Settings{Peers: []borrow.Peer{{Server: "old", History: peer.Before(start + 2)}}}, 2)
 	if !slices.Equal(whole[0].quit, cut[0].quit) || !slices.Equal(whole[0].damage, cut[0].damage) {
 		t.Error("the peer's days after the cutoff changed the forecast")
 	}
@@ -177,11 +178,11 @@ func TestAModelThatDidWorseThanItsRuleGivesWayToIt(t *testing.T) {
 
 func TestAServerWithEnoughQuitsBorrowsNoQuitModel(t *testing.T) {
 	b := historytest.New(4)
-	for i := range 3 * EnoughCases {
+	for i := range 3 * borrow.Enough {
 		b.Found(strconv.Itoa(i%30), strconv.Itoa(i))
 		b.List(0, strconv.Itoa(i))
 	}
-	for i := range EnoughCases {
+	for i := range borrow.Enough {
 		b.Move(2, strconv.Itoa(i), "")
 	}
 	_, _, forecasts := replay(t, b.History(), Settings{Prior: BuiltInPrior()}, 4)

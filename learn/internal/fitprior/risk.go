@@ -2,26 +2,89 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"text/tabwriter"
 
 	"gonum.org/v1/gonum/floats"
 
 	"guildgraph/game"
+	"guildgraph/internal/simulate"
 	"guildgraph/internal/testkit/reallogs"
+	"guildgraph/learn/internal/borrow"
 	"guildgraph/learn/internal/risk"
 	"guildgraph/learn/internal/timeline"
 )
 
 const horizon = 7
 
-// cuts are the ages of a server, in days, at which it is scored on the week that follows.
-var cuts = []int{3, 7, 14}
+// riskSimulations covers new and old servers, and each set of logs that a game might keep.
+func riskSimulations() (all []simulate.Options) {
+	for i, age := range []int{0, 0, 0, 20, 40, 90, 200, 300} {
+		all = append(all, simulate.Options{Genre: simulate.Strategy, Seed: uint64(101 + i), Players: 2000, Days: 42, Age: age, DumpEvery: 1 + i%4/3*2})
+	}
+	for i, kinds := range [][]game.Kind{
+		{game.Census}, {game.Census, game.Interactions, game.Friends}, {game.Sessions, game.Events},
+		{game.Rosters, game.Interactions}, {game.Events},
+	} {
+		options := simulate.Options{Seed: uint64(201 + i), Players: 1500, Days: 42}
+		for _, kind := range kinds {
+			options.Kinds = options.Kinds.With(kind)
+		}
+		all = append(all, options)
+	}
+	return all
+}
 
-// measureColdStarts prints quit risk's ROC AUC and average precision with borrowing, without it, and by the rule.
-func measureColdStarts(ctx context.Context, w io.Writer, samples []sample) error {
+// riskSamples holds each server's rows for the prior of the risk models.
+type riskSamples []riskSample
+
+type riskSample struct {
+	*risk.PriorSample
+	game string
+}
+
+func loadRiskSamples(ctx context.Context) (model, error) {
+	var samples riskSamples
+	err := eachServer(ctx, riskSimulations(), func(s server) error {
+		rows := 24_000
+		if s.simulated {
+			rows = 5_000 // A real server counts as much as several simulations.
+		}
+		sample, err := risk.NewPriorSample(ctx, s.History, rows)
+		samples = append(samples, riskSample{sample, s.game})
+		return err
+	})
+	return samples, err
+}
+
+// fitWithout leaves out the samples of one game, or of none.
+func (samples riskSamples) fitWithout(ctx context.Context, leftOut string) (*risk.Prior, error) {
+	var kept []*risk.PriorSample
+	for _, s := range samples {
+		if s.game != leftOut {
+			kept = append(kept, s.PriorSample)
+		}
+	}
+	return risk.FitPrior(ctx, kept)
+}
+
+// fit puts each term on a line, so that a change of the prior can be read in a diff.
+func (samples riskSamples) fit(ctx context.Context) ([]byte, error) {
+	prior, err := samples.fitWithout(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	text, err := json.Marshal(prior)
+	lineStarts := regexp.MustCompile(`\{"feature"|"(play_time|rosters|quit|lapse|damage|inferred_damage)":`)
+	return lineStarts.ReplaceAll(text, []byte("\n$0")), err
+}
+
+// measure prints quit risk's ROC AUC and average precision with borrowing, without it, and by the rule.
+func (samples riskSamples) measure(ctx context.Context, w io.Writer) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "log\tdays\tquits\tROC AUC\talone\trule\tavg. precision\talone\trule\tBrier skill\talone\trule")
 	sums, rows := make([]float64, 9), 0.0
@@ -30,7 +93,7 @@ func measureColdStarts(ctx context.Context, w io.Writer, samples []sample) error
 		if err != nil {
 			return err
 		}
-		prior, err := fitWithout(ctx, samples, log.game)
+		prior, err := samples.fitWithout(ctx, log.game)
 		if err != nil {
 			return err
 		}
@@ -69,7 +132,7 @@ func measureWithPeer(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	with, err := firstWeeks(ctx, summer, risk.Settings{Peers: []risk.Peer{{Server: "winter", History: winter}}})
+	with, err := firstWeeks(ctx, summer, risk.Settings{Peers: []borrow.Peer{{Server: "winter", History: winter}}})
 	if err != nil {
 		return err
 	}
