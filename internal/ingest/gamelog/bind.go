@@ -1,6 +1,7 @@
 package gamelog
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -32,8 +33,32 @@ func isAlias(key string) bool {
 	return ok
 }
 
+// binder decides which kind a file is, and which column holds each field.
+type binder struct {
+	opts    *Options
+	input   Input
+	report  *Report
+	path    pathInfo
+	presets *presetChooser
+	// unused is the Reader's set of flags whose column no file has had yet.
+	unused   map[string]bool
+	sample   []records.Record
+	mappings []*mapping
+	// layouts has one layout for each mapping, and basis is what they were made from.
+	layouts []*layout
+	basis   *evidence
+}
+
+// namedKind returns the kind that the user or the caller named, or "".
+func namedKind(input Input, opts *Options) string { return cmp.Or(input.Kind, opts.Kind) }
+
+// isGuess reports whether the kind was detected, and so must be checked against the rows.
+func (b *binder) isGuess() bool {
+	return len(b.layouts) > 0 && b.layouts[0].kind == "" && !b.opts.TrustHeader
+}
+
 // headerScore is 0 for a row with no known column name, and highest for one that makes a kind.
-func (f *file) headerScore(names []string) int {
+func (b *binder) headerScore(names []string) int {
 	known := 0
 	columns := columnsOf(names)
 	for _, c := range columns {
@@ -41,26 +66,26 @@ func (f *file) headerScore(names []string) int {
 			known++
 		}
 	}
-	for _, name := range f.opts.Columns {
+	for _, name := range b.opts.Columns {
 		if columnsNamed(columns, name) != nil {
 			known++
 		}
 	}
 	switch {
-	case (known > 0 || f.opts.Preset != nil) && f.presetWithColumns(columns) != nil:
+	case (known > 0 || b.opts.Preset != nil) && b.presets.presetWithColumns(columns) != nil:
 		return known + sureHeader
-	case known > 0 && len(names) > 1 && bestLayout(userMapping(f.opts, f.namedKind()), f.evidence(names, nil)).complete():
+	case known > 0 && len(names) > 1 && bestLayout(userMapping(b.opts, namedKind(b.input, b.opts)), b.evidence(names, nil)).complete():
 		return known + completeHeader
 	}
 	return known
 }
 
-func (f *file) evidence(names []string, sample []records.Record) *evidence {
+func (b *binder) evidence(names []string, sample []records.Record) *evidence {
 	e := &evidence{
-		columns: columnsOf(names), rows: sample, path: f.path, nameDate: absent, fileName: filepath.Base(f.report.File),
-		isSnapshot: !f.input.Time.IsZero(), groupType: f.opts.GroupType, parser: f.parser, nameHasClock: f.nameHasClock,
+		columns: columnsOf(names), rows: sample, path: b.path.values, nameDate: absent, fileName: filepath.Base(b.report.File),
+		isSnapshot: !b.input.Time.IsZero(), groupType: b.opts.GroupType, parser: b.opts.timeParser(), nameHasClock: b.path.hasClock,
 	}
-	for _, p := range f.path {
+	for _, p := range b.path.values {
 		c := column{name: p.name, fromPath: true}
 		if p.name == nameDateColumn {
 			e.nameDate = len(e.columns)
@@ -73,52 +98,48 @@ func (f *file) evidence(names []string, sample []records.Record) *evidence {
 }
 
 // bind makes the layouts, and makes them again when JSON brings a new field.
-func (f *file) bind() error {
-	names := f.source.Columns()
-	if f.width = len(names); f.width == 0 {
+func (b *binder) bind(names []string, line int64) (err error) {
+	if len(names) == 0 {
 		return nil
 	}
-	e := f.evidence(names, f.sample)
-	if f.layouts == nil {
-		if err := f.chooseMappings(e.columns); err != nil {
+	e := b.evidence(names, b.sample)
+	if b.layouts == nil {
+		if b.mappings, err = b.presets.chooseMappings(e.columns); err != nil {
 			return err
 		}
 	}
 	layouts := []*layout{}
-	for i, m := range f.mappings {
+	for i, m := range b.mappings {
 		l := bestLayout(m, e)
 		// A preset's mapping may be for events that this file does not have.
 		if l.unusable = l.err(); l.unusable != nil && m.preset == nil {
 			return l.unusable
 		}
-		if f.layouts != nil && l.kindSpec != f.layouts[i].kindSpec {
-			return fmt.Errorf("the file starts as %s, but by line %d its fields are those of %s; give --kind", f.layouts[i].name, f.rec.Line, l.name)
+		if b.layouts != nil && l.kindSpec != b.layouts[i].kindSpec {
+			return fmt.Errorf("the file starts as %s, but by line %d its fields are those of %s; give --kind", b.layouts[i].name, line, l.name)
 		}
 		l.bindExtras(e)
-		l.bindAttrs(f.width)
-		f.bindFilters(l)
-		for field, name := range f.opts.Columns {
+		l.bindAttrs(len(names))
+		b.bindFilters(l)
+		for field, name := range b.opts.Columns {
 			if found := columnsNamed(l.columns, name); found != nil && l.at[slices.Index(fieldNames[:], field)] == found[0] {
-				delete(f.reader.unused, columnFlag(field, name))
+				delete(b.unused, columnFlag(field, name))
 			}
 		}
 		layouts = append(layouts, l)
 	}
-	if f.layouts = layouts; len(layouts) == 0 {
-		return nil
-	}
-	if f.layout = layouts[0]; f.isGuess() {
-		return f.checkSample(e)
+	if b.layouts, b.basis = layouts, e; b.isGuess() {
+		return checkSample(layouts[0], e, b.report)
 	}
 	return nil
 }
 
 // describeColumns fills in the report's kinds and columns. Of a preset's
 // mappings, it shows those that gave rows.
-func (f *file) describeColumns(r *Report) {
+func (b *binder) describeColumns(r *Report, gaveRows map[*mapping]bool, numeric map[int]bool) {
 	var shown []*layout
-	for _, l := range f.layouts {
-		if f.gaveRows[l.mapping] || len(f.gaveRows) == 0 && len(shown) == 0 {
+	for _, l := range b.layouts {
+		if gaveRows[l.mapping] || len(gaveRows) == 0 && len(shown) == 0 {
 			shown = append(shown, l)
 		}
 	}
@@ -136,7 +157,7 @@ func (f *file) describeColumns(r *Report) {
 			}
 		}
 		for _, a := range l.attrs {
-			if a.field == custom && (!a.numbersOnly || f.numeric[a.column]) {
+			if a.field == custom && (!a.numbersOnly || numeric[a.column]) {
 				r.Columns[a.label] = l.columns[a.column].name
 			}
 		}
@@ -148,7 +169,8 @@ func (f *file) describeColumns(r *Report) {
 		}
 	}
 	used := slices.Collect(maps.Values(r.Columns))
-	for i, name := range f.source.Columns()[:f.width] {
+	for i, column := range b.basis.ownColumns() {
+		name := column.name
 		isRead := func(l *layout) bool {
 			return l.uses(i) || slices.ContainsFunc(l.filters, func(c filter) bool { return c.at == i })
 		}

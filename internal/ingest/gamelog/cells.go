@@ -2,6 +2,7 @@ package gamelog
 
 import (
 	"bytes"
+	"fmt"
 	"net/url"
 	"slices"
 	"unicode/utf8"
@@ -12,36 +13,49 @@ import (
 	"guildgraph/internal/ingest/records"
 )
 
-// textState is what a file has shown of its encoding and its ids.
-type textState struct {
-	sawUTF8      bool
-	sawPointZero bool
-	sawMarker    map[string]bool
-	scratch      []byte
+// cells gives the text of the current record, by column or by field, and holds what is wrong with it.
+type cells struct {
+	// layout is the one that is converting the record.
+	*layout
+	rec    records.Record
+	source *records.File
+	report *Report
+	found  *findings
+	// width counts the file's own columns. Later columns come from path.
+	width      int
+	path       []pathValue
+	urlEncoded []int
+	maxBytes   int
+	// problem is the first thing found wrong with the record.
+	problem error
+	// lists holds the record's nested lists, split into items.
+	lists   map[int][][]byte
+	sawUTF8 bool
+	scratch []byte
 }
 
 // raw returns a column's cell as trimmed, valid UTF-8.
-func (f *file) raw(column int) []byte {
+func (c *cells) raw(column int) []byte {
 	var cell []byte
 	switch {
 	case column == absent:
 		return nil
-	case column < f.width:
-		cell = f.rec.Cells[column]
+	case column < c.width:
+		cell = c.rec.Cells[column]
 	default:
-		cell = f.path[column-f.width].value
+		cell = c.path[column-c.width].value
 	}
-	if f.urlEncoded != nil && slices.Contains(f.urlEncoded, column) {
+	if c.urlEncoded != nil && slices.Contains(c.urlEncoded, column) {
 		if decoded, err := url.QueryUnescape(string(cell)); err == nil {
 			cell = []byte(decoded)
 		}
 	}
-	if len(cell) > f.opts.Limits.FieldBytes && bytes.IndexByte(cell, records.ListSeparator) < 0 {
-		return f.tooLong(column)
+	if len(cell) > c.maxBytes && bytes.IndexByte(cell, records.ListSeparator) < 0 {
+		return c.tooLong(column)
 	}
-	for _, c := range cell {
-		if c-' ' >= utf8.RuneSelf-' ' {
-			return f.decode(column, cell)
+	for _, b := range cell {
+		if b-' ' >= utf8.RuneSelf-' ' {
+			return c.decode(column, cell)
 		}
 	}
 	if len(cell) > 0 && (cell[0] == ' ' || cell[len(cell)-1] == ' ') {
@@ -50,33 +64,33 @@ func (f *file) raw(column int) []byte {
 	return cell
 }
 
-func (f *file) tooLong(column int) []byte {
-	f.failf("%s is longer than %d bytes, which is the limit", quote(f.columns[column].name), f.opts.Limits.FieldBytes)
+func (c *cells) tooLong(column int) []byte {
+	c.failf("%s is longer than %d bytes, which is the limit", quote(c.columns[column].name), c.maxBytes)
 	return nil
 }
 
 // decode is the slow path of raw, for a cell that is not all printable ASCII.
-func (f *file) decode(column int, cell []byte) []byte {
+func (c *cells) decode(column int, cell []byte) []byte {
 	for item := range bytes.SplitSeq(cell, []byte{records.ListSeparator}) {
-		if len(item) > f.opts.Limits.FieldBytes {
-			return f.tooLong(column)
+		if len(item) > c.maxBytes {
+			return c.tooLong(column)
 		}
 	}
 	cell = bytes.TrimRight(cell, "\x00") // Fixed-width exports pad with these.
 	switch {
 	case bytes.IndexByte(cell, 0) >= 0:
-		f.failf("%s holds a zero byte", quote(f.columns[column].name))
+		c.failf("%s holds a zero byte", quote(c.columns[column].name))
 		return nil
 	case utf8.Valid(cell):
-		f.sawUTF8 = f.sawUTF8 || utf8.RuneCount(cell) < len(cell) && f.report.Encoding == ""
-	case f.sawUTF8 || f.source.Format == "parquet" || !looksWestern(cell):
-		f.failf("%s %s is not UTF-8; if the file has another encoding, give --encoding", quote(f.columns[column].name), quote(cell))
+		c.sawUTF8 = c.sawUTF8 || utf8.RuneCount(cell) < len(cell) && c.report.Encoding == ""
+	case c.sawUTF8 || c.source.Format == "parquet" || !looksWestern(cell):
+		c.failf("%s %s is not UTF-8; if the file has another encoding, give --encoding", quote(c.columns[column].name), quote(cell))
 		return nil
 	default:
 		cell, _ = charmap.Windows1252.NewDecoder().Bytes(cell) // Every byte decodes.
-		if f.report.Encoding == "" {
-			f.report.Encoding = "windows-1252"
-			f.report.note("The file is not UTF-8 and is read as Windows-1252, which gives %s. If that is wrong, give --encoding.", quote(cell))
+		if c.report.Encoding == "" {
+			c.report.Encoding = "windows-1252"
+			c.report.note("The file is not UTF-8 and is read as Windows-1252, which gives %s. If that is wrong, give --encoding.", quote(cell))
 		}
 	}
 	return bytes.TrimSpace(bytes.TrimPrefix(cell, []byte("\uFEFF")))
@@ -98,13 +112,13 @@ func looksWestern(cell []byte) bool {
 }
 
 // columnOf returns the column that holds a field in the current row.
-func (f *file) columnOf(field field) int {
-	column := f.at[field]
-	if len(f.fallbacks[field]) == 0 {
+func (c *cells) columnOf(field field) int {
+	column := c.at[field]
+	if len(c.fallbacks[field]) == 0 {
 		return column
 	}
-	for _, fallback := range f.fallbacks[field] {
-		if !isFilled(f.raw(column)) && isFilled(f.raw(fallback)) {
+	for _, fallback := range c.fallbacks[field] {
+		if !isFilled(c.raw(column)) && isFilled(c.raw(fallback)) {
 			column = fallback
 		}
 	}
@@ -112,41 +126,41 @@ func (f *file) columnOf(field field) int {
 }
 
 // columnName returns the name of that column, or "".
-func (f *file) columnName(field field) string {
-	if !f.has(field) {
+func (c *cells) columnName(field field) string {
+	if !c.has(field) {
 		return ""
 	}
-	return f.columns[f.columnOf(field)].name
+	return c.columns[c.columnOf(field)].name
 }
 
 // cell returns a field's text after the user's mapping. It is empty where
 // isNull finds a marker for "nothing".
-func (f *file) cell(field field, isNull func([]byte) bool) []byte {
-	cell := f.raw(f.columnOf(field))
-	if f.values[field] != nil {
-		if meaning, ok := f.mapped(field, cell); ok {
+func (c *cells) cell(field field, isNull func([]byte) bool) []byte {
+	cell := c.raw(c.columnOf(field))
+	if c.values[field] != nil {
+		if meaning, ok := c.mapped(field, cell); ok {
 			return meaning
 		}
 	}
 	if len(cell) > 0 && isNull(cell) {
-		if (field == fGuild || field == fOldGuild || field == fNewGuild) && !f.sawMarker[string(cell)] {
-			f.noteMarker(string(cell))
+		if (field == fGuild || field == fOldGuild || field == fNewGuild) && !c.found.markers[string(cell)] {
+			c.found.noteMarker(string(cell))
 		}
 		return nil
 	}
 	return cell
 }
 
-func (f *file) mapped(field field, cell []byte) ([]byte, bool) {
-	meaning, ok := f.values[field][string(f.lowered(cell))]
+func (c *cells) mapped(field field, cell []byte) ([]byte, bool) {
+	meaning, ok := c.values[field][string(c.lowered(cell))]
 	if !ok {
-		meaning, ok = f.values[field][string(wholeNumber(cell))]
+		meaning, ok = c.values[field][string(wholeNumber(cell))]
 	}
-	if !ok && (field != fEvent || f.eventOf(cell) == "") {
-		meaning, ok = f.values[field][AnyValue]
+	if !ok && (field != fEvent || c.eventOf(cell) == "") {
+		meaning, ok = c.values[field][AnyValue]
 	}
-	if meaning == SkipValue && (f.rowErr == nil || field == fEvent) {
-		f.rowErr = skipped(field.String() + " " + quote(cell))
+	if meaning == SkipValue && (c.problem == nil || field == fEvent) {
+		c.problem = skipped(field.String() + " " + quote(cell))
 	}
 	return []byte(meaning), ok
 }
@@ -157,32 +171,6 @@ func wholeNumber(cell []byte) []byte {
 		return whole
 	}
 	return cell
-}
-
-func (f *file) noteMarker(marker string) {
-	if f.sawMarker[marker] {
-		return
-	}
-	if f.sawMarker == nil {
-		f.sawMarker = map[string]bool{}
-	}
-	f.sawMarker[marker] = true
-	f.report.note("Guild %s is read as no guild. If it is a guild, give --value guild:%[1]s=%[1]s.", marker)
-}
-
-// lowered returns cell in lower case, valid until the next call.
-func (f *file) lowered(cell []byte) []byte {
-	f.scratch = f.scratch[:0]
-	for _, c := range cell {
-		if c >= utf8.RuneSelf {
-			return bytes.ToLower(cell)
-		}
-		if c-'A' < 26 {
-			c += 'a' - 'A'
-		}
-		f.scratch = append(f.scratch, c)
-	}
-	return f.scratch
 }
 
 // isNull recognises what databases and data frames write for nothing. Names that a
@@ -212,38 +200,65 @@ func isNoGuild(cell []byte) bool {
 	return isMissing(cell)
 }
 
-// id returns the word of an id, which is kept as written.
-func (f *file) id(field field, cell []byte) game.Word {
-	if n := len(cell); n > 2 && cell[n-2] == '.' && cell[n-1] == '0' && !f.sawPointZero {
-		f.sawPointZero = true
-		f.report.note("The %s %s is kept as written, so it is not %s.", field, quote(cell), quote(cell[:n-2]))
+// lowered returns cell in lower case, valid until the next call.
+func (c *cells) lowered(cell []byte) []byte {
+	c.scratch = c.scratch[:0]
+	for _, b := range cell {
+		if b >= utf8.RuneSelf {
+			return bytes.ToLower(cell)
+		}
+		if b-'A' < 26 {
+			b += 'a' - 'A'
+		}
+		c.scratch = append(c.scratch, b)
 	}
-	if f.source.Separator == 0 && bytes.IndexByte(cell, records.ListSeparator) >= 0 {
-		f.failf("%s is a list", field)
-	}
-	if len(cell) > maxIDBytes {
-		f.failf("%s is longer than %d bytes, which is the most that the database can index", field, maxIDBytes)
-	}
-	return f.word(cell)
+	return c.scratch
 }
 
-// word interns a cell, unless the row is already bad.
-func (f *file) word(cell []byte) game.Word {
-	if f.rowErr != nil {
-		return game.Blank
+// eventOf returns the event that a cell names, or "".
+func (c *cells) eventOf(cell []byte) string {
+	words := guildEvents
+	if c.stored == game.Friends {
+		words = friendEvents
 	}
-	return f.server.log.WordOfBytes(cell)
+	if event, ok := words[string(cell)]; ok {
+		return event
+	}
+	return words[normalize(string(cell))]
 }
 
-func (f *file) required(field field, cell []byte) game.Word {
-	if len(cell) == 0 {
-		f.failf("%s is empty", field)
+// itemsOf splits a list once for each record, however many members it has.
+func (c *cells) itemsOf(column int) [][]byte {
+	if c.lists == nil {
+		c.lists = map[int][][]byte{}
 	}
-	return f.id(field, cell)
+	if c.lists[column] == nil {
+		c.lists[column] = splitItems(c.raw(column))
+	}
+	return c.lists[column]
 }
 
-func (f *file) player(field field) game.Word { return f.required(field, f.cell(field, isNull)) }
+// fail records what is wrong with the row, unless something already is.
+func (c *cells) fail(err error) {
+	if c.problem == nil {
+		c.problem = err
+	}
+}
 
-func (f *file) guild() game.Word { return f.id(fGuild, f.cell(fGuild, isNoGuild)) }
+func (c *cells) failf(format string, args ...any) {
+	if c.problem == nil {
+		c.problem = fmt.Errorf(format, args...)
+	}
+}
 
-func (f *file) optional(field field) game.Word { return f.word(f.cell(field, isMissing)) }
+func (c *cells) skip(reason string) { c.fail(skipped(reason)) }
+
+// lookAhead makes each later row the current one, until visit returns false.
+// The reading then goes on from the row that was current.
+func (c *cells) lookAhead(visit func() bool) error {
+	first := c.rec
+	return c.source.LookAhead(&first, func(rec *records.Record) bool {
+		c.rec = *rec
+		return rec.Malformed != "" || visit()
+	})
+}

@@ -7,30 +7,18 @@ import (
 	"guildgraph/game"
 )
 
-// eventOf returns the event that a cell names, or "".
-func (f *file) eventOf(cell []byte) string {
-	words := guildEvents
-	if f.stored == game.Friends {
-		words = friendEvents
-	}
-	if event, ok := words[string(cell)]; ok {
-		return event
-	}
-	return words[normalize(string(cell))]
-}
-
-// event reads the event, and fails the row if it is none of choices.
-func (f *file) event(choices string) string {
-	cell := f.cell(fEvent, isNull)
-	event := f.eventOf(cell)
+// readEvent reads the event, and fails the row if it is none of choices.
+func readEvent(r *rowReader, choices string) string {
+	cell := r.cell(fEvent, isNull)
+	event := r.eventOf(cell)
 	switch {
-	case f.rowErr != nil && event == "":
+	case r.problem != nil && event == "":
 	case event == SkipValue:
-		f.rowErr = skipped("event " + quote(cell))
+		r.problem = skipped("event " + quote(cell))
 	case len(cell) == 0:
-		f.failf("event is empty")
+		r.failf("event is empty")
 	case event == "":
-		f.failf("event %s is not %s; say what it means with --value event:CELL=MEANING, or leave out all unknown events with --value 'event:*=skip'", quote(cell), choices)
+		r.failf("event %s is not %s; say what it means with --value event:CELL=MEANING, or leave out all unknown events with --value 'event:*=skip'", quote(cell), choices)
 	}
 	return event
 }
@@ -129,72 +117,72 @@ func waiveUnneeded(l *layout, e *evidence) {
 	}
 }
 
-func (f *file) addEvent() {
-	event := f.impliedEvent
+func addEvent(r *rowReader) {
+	event := r.impliedEvent
 	if event == "" {
-		event = f.event("join, leave, kick, disband, rename, merge or transfer")
+		event = readEvent(r, "join, leave, kick, disband, rename, merge or transfer")
 	}
-	t := f.time(fTime)
+	t := r.times.read(fTime)
 	if isIdentity(event) {
-		if f.hasTarget() && !f.has(fTo) && len(f.fallbacks[fPlayer]) > 0 {
+		if r.hasTarget() && !r.has(fTo) && len(r.fallbacks[fPlayer]) > 0 {
 			// In these rows the target is the new name, guild or server.
-			shifted, usual := *f.layout, f.layout
-			shifted.at[fTo], shifted.at[fPlayer], shifted.fallbacks[fPlayer] = f.at[fPlayer], f.fallbacks[fPlayer][0], nil
-			f.layout = &shifted
-			defer func() { f.layout = usual }()
+			shifted, usual := *r.layout, r.layout
+			shifted.at[fTo], shifted.at[fPlayer], shifted.fallbacks[fPlayer] = r.at[fPlayer], r.fallbacks[fPlayer][0], nil
+			r.layout = &shifted
+			defer func() { r.layout = usual }()
 		}
-		f.addIdentityEvent(t, event)
+		addIdentityEvent(r, t, event)
 		return
 	}
-	f.countGroupType()
-	row := game.Row{Time: t, Guild: f.required(fGuild, f.cell(fGuild, isNoGuild)), Other: f.id(fActor, f.cell(fActor, isNoGuild))}
+	countGroupType(r)
+	row := game.Row{Time: t, Guild: r.required(fGuild, r.cell(fGuild, isNoGuild)), Other: r.id(fActor, r.cell(fActor, isNoGuild))}
 	if event == game.EventDisband {
-		if !f.isList(fPlayer) && f.columnOf(fPlayer) == f.at[fPlayer] {
-			row.Player = f.id(fPlayer, f.cell(fPlayer, isNoGuild))
+		if !r.isList(fPlayer) && r.columnOf(fPlayer) == r.at[fPlayer] {
+			row.Player = r.id(fPlayer, r.cell(fPlayer, isNoGuild))
 		}
-		row.Label = f.word([]byte(event))
-		f.emit(row)
+		row.Label = r.word([]byte(event))
+		r.emit(row)
 		return
 	}
-	players, isList := f.playerList()
+	players, isList := playerList(r)
 	if !isList {
-		if isRemoval(event) && f.preset == nil && f.hasTarget() {
-			f.readKicker(&row)
+		if isRemoval(event) && r.preset == nil && r.hasTarget() {
+			readKicker(r, &row)
 		}
-		row.Player = f.player(fPlayer)
-		f.emitMembershipEvent(row, event)
-		f.addExtras(row, 0, 1)
+		row.Player = r.player(fPlayer)
+		emitMembershipEvent(r, row, event)
+		addExtras(r, row, 0, 1)
 		return
 	}
-	before := len(f.pending)
+	before := len(r.pending)
 	for i, player := range players {
-		if row.Player = f.id(fPlayer, player); row.Player != game.Blank {
-			f.emitMembershipEvent(row, event)
-			f.addExtras(row, i, len(players))
+		if row.Player = r.id(fPlayer, player); row.Player != game.Blank {
+			emitMembershipEvent(r, row, event)
+			addExtras(r, row, i, len(players))
 		}
 	}
-	if len(f.pending) == before {
-		f.skip("an event with no members")
+	if len(r.pending) == before {
+		r.skip("an event with no members")
 	}
 }
 
 // readKicker reads a removal in a file whose other player column holds whoever acted.
-func (f *file) readKicker(row *game.Row) {
-	if f.columnOf(fPlayer) != f.at[fPlayer] {
-		f.failf("the removal has no target")
-	} else if row.Other == game.Blank && len(f.fallbacks[fPlayer]) > 0 && isFilled(f.raw(f.fallbacks[fPlayer][0])) {
-		row.Other = f.id(fActor, f.raw(f.fallbacks[fPlayer][0]))
+func readKicker(r *rowReader, row *game.Row) {
+	if r.columnOf(fPlayer) != r.at[fPlayer] {
+		r.failf("the removal has no target")
+	} else if row.Other == game.Blank && len(r.fallbacks[fPlayer]) > 0 && isFilled(r.raw(r.fallbacks[fPlayer][0])) {
+		row.Other = r.id(fActor, r.raw(r.fallbacks[fPlayer][0]))
 	}
 }
 
 // emitMembershipEvent tells kicks from leaving by who removed the player, since
 // some games log both in the same way.
-func (f *file) emitMembershipEvent(row game.Row, event string) {
+func emitMembershipEvent(r *rowReader, row game.Row, event string) {
 	if isRemoval(event) && row.Other == row.Player {
 		event, row.Other = game.EventLeave, game.Blank
-	} else if isRemoval(event) && row.Other != game.Blank && f.server.log.Text(row.Other) != "0" {
+	} else if isRemoval(event) && row.Other != game.Blank && r.server.log.Text(row.Other) != "0" {
 		event = game.EventKick
 	}
-	row.Label = f.word([]byte(event))
-	f.emit(row)
+	row.Label = r.word([]byte(event))
+	r.emit(row)
 }

@@ -31,6 +31,9 @@ type evidence struct {
 	parser     timestamp.Parser
 }
 
+// ownColumns leaves out the columns that come from the path.
+func (e *evidence) ownColumns() []column { return e.columns[:len(e.columns)-len(e.path)] }
+
 func (e *evidence) cell(row records.Record, column int) []byte {
 	switch own := len(e.columns) - len(e.path); {
 	case column >= own:

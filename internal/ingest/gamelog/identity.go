@@ -39,43 +39,43 @@ func (l *layout) bindAlternatives(spec fieldSpec) {
 	}
 }
 
-func (f *file) addIdentityEvent(t game.Time, event string) {
+func addIdentityEvent(r *rowReader, t game.Time, event string) {
 	switch event {
 	case game.EventMerge:
-		absorbed := f.cell(fFrom, isNoGuild)
-		survivor := f.cell(fTo, isNoGuild)
-		if guild := f.cell(fGuild, isNoGuild); len(absorbed) == 0 {
+		absorbed := r.cell(fFrom, isNoGuild)
+		survivor := r.cell(fTo, isNoGuild)
+		if guild := r.cell(fGuild, isNoGuild); len(absorbed) == 0 {
 			absorbed = guild
 		} else if len(survivor) == 0 {
 			survivor = guild
 		}
 		if len(survivor) == 0 {
-			f.failf("the merge does not say into which guild; name that column with --column to=COLUMN")
+			r.failf("the merge does not say into which guild; name that column with --column to=COLUMN")
 		}
-		f.emit(game.Row{Time: t, Guild: f.required(fGuild, absorbed), Value: f.id(fTo, survivor), Label: f.word([]byte(game.EventMerge))})
+		r.emit(game.Row{Time: t, Guild: r.required(fGuild, absorbed), Value: r.id(fTo, survivor), Label: r.word([]byte(game.EventMerge))})
 	case eventAnyRename:
-		player, guild, old := f.cell(fPlayer, isNoGuild), f.cell(fGuild, isNoGuild), f.cell(fFrom, isNull)
-		isGuild := len(guild) > 0 && (len(player) == 0 || bytes.Equal(old, guild)) || anyGuildName.MatchString(f.columnName(fTo))
-		if !isGuild && len(f.cell(fTo, isNull)) > 0 && (len(guild) > 0) == (len(player) > 0) && !bytes.Equal(old, player) {
-			f.report.note("A rename that does not say what was renamed is read as a player's. If it is a guild's, give --value event:rename=guild_rename.")
+		player, guild, old := r.cell(fPlayer, isNoGuild), r.cell(fGuild, isNoGuild), r.cell(fFrom, isNull)
+		isGuild := len(guild) > 0 && (len(player) == 0 || bytes.Equal(old, guild)) || anyGuildName.MatchString(r.columnName(fTo))
+		if !isGuild && len(r.cell(fTo, isNull)) > 0 && (len(guild) > 0) == (len(player) > 0) && !bytes.Equal(old, player) {
+			r.report.note("A rename that does not say what was renamed is read as a player's. If it is a guild's, give --value event:rename=guild_rename.")
 		}
 		if isGuild {
-			f.addRename(t, fGuild)
+			addRename(r, t, fGuild)
 		} else {
-			f.addRename(t, fPlayer)
+			addRename(r, t, fPlayer)
 		}
 	case eventPlayerRename:
-		f.addRename(t, fPlayer)
+		addRename(r, t, fPlayer)
 	case eventGuildRename:
-		f.addRename(t, fGuild)
+		addRename(r, t, fGuild)
 	default:
-		f.addTransfer(t, event)
+		addTransfer(r, t, event)
 	}
 }
 
 // addRename changes an id if names serve as ids, and otherwise only the name in the portrait.
-func (f *file) addRename(t game.Time, subject field) {
-	id, old, name := f.cell(subject, isNull), f.cell(fFrom, isNull), f.cell(fTo, isNull)
+func addRename(r *rowReader, t game.Time, subject field) {
+	id, old, name := r.cell(subject, isNull), r.cell(fFrom, isNull), r.cell(fTo, isNull)
 	switch {
 	case len(old) > 0 && (len(id) == 0 || bytes.Equal(id, name)):
 		id = old
@@ -83,59 +83,59 @@ func (f *file) addRename(t game.Time, subject field) {
 		id, name = old, id // The row already has the new name.
 	}
 	if len(name) == 0 {
-		f.skip("a rename with no new name (--column to=COLUMN names its column)")
+		r.skip("a rename with no new name (--column to=COLUMN names its column)")
 	} else if bytes.Equal(id, name) {
-		f.skip("a rename to the same name")
+		r.skip("a rename to the same name")
 	}
 	row := game.Row{Time: t}
 	kind := game.PlayerPortraits
 	if subject == fGuild {
-		kind, row.Guild = game.GuildPortraits, f.required(fGuild, id)
+		kind, row.Guild = game.GuildPortraits, r.required(fGuild, id)
 	} else {
-		row.Player = f.required(fPlayer, id)
+		row.Player = r.required(fPlayer, id)
 	}
 	switch {
-	case f.isNameAndNotID(subject, id, old, name):
-		row.Label, row.Value = f.word([]byte(game.AttrName)), f.word(name)
-		f.emitAs(asExtra, kind, row)
+	case isNameAndNotID(r, subject, id, old, name):
+		row.Label, row.Value = r.word([]byte(game.AttrName)), r.word(name)
+		r.emitAs(asExtra, kind, row)
 		return
 	case subject == fGuild:
-		row.Value = f.id(fTo, name)
+		row.Value = r.id(fTo, name)
 	default:
-		row.Other = f.id(fTo, name)
+		row.Other = r.id(fTo, name)
 	}
-	row.Label = f.word([]byte(game.EventRename))
-	f.emit(row)
+	row.Label = r.word([]byte(game.EventRename))
+	r.emit(row)
 }
 
 // isNameAndNotID reports whether the cell in the column "to" is a display name beside an id that stays.
-func (f *file) isNameAndNotID(subject field, id, old, name []byte) bool {
+func isNameAndNotID(r *rowReader, subject field, id, old, name []byte) bool {
 	if isDigits(id) {
 		return !isDigits(name)
 	}
-	if !strings.Contains(normalize(f.columnName(fTo)), "name") || bytes.Equal(id, old) {
+	if !strings.Contains(normalize(r.columnName(fTo)), "name") || bytes.Equal(id, old) {
 		return false
 	}
-	return len(old) > 0 || hasEnding(f.keyOf(subject), idEndings) && bytes.ContainsAny(id, "0123456789")
+	return len(old) > 0 || hasEnding(r.keyOf(subject), idEndings) && bytes.ContainsAny(id, "0123456789")
 }
 
 func isDigits(cell []byte) bool { return len(cell) > 0 && len(bytes.Trim(cell, "0123456789")) == 0 }
 
 // addTransfer gives a row to the server that the player leaves, and one to the server that they reach.
-func (f *file) addTransfer(t game.Time, event string) {
-	if f.rowErr != nil {
+func addTransfer(r *rowReader, t game.Time, event string) {
+	if r.problem != nil {
 		return
 	}
-	here := []byte(f.server.name)
-	player := f.cell(fPlayer, isNull)
-	origin, destination, newID := f.cell(fFromServer, isMissing), f.cell(fToServer, isMissing), f.cell(fTo, isMissing)
+	here := []byte(r.server.name)
+	player := r.cell(fPlayer, isNull)
+	origin, destination, newID := r.cell(fFromServer, isMissing), r.cell(fToServer, isMissing), r.cell(fTo, isMissing)
 	if len(destination) == 0 {
 		destination, newID = newID, nil
 	}
 	if len(origin) == 0 {
-		origin = f.cell(fFrom, isMissing)
+		origin = r.cell(fFrom, isMissing)
 	}
-	if len(newID) == 0 || f.isNameAndNotID(fPlayer, player, nil, newID) {
+	if len(newID) == 0 || isNameAndNotID(r, fPlayer, player, nil, newID) {
 		newID = player
 	}
 	switch {
@@ -145,22 +145,22 @@ func (f *file) addTransfer(t game.Time, event string) {
 		origin = here
 	}
 	if bytes.Equal(origin, destination) {
-		f.failf("the transfer starts and ends on server %s", quote(origin))
+		r.failf("the transfer starts and ends on server %s", quote(origin))
 	}
-	rowServer := f.server
-	f.emitTransfer(t, game.EventTransferOut, origin, destination, player, newID)
-	f.emitTransfer(t, game.EventTransferIn, destination, origin, newID, player)
-	f.server = rowServer
+	rowServer := r.server
+	emitTransfer(r, t, game.EventTransferOut, origin, destination, player, newID)
+	emitTransfer(r, t, game.EventTransferIn, destination, origin, newID, player)
+	r.server = rowServer
 }
 
-func (f *file) emitTransfer(t game.Time, label string, server, otherServer, id, otherID []byte) {
-	if len(server) == 0 || f.rowErr != nil {
+func emitTransfer(r *rowReader, t game.Time, label string, server, otherServer, id, otherID []byte) {
+	if len(server) == 0 || r.problem != nil {
 		return
 	}
-	f.server = f.serverNamed(server)
-	row := game.Row{Time: t, Player: f.required(fPlayer, id), Zone: f.word(otherServer), Label: f.word([]byte(label))}
+	r.server = r.serverNamed(server)
+	row := game.Row{Time: t, Player: r.required(fPlayer, id), Zone: r.word(otherServer), Label: r.word([]byte(label))}
 	if !bytes.Equal(id, otherID) {
-		row.Value = f.id(fTo, otherID)
+		row.Value = r.id(fTo, otherID)
 	}
-	f.emit(row)
+	r.emit(row)
 }

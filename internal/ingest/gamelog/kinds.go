@@ -23,9 +23,9 @@ type kindSpec struct {
 	// bindOther, if set, is offered each column that holds no field.
 	bindOther func(*layout, int)
 	// add converts the current record.
-	add func(*file)
+	add func(*rowReader)
 	// check, if set, returns an error if the file's rows show that the kind was a wrong guess.
-	check func(*file) error
+	check func(*kindCheck) error
 }
 
 // The kinds that are stored as events, and so are not among game.Kinds.
@@ -37,7 +37,7 @@ const (
 // kinds is in order of preference, for a header that fits two equally well.
 var kinds = []*kindSpec{
 	{
-		name: kindMoves, stored: game.Events, rate: rateMoves, add: (*file).addMove,
+		name: kindMoves, stored: game.Events, rate: rateMoves, add: addMove,
 		fields: []fieldSpec{
 			required(fTime, "changedat movedat changetime changedate"+rowTimes), required(fPlayer, players),
 			required(fOldGuild, qualified(oldQualifiers, guildStems+" "+groupStems)+cross(cross("left", guildStems), "id -")+"? old from"),
@@ -47,7 +47,7 @@ var kinds = []*kindSpec{
 		extras: []fieldSpec{account, playerName, groupType},
 	},
 	{
-		name: kindMemberships, stored: game.Events, rate: rateMemberships, add: (*file).addMembership,
+		name: kindMemberships, stored: game.Events, rate: rateMemberships, add: addMembership,
 		fields: []fieldSpec{
 			required(fStart, cross(cross("joined join guildjoined guildjoin entered", "on "+whenEndings), timeEndings)+"datejoined membersince memberfrom validfrom"+
 				"?"+cross(cross("start started begin from", "on "+whenEndings), timeEndings)+"datefrom since createdat"),
@@ -59,7 +59,7 @@ var kinds = []*kindSpec{
 		extras: []fieldSpec{account, playerName, guildName, groupType},
 	},
 	{
-		name: game.Purchases.String(), stored: game.Purchases, rate: ratePurchases, add: (*file).addPurchase,
+		name: game.Purchases.String(), stored: game.Purchases, rate: ratePurchases, add: addPurchase,
 		fields: []fieldSpec{
 			required(fTime, cross(cross("purchase purchased paid payment transaction order", "time at ts timestamp datetime date"), timeEndings)+rowTimes),
 			required(fPlayer, players+ids("customer payer buyer")),
@@ -72,7 +72,7 @@ var kinds = []*kindSpec{
 		extras: []fieldSpec{account, playerName, optional(fQuantity, "quantity qty")},
 	},
 	{
-		name: game.Sessions.String(), stored: game.Sessions, adjust: adjustSessions, rate: rateSessions, add: (*file).addSession,
+		name: game.Sessions.String(), stored: game.Sessions, adjust: adjustSessions, rate: rateSessions, add: addSession,
 		fields: []fieldSpec{
 			required(fStart, cross(cross("start started sessionstart login logon begin", whenEndings), timeEndings)+"? from"+times),
 			required(fEnd, cross(cross("end ended sessionend logout logoff stop finish", whenEndings), timeEndings)+"? to until"),
@@ -83,7 +83,7 @@ var kinds = []*kindSpec{
 		extras: []fieldSpec{account, playerName, guildName},
 	},
 	{
-		name: game.Events.String(), stored: game.Events, adjust: adjustEvents, rate: rateEvents, add: (*file).addEvent,
+		name: game.Events.String(), stored: game.Events, adjust: adjustEvents, rate: rateEvents, add: addEvent,
 		fields: []fieldSpec{
 			required(fTime, rowTimes), required(fPlayer, ids("target")+"targets[] targets[]id targetids[] "+players+playerLists+playerIDLists+"? members players"),
 			required(fGuild, groups), required(fEvent, events), actor, date, server,
@@ -91,7 +91,7 @@ var kinds = []*kindSpec{
 		extras: []fieldSpec{fromServer, toServer, fromID, toID, account, playerName, guildName, groupType},
 	},
 	{
-		name: game.Interactions.String(), stored: game.Interactions, add: (*file).addInteraction,
+		name: game.Interactions.String(), stored: game.Interactions, add: addInteraction,
 		fields: []fieldSpec{
 			required(fTime, rowTimes), required(fPlayer, players+firsts+ids(senders)), required(fOther, seconds+ids(targets)+"?"+friends),
 			required(fKind, "kind interaction interactiontype interactionkind type action actiontype ? eventtype eventname event"),
@@ -101,14 +101,14 @@ var kinds = []*kindSpec{
 	},
 	{
 		name: game.Census.String(), stored: game.Census, snapshot: true, adjust: adjustCensus, rate: rateCensus,
-		add: (*file).addReading, check: (*file).checkCensus,
+		add: addReading, check: (*kindCheck).checkCensus,
 		fields: []fieldSpec{
 			required(fTime, rowTimes), required(fPlayer, players+"? name"), required(fGuild, guilds), required(fZone, zones), level, class, race, date, server,
 		},
 		extras: []fieldSpec{account, playerName, guildName},
 	},
 	{
-		name: game.Friends.String(), stored: game.Friends, rate: rateFriends, add: (*file).addFriends,
+		name: game.Friends.String(), stored: game.Friends, rate: rateFriends, add: addFriends,
 		fields: []fieldSpec{
 			required(fPlayer, players+firsts), required(fOther, friends+seconds+"friends[] friends[]id friendids[]"),
 			optional(fTime, times+"since friendssince addedat ? createdat created"), optional(fEvent, events),
@@ -118,7 +118,7 @@ var kinds = []*kindSpec{
 	},
 	{
 		name: game.Rosters.String(), stored: game.Rosters, snapshot: true, rate: rateRosters, bindOther: bindRosterNumber,
-		add: (*file).addMembers, check: (*file).checkRosters,
+		add: addMembers, check: (*kindCheck).checkRosters,
 		fields: []fieldSpec{
 			required(fTime, times), required(fGuild, groups), required(fPlayer, players+playerLists+playerIDLists+"? name"),
 			optional(fRank, "rank guildrank memberrank rankname role guildrole position title"), date, server,
@@ -127,7 +127,7 @@ var kinds = []*kindSpec{
 	},
 	{
 		name: game.PlayerPortraits.String(), stored: game.PlayerPortraits, snapshot: true, rate: ratePlayers, bindOther: bindCustom,
-		add: (*file).addPlayerPortrait, check: (*file).checkPortraits,
+		add: addPlayerPortrait, check: (*kindCheck).checkPortraits,
 		fields: []fieldSpec{
 			required(fPlayer, players+"? id"), optional(fTime, times+"? updatedat"),
 			optional(fName, cross(playerStems, "name")+"name nickname nick displayname"), level, class, race, date, server,
@@ -136,7 +136,7 @@ var kinds = []*kindSpec{
 	},
 	{
 		name: game.GuildPortraits.String(), stored: game.GuildPortraits, snapshot: true, rate: rateGuilds, bindOther: bindCustom,
-		add: (*file).addGuildPortrait, check: (*file).checkPortraits,
+		add: addGuildPortrait, check: (*kindCheck).checkPortraits,
 		fields: []fieldSpec{
 			required(fGuild, guilds+"? id"), optional(fTime, times+"? updatedat"), optional(fName, cross(guildStems, "name")+"name displayname"),
 			optional(fType, "type"+cross(guildStems, "type")+"? kind category"), optional(fLevel, "level lvl lv"+cross(guildStems, "level lvl")),

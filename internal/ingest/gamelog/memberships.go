@@ -10,47 +10,47 @@ import (
 )
 
 // addMove reads a row that has a player's old guild and their new one.
-func (f *file) addMove() {
-	t, player := f.time(fTime), f.player(fPlayer)
-	from, to := f.guildOrZero(fOldGuild), f.guildOrZero(fNewGuild)
-	f.countGroupType()
+func addMove(r *rowReader) {
+	t, player := r.times.read(fTime), r.player(fPlayer)
+	from, to := guildOrZero(r, fOldGuild), guildOrZero(r, fNewGuild)
+	countGroupType(r)
 	if from == to {
-		f.skip("a move that changes no guild")
+		r.skip("a move that changes no guild")
 	}
-	event := f.meaningOf(f.raw(f.at[fEvent]))
+	event := r.meaningOf(r.raw(r.at[fEvent]))
 	if from != game.Blank && to != game.Blank && (event == game.EventMerge || event == eventGuildRename || event == eventAnyRename) {
 		if event != game.EventMerge {
 			event = game.EventRename
 		}
-		f.emit(game.Row{Time: t, Guild: from, Value: to, Label: f.word([]byte(event))})
+		r.emit(game.Row{Time: t, Guild: from, Value: to, Label: r.word([]byte(event))})
 		return
 	}
 	if from != game.Blank {
-		f.emit(exitRow(f.server.log, t, player, from, f.exitLabel()))
+		r.emit(exitRow(r.server.log, t, player, from, exitLabel(r)))
 	}
 	if to != game.Blank {
-		f.emit(game.Row{Time: t, Player: player, Guild: to, Label: f.word([]byte(game.EventJoin))})
+		r.emit(game.Row{Time: t, Player: player, Guild: to, Label: r.word([]byte(game.EventJoin))})
 	}
-	f.addExtras(game.Row{Time: t, Player: player}, 0, 1)
+	addExtras(r, game.Row{Time: t, Player: player}, 0, 1)
 }
 
 // guildOrZero reads a guild for which 0 means none, as it does in tables of moves.
-func (f *file) guildOrZero(field field) game.Word {
-	cell := f.cell(field, isNoGuild)
-	if _, mapped := f.values[field]["0"]; string(wholeNumber(cell)) == "0" && !mapped {
-		f.noteMarker("0")
+func guildOrZero(r *rowReader, field field) game.Word {
+	cell := r.cell(field, isNoGuild)
+	if _, mapped := r.values[field]["0"]; string(wholeNumber(cell)) == "0" && !mapped {
+		r.found.noteMarker("0")
 		return game.Blank
 	}
-	return f.id(field, cell)
+	return r.id(field, cell)
 }
 
 // exitLabel reads why a stint ended. A reason that is not known is leaving.
-func (f *file) exitLabel() game.Word {
-	event := f.meaningOf(f.raw(f.at[fEvent]))
+func exitLabel(r *rowReader) game.Word {
+	event := r.meaningOf(r.raw(r.at[fEvent]))
 	if !isExit(event) && event != game.EventDisband {
 		event = game.EventLeave
 	}
-	return f.word([]byte(event))
+	return r.word([]byte(event))
 }
 
 func exitRow(log *game.Log, t game.Time, player, guild, label game.Word) game.Row {
@@ -71,33 +71,33 @@ type stint struct {
 	start, end          game.Time
 }
 
-func (f *file) addMembership() {
-	row := game.Row{Time: f.time(fStart), Player: f.player(fPlayer), Guild: f.guild(), Label: f.exitLabel()}
-	f.countGroupType()
+func addMembership(r *rowReader) {
+	row := game.Row{Time: r.times.read(fStart), Player: r.player(fPlayer), Guild: r.guild(), Label: exitLabel(r)}
+	countGroupType(r)
 	if row.Guild == game.Blank {
-		f.skip("a player in no guild")
+		r.skip("a player in no guild")
 	}
 	end := game.Never
-	if cell := f.cell(fEnd, isMissing); !isOpenEnd(cell) && !f.isFuture(cell) {
-		end = f.time(fEnd)
+	if cell := r.cell(fEnd, isMissing); !isOpenEnd(cell) && !r.times.isFuture(cell) {
+		end = r.times.read(fEnd)
 		isDate := !bytes.Contains(cell, []byte(":")) && row.Time-end < game.FullDay
 		if end < row.Time && isDate {
 			end = row.Time // It ended on the day that it began.
 		} else if end < row.Time {
-			f.failf("the membership ends at %s, before it starts at %s", end, row.Time)
+			r.failf("the membership ends at %s, before it starts at %s", end, row.Time)
 		}
-	} else if status := f.raw(f.at[fEvent]); f.meaningOf(status) == SkipValue {
-		f.skip("status " + quote(status)) // An invitation or an application.
+	} else if status := r.raw(r.at[fEvent]); r.meaningOf(status) == SkipValue {
+		r.skip("status " + quote(status)) // An invitation or an application.
 	}
-	if f.emitAs(asStint, game.Events, row); f.rowErr == nil {
-		f.pending[len(f.pending)-1].end = end
+	if r.emitAs(asStint, game.Events, row); r.problem == nil {
+		r.pending[len(r.pending)-1].end = end
 	}
-	f.addExtras(row, 0, 1)
+	addExtras(r, row, 0, 1)
 }
 
 // storeStints turns memberships into joins and exits. A stint gives the same
 // join whether or not it has ended, so a later export adds only the exit.
-func (f *file) storeStints(s *serverRows) {
+func (c *collector) storeStints(s *serverRows, haveEnds bool) {
 	text := s.log.Text
 	slices.SortFunc(s.stints, func(a, b stint) int {
 		return cmp.Or(cmp.Compare(a.player, b.player), cmp.Compare(a.start, b.start), cmp.Compare(text(a.guild), text(b.guild)), cmp.Compare(a.end, b.end))
@@ -106,20 +106,20 @@ func (f *file) storeStints(s *serverRows) {
 	stints := slices.CompactFunc(s.stints, func(a, b stint) bool {
 		return a.player == b.player && a.guild == b.guild && a.start == b.start && (a.end == b.end || a.start < min(a.end, b.end))
 	})
-	if f.has(fEnd) {
-		stints = f.withoutOverlaps(stints, text)
+	if haveEnds {
+		stints = withoutOverlaps(stints, text, c.found)
 	}
 	for _, st := range stints {
-		f.store(s, game.Events, game.Row{Time: st.start, Player: st.player, Guild: st.guild, Label: s.log.Word(game.EventJoin)})
+		c.store(s, game.Events, game.Row{Time: st.start, Player: st.player, Guild: st.guild, Label: s.log.Word(game.EventJoin)})
 		if st.end != game.Never {
-			f.store(s, game.Events, exitRow(s.log, st.end, st.player, st.guild, st.exit))
+			c.store(s, game.Events, exitRow(s.log, st.end, st.player, st.guild, st.exit))
 		}
 	}
 }
 
 // withoutOverlaps joins a player's adjacent stints in one guild. Where they are
 // in two guilds at once, the older membership stands until it ends.
-func (f *file) withoutOverlaps(stints []stint, text func(game.Word) string) []stint {
+func withoutOverlaps(stints []stint, text func(game.Word) string, found *findings) []stint {
 	slices.SortStableFunc(stints, func(a, b stint) int {
 		return cmp.Or(cmp.Compare(a.player, b.player), cmp.Compare(a.start, b.start), cmp.Compare(min(a.end, a.start+1), min(b.end, b.start+1)))
 	})
@@ -137,8 +137,8 @@ func (f *file) withoutOverlaps(stints []stint, text func(game.Word) string) []st
 		case st.start >= last.end:
 			kept = append(kept, st)
 		default:
-			if f.content.overlaps++; f.content.overlaps == 1 {
-				f.content.firstOverlap = quote(text(st.player)) + " stays in " + quote(text(last.guild)) + " and is also in " + quote(text(st.guild))
+			if found.overlaps++; found.overlaps == 1 {
+				found.firstOverlap = quote(text(st.player)) + " stays in " + quote(text(last.guild)) + " and is also in " + quote(text(st.guild))
 			}
 			if st.start = last.end; st.end > last.end {
 				kept = append(kept, st)

@@ -24,60 +24,60 @@ func isTotal(cells [][]byte) bool {
 
 // isNotData reports whether a row that cannot be read was never meant as data.
 func (f *file) isNotData() bool {
-	if f.source.Separator == 0 || f.layout == nil {
+	if f.source.Separator == 0 || f.row.layout == nil {
 		return false
 	}
 	// The file's own header, which --header replaces.
-	if r := &f.report; f.opts.Header != nil && r.Rows+r.Bad+r.Skipped == 0 && !bytes.ContainsAny(f.rec.Raw, "0123456789") {
+	if r := f.report; f.opts.Header != nil && r.Rows+r.Bad+r.Skipped == 0 && !bytes.ContainsAny(f.row.rec.Raw, "0123456789") {
 		return true
 	}
 	filled := 0
-	for _, cell := range f.rec.Cells {
+	for _, cell := range f.row.rec.Cells {
 		filled += min(len(cell), 1)
 	}
-	if (f.rec.Malformed != "" || filled == 1) && nonDataLine.Match(f.rec.Raw) {
+	if (f.row.rec.Malformed != "" || filled == 1) && nonDataLine.Match(f.row.rec.Raw) {
 		return true
 	}
 	// A player may be called Total, but then the row has a time.
-	timed := f.rec.Malformed == "" && bytes.ContainsAny(f.ownTime(), ":/")
-	return isTotal(f.rec.Cells) && !timed
+	timed := f.row.rec.Malformed == "" && bytes.ContainsAny(f.ownTime(), ":/")
+	return isTotal(f.row.rec.Cells) && !timed
 }
 
 // ownTime returns the time that the current row itself has, if any.
 func (f *file) ownTime() []byte {
-	if f.datedByName {
+	if f.row.datedByName {
 		return nil
 	}
-	return f.raw(max(f.at[fTime], f.at[fStart]))
+	return f.row.raw(max(f.row.at[fTime], f.row.at[fStart]))
 }
 
 // isAnotherHeader detects where files with different columns were concatenated.
 // Reading on would mistake one column for another.
 func (f *file) isAnotherHeader() bool {
 	const maxCells = 200
-	if f.source.Separator == 0 || f.report.Rows == 0 || len(f.rec.Cells) > maxCells || bytes.ContainsAny(f.rec.Raw, "0123456789") {
+	if f.source.Separator == 0 || f.report.Rows == 0 || len(f.row.rec.Cells) > maxCells || bytes.ContainsAny(f.row.rec.Raw, "0123456789") {
 		return false
 	}
-	return f.headerScore(records.Names(f.rec.Cells)) >= sureHeader
+	return f.binder.headerScore(records.Names(f.row.rec.Cells)) >= sureHeader
 }
 
 // holdTotal holds back a row that starts with "Total" and has no time. It is
 // about a player of that name only if another row follows.
 func (f *file) holdTotal() (held bool, err error) {
 	if f.total != nil {
-		current := f.rec
-		f.rec, f.total = *f.total, nil
-		if f.decimalMark == 0 {
+		current := f.row.rec
+		f.row.rec, f.total = *f.total, nil
+		if f.row.numbers.decimalMark == 0 {
 			// LookAhead cannot start from an earlier row.
-			f.decimalMark = '.'
-			defer func() { f.decimalMark = 0 }()
+			f.row.numbers.decimalMark = '.'
+			defer func() { f.row.numbers.decimalMark = 0 }()
 		}
 		err = f.convert()
-		f.rec = current
+		f.row.rec = current
 	}
-	if f.source.Separator == 0 || !isTotal(f.rec.Cells) || len(f.ownTime()) > 0 {
+	if f.source.Separator == 0 || !isTotal(f.row.rec.Cells) || len(f.ownTime()) > 0 {
 		return false, err
 	}
-	f.total = new(f.rec.Clone())
+	f.total = new(f.row.rec.Clone())
 	return true, err
 }

@@ -39,27 +39,34 @@ func parseNumber(cell []byte, mark byte) (float64, bool) {
 	return x, err == nil
 }
 
-// number reads a cell that may be a number. 1,5 and 1.5 are unambiguous;
+// numberReader reads the numbers of one file, and learns its decimal mark.
+type numberReader struct {
+	cells *cells
+	// decimalMark is 0 until the user or a number shows it.
+	decimalMark byte
+}
+
+// parse reads a cell that may be a number. 1,5 and 1.5 are unambiguous;
 // 1,500 and 1.500 take the file's decimal mark.
-func (f *file) number(cell []byte) (float64, bool) {
+func (n *numberReader) parse(cell []byte) (float64, bool) {
 	if len(cell) == 0 || (cell[0]|0x20)-'a' < 26 {
 		return 0, false
 	}
-	if isPlainNumber(cell) && (f.source.Separator == 0 || f.decimalMark == '.' || bytes.IndexByte(cell, '.') < 0) {
+	if isPlainNumber(cell) && (n.cells.source.Separator == 0 || n.decimalMark == '.' || bytes.IndexByte(cell, '.') < 0) {
 		x, err := strconv.ParseFloat(string(cell), 64)
 		return x, err == nil
 	}
 	point, isPoint := parseNumber(cell, '.')
 	comma, isComma := parseNumber(cell, ',')
 	switch {
-	case isPoint && isComma && point != comma && f.decimalMark == 0:
-		f.failf("%s %w", quote(cell), errAmbiguousNumber)
-	case isPoint && !isComma && f.decimalMark == 0:
-		f.decimalMark = '.'
-	case isComma && !isPoint && f.decimalMark == 0 && f.source.Separator != ',' && f.source.Separator != 0:
-		f.decimalMark = ','
+	case isPoint && isComma && point != comma && n.decimalMark == 0:
+		n.cells.failf("%s %w", quote(cell), errAmbiguousNumber)
+	case isPoint && !isComma && n.decimalMark == 0:
+		n.decimalMark = '.'
+	case isComma && !isPoint && n.decimalMark == 0 && n.cells.source.Separator != ',' && n.cells.source.Separator != 0:
+		n.decimalMark = ','
 	}
-	if isComma && (!isPoint || f.decimalMark == ',') {
+	if isComma && (!isPoint || n.decimalMark == ',') {
 		return comma, true
 	}
 	return point, isPoint
@@ -74,28 +81,28 @@ func isPlainNumber(cell []byte) bool {
 	return true
 }
 
-// amount reads a weight or an intimacy.
-func (f *file) amount(field field, otherwise float64) float64 {
-	cell := f.cell(field, isMissing)
+// read reads a field that holds a number, or returns otherwise if its cell is empty.
+func (n *numberReader) read(field field, otherwise float64) float64 {
+	cell := n.cells.cell(field, isMissing)
 	if len(cell) == 0 {
 		return otherwise
 	}
-	x, ok := f.number(cell)
+	x, ok := n.parse(cell)
 	if !ok {
-		f.failf("%s %s is not a number", field, quote(cell))
+		n.cells.failf("%s %s is not a number", field, quote(cell))
 	}
 	return x
 }
 
 // canonical writes a number one way, so that 1.234,50 and 1234.5 are the same
 // cell. Anything else, and any run of digits, stays as written.
-func (f *file) canonical(cell []byte) []byte {
+func (n *numberReader) canonical(cell []byte) []byte {
 	if len(bytes.TrimLeft(cell, "-0123456789")) == 0 {
 		return cell
 	}
 	// Beyond this a float64 drops digits, and 12e45 is more likely a hash.
 	const exact = 1e15
-	if x, ok := f.number(cell); ok && math.Abs(x) < exact && (x != 0 || !bytes.ContainsAny(cell, "123456789")) {
+	if x, ok := n.parse(cell); ok && math.Abs(x) < exact && (x != 0 || !bytes.ContainsAny(cell, "123456789")) {
 		return strconv.AppendFloat(nil, x, 'f', -1, 64)
 	}
 	return cell
@@ -103,36 +110,36 @@ func (f *file) canonical(cell []byte) []byte {
 
 // resolveDecimalMark searches the rest of the file for a number that can be read
 // only one way. Failing that it uses the mark that is usual with the file's separator.
-func (f *file) resolveDecimalMark() error {
-	line, cause := f.rec.Line, f.rowErr
-	columns := []int{f.at[fWeight], f.at[fIntimacy], f.at[fLevel], f.at[fDuration], f.at[fAmount], f.at[fQuantity]}
-	for _, a := range f.attrs {
+func (n *numberReader) resolveDecimalMark() error {
+	line, cause := n.cells.rec.Line, n.cells.problem
+	columns := []int{n.cells.at[fWeight], n.cells.at[fIntimacy], n.cells.at[fLevel], n.cells.at[fDuration], n.cells.at[fAmount], n.cells.at[fQuantity]}
+	for _, a := range n.cells.attrs {
 		if a.field == custom || a.field > fName && a.field != fClasses {
 			columns = append(columns, a.column)
 		}
 	}
 	commas := false
-	err := f.lookAhead(func() bool {
+	err := n.cells.lookAhead(func() bool {
 		for _, column := range columns {
-			f.rowErr = nil
-			cell := f.raw(column)
-			if column == f.at[fAmount] {
+			n.cells.problem = nil
+			cell := n.cells.raw(column)
+			if column == n.cells.at[fAmount] {
 				cell, _ = withoutSymbol(cell)
 			}
-			f.number(cell)
-			commas = commas || errors.Is(f.rowErr, errAmbiguousNumber) && bytes.IndexByte(cell, ',') >= 0
+			n.parse(cell)
+			commas = commas || errors.Is(n.cells.problem, errAmbiguousNumber) && bytes.IndexByte(cell, ',') >= 0
 		}
-		return f.decimalMark == 0
+		return n.decimalMark == 0
 	})
 	switch {
-	case err != nil || f.decimalMark != 0:
+	case err != nil || n.decimalMark != 0:
 		return err
-	case commas && f.source.Separator != ',' && f.source.Separator != 0 && f.stored != game.Rosters:
+	case commas && n.cells.source.Separator != ',' && n.cells.source.Separator != 0 && n.cells.stored != game.Rosters:
 		// A roster is good without its numbers, so it gets only a note.
 		return fmt.Errorf("line %d: %w, and no other row shows which; give --decimal-mark", line, cause)
-	case commas || f.source.Separator == ';':
-		f.report.note("Numbers are read with a decimal point, though %v. If that is wrong, give --decimal-mark.", cause)
+	case commas || n.cells.source.Separator == ';':
+		n.cells.report.note("Numbers are read with a decimal point, though %v. If that is wrong, give --decimal-mark.", cause)
 	}
-	f.decimalMark = '.'
+	n.decimalMark = '.'
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"guildgraph/game"
 	"guildgraph/internal/ingest/preset"
 	"guildgraph/internal/ingest/records"
 	"guildgraph/internal/ingest/timestamp"
@@ -199,3 +200,10 @@ func (o Options) withDefaults() Options {
 	}
 	return o
 }
+
+func (o *Options) timeParser() timestamp.Parser {
+	return timestamp.Parser{Zone: o.TimeZone, Order: timestamp.Order(o.DateOrder)}
+}
+
+// latestTime is the last time that a row may have.
+func (o *Options) latestTime() game.Time { return game.TimeOf(cmp.Or(o.Now, time.Now())) + maxFuture }

@@ -96,20 +96,30 @@ func datesIn(name string) (dates []string) {
 	return dates
 }
 
-// findNameDate adds the date that the caller or the path gives as the last value of f.path.
-func (f *file) findNameDate() {
-	text := dateInPath(f.report.File)
-	parser := timestamp.Parser{Zone: f.parser.Zone, Order: f.parser.Order}
+// pathInfo is what a file's path, or the caller, says about all of its rows.
+type pathInfo struct {
+	// values holds the partitions and then, if there is one, the date.
+	values []pathValue
+	// day is that date in the file's time zone, and hasClock is set if it has a time of day.
+	day      string
+	hasClock bool
+}
+
+func readPath(input Input, opts *Options) pathInfo {
+	p := pathInfo{values: partitionsOf(input.Name)}
+	text := dateInPath(input.Name)
+	parser := opts.timeParser()
 	if parser.Order == "" && timestamp.Dotted([]byte(text)) {
 		parser.Order = timestamp.DayFirst
 	}
 	t, err := parser.Parse([]byte(text))
-	if !f.input.Time.IsZero() {
-		t, err = game.TimeOf(f.input.Time), nil
+	if !input.Time.IsZero() {
+		t, err = game.TimeOf(input.Time), nil
 	}
-	if err == nil && t >= earliest && t <= f.latest {
-		f.path = append(f.path, pathValue{nameDateColumn, []byte(t.String())})
-		f.nameDay = t.UTC().In(f.opts.TimeZone).Format(time.DateOnly)
-		f.nameHasClock = strings.Contains(text, ":") || !strings.ContainsAny(text, "-.") || !f.input.Time.IsZero()
+	if err == nil && t >= earliest && t <= opts.latestTime() {
+		p.values = append(p.values, pathValue{nameDateColumn, []byte(t.String())})
+		p.day = t.UTC().In(opts.TimeZone).Format(time.DateOnly)
+		p.hasClock = strings.Contains(text, ":") || !strings.ContainsAny(text, "-.") || !input.Time.IsZero()
 	}
+	return p
 }

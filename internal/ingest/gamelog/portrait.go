@@ -8,144 +8,133 @@ import (
 	"guildgraph/internal/ingest/records"
 )
 
-func (f *file) addPlayerPortrait() {
-	f.addPortrait(game.Row{Time: f.optionalTime(), Player: f.player(fPlayer)})
+func addPlayerPortrait(r *rowReader) {
+	addPortrait(r, game.Row{Time: r.times.optional(), Player: r.player(fPlayer)})
 }
 
-func (f *file) addGuildPortrait() {
-	f.addPortrait(game.Row{Time: f.optionalTime(), Guild: f.required(fGuild, f.cell(fGuild, isNull))})
+func addGuildPortrait(r *rowReader) {
+	addPortrait(r, game.Row{Time: r.times.optional(), Guild: r.required(fGuild, r.cell(fGuild, isNull))})
 }
 
 // addPortrait gives a row for each cell that is not empty, or one blank row if all are.
-func (f *file) addPortrait(subject game.Row) {
-	before := len(f.pending)
-	for _, a := range f.attrs {
+func addPortrait(r *rowReader, subject game.Row) {
+	before := len(r.pending)
+	for _, a := range r.attrs {
 		row := subject
-		cell := f.attrCell(a)
+		cell := attrCell(r, a)
 		if len(cell) == 0 {
 			continue
 		}
-		row.Label = f.word([]byte(a.label))
+		row.Label = r.word([]byte(a.label))
 		if a.sum {
 			var ok bool
-			if row.Amount, ok = f.number(cell); !ok {
-				f.failf("%s %s is not a number", quote(f.columns[a.column].name), quote(cell))
+			if row.Amount, ok = r.numbers.parse(cell); !ok {
+				r.failf("%s %s is not a number", quote(r.columns[a.column].name), quote(cell))
 			}
-			f.emitAs(asSum, f.stored, row)
+			r.emitAs(asSum, r.stored, row)
 			continue
 		}
-		if row.Value = f.word(cell); f.preset != nil && len(f.preset.Sum) > 0 {
-			f.emitAs(asLatest, f.stored, row)
+		if row.Value = r.word(cell); r.preset != nil && len(r.preset.Sum) > 0 {
+			r.emitAs(asLatest, r.stored, row)
 		} else {
-			f.emit(row)
+			r.emit(row)
 		}
 	}
-	if f.preset != nil && f.preset.Count != "" {
-		subject.Label, subject.Amount = f.word([]byte(game.AttrPrefix+snakeCase(f.preset.Count))), 1
-		f.emitAs(asSum, f.stored, subject)
+	if r.preset != nil && r.preset.Count != "" {
+		subject.Label, subject.Amount = r.word([]byte(game.AttrPrefix+snakeCase(r.preset.Count))), 1
+		r.emitAs(asSum, r.stored, subject)
 	}
-	if len(f.pending) == before {
-		f.emit(subject)
+	if len(r.pending) == before {
+		r.emit(subject)
 	}
 }
 
 // addExtras gives portrait rows for the names, accounts and numbers that come
 // with a row of another kind, which is about item i of a list of n players. A
 // cell that cannot be read is left out, since the row is good without it.
-func (f *file) addExtras(main game.Row, i, n int) {
-	for _, a := range f.attrs {
+func addExtras(r *rowReader, main game.Row, i, n int) {
+	for _, a := range r.attrs {
 		row, kind := game.Row{Time: main.Time, Player: main.Player}, game.PlayerPortraits
 		if a.ofGuild {
 			row, kind = game.Row{Time: main.Time, Guild: main.Guild}, game.GuildPortraits
 		}
-		if f.rowErr != nil || row.Player == game.Blank && row.Guild <= game.Blank {
+		if r.problem != nil || row.Player == game.Blank && row.Guild <= game.Blank {
 			continue
 		}
-		cell := f.extraCell(a, i, n)
-		if f.rowErr != nil && !errors.Is(f.rowErr, errAmbiguousNumber) {
-			f.rowErr = nil
+		cell := extraCell(r, a, i, n)
+		if r.problem != nil && !errors.Is(r.problem, errAmbiguousNumber) {
+			r.problem = nil
 			continue
 		}
 		if len(cell) == 0 {
 			continue
 		}
-		row.Label, row.Value = f.word([]byte(a.label)), f.word(cell)
+		row.Label, row.Value = r.word([]byte(a.label)), r.word(cell)
 		if a.field == custom && !a.ofGuild {
-			f.emitAs(asExtra, kind, row)
+			r.emitAs(asExtra, kind, row)
 		} else {
-			f.emitAs(asLatest, kind, row)
+			r.emitAs(asLatest, kind, row)
 		}
 	}
 }
 
-func (f *file) extraCell(a attr, i, n int) []byte {
+func extraCell(r *rowReader, a attr, i, n int) []byte {
 	var cell []byte
 	switch {
-	case f.columns[a.column].list:
+	case r.columns[a.column].list:
 		// Where some members lack the field, it is not known whose the values are.
-		if items := f.itemsOf(a.column); len(items) == n {
+		if items := r.itemsOf(a.column); len(items) == n {
 			cell = items[i]
 		}
 	case a.field == custom:
-		cell = f.raw(a.column)
+		cell = r.raw(a.column)
 	default:
-		cell = f.cell(a.field, isNull)
+		cell = r.cell(a.field, isNull)
 	}
 	switch {
-	case n > 1 && !a.ofGuild && !f.columns[a.column].list, a.field == fAccount && isNoAccount(cell):
+	case n > 1 && !a.ofGuild && !r.columns[a.column].list, a.field == fAccount && isNoAccount(cell):
 		return nil
 	case a.numbersOnly || a.field == fLevel:
-		if _, ok := f.number(cell); !ok {
+		if _, ok := r.numbers.parse(cell); !ok {
 			return nil
 		}
-		f.numeric[a.column] = true
-		return f.canonical(cell)
+		r.found.numeric[a.column] = true
+		return r.numbers.canonical(cell)
 	case a.field == custom:
-		return f.customCell(cell)
+		return customCell(r, cell)
 	case a.field != fName && a.field != fGuildName && isMissing(cell):
 		return nil
 	}
 	return cell
 }
 
-// itemsOf splits a list once for each record, however many members it has.
-func (f *file) itemsOf(column int) [][]byte {
-	if f.lists == nil {
-		f.lists = map[int][][]byte{}
-	}
-	if f.lists[column] == nil {
-		f.lists[column] = splitItems(f.raw(column))
-	}
-	return f.lists[column]
-}
-
 func isNoAccount(cell []byte) bool { return string(cell) == "0" || isNoGuild(cell) }
 
-func (f *file) attrCell(a attr) []byte {
+func attrCell(r *rowReader, a attr) []byte {
 	switch a.field {
 	case fName:
-		return f.cell(fName, isNull)
+		return r.cell(fName, isNull)
 	case fAccount:
-		return f.cell(fAccount, isNoAccount)
+		return r.cell(fAccount, isNoAccount)
 	case fOpen:
-		return f.open()
+		return readOpen(r)
 	case fClasses:
-		return joinList(f.cell(fClasses, isMissing))
+		return joinList(r.cell(fClasses, isMissing))
 	case fLevel, fCapacity, fMinLevel:
-		cell := f.cell(a.field, isMissing)
-		if _, ok := f.number(cell); !ok && len(cell) > 0 {
-			f.failf("%s %s is not a number", a.field, quote(cell))
+		cell := r.cell(a.field, isMissing)
+		if _, ok := r.numbers.parse(cell); !ok && len(cell) > 0 {
+			r.failf("%s %s is not a number", a.field, quote(cell))
 		}
-		return f.canonical(cell)
+		return r.numbers.canonical(cell)
 	case custom:
-		return f.customCell(f.raw(a.column))
+		return customCell(r, r.raw(a.column))
 	default:
-		return f.cell(a.field, isMissing)
+		return r.cell(a.field, isMissing)
 	}
 }
 
 // customCell reads a column of the user's own, which may hold anything.
-func (f *file) customCell(cell []byte) []byte {
+func customCell(r *rowReader, cell []byte) []byte {
 	switch {
 	case isNull(cell) || bytes.EqualFold(cell, []byte("n/a")):
 		return nil
@@ -154,19 +143,19 @@ func (f *file) customCell(cell []byte) []byte {
 	case bytes.IndexByte(cell, records.ListSeparator) >= 0:
 		return bytes.ReplaceAll(cell, []byte{records.ListSeparator}, []byte(game.ListSeparator))
 	}
-	return f.canonical(cell)
+	return r.numbers.canonical(cell)
 }
 
-func (f *file) open() []byte {
-	cell := f.cell(fOpen, isMissing)
-	switch string(f.lowered(cell)) {
+func readOpen(r *rowReader) []byte {
+	cell := r.cell(fOpen, isMissing)
+	switch string(r.lowered(cell)) {
 	case "":
 	case "true", "t", "yes", "y", "1", "1.0", "open", "on", "public":
 		return []byte("true")
 	case "false", "f", "no", "n", "0", "0.0", "closed", "off", "private":
 		return []byte("false")
 	default:
-		f.failf("open %s is neither true nor false; say which with --value open:CELL=true", quote(cell))
+		r.failf("open %s is neither true nor false; say which with --value open:CELL=true", quote(cell))
 	}
 	return nil
 }

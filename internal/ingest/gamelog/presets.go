@@ -56,13 +56,24 @@ type presetFile struct {
 	presetName string
 }
 
+// presetChooser finds the preset, if any, that describes one file.
+type presetChooser struct {
+	opts   *Options
+	input  Input
+	report *Report
+	// presetFile is nil until a preset has recognised the file.
+	presetFile *presetFile
+	// urlEncoded lists the columns that the preset says are percent-encoded.
+	urlEncoded []int
+}
+
 // findPreset returns the first type of file that passes the test, or nil.
-func (f *file) findPreset(test func(*preset.File) bool) *presetFile {
+func (c *presetChooser) findPreset(test func(*preset.File) bool) *presetFile {
 	presets := preset.Builtin()
-	if f.opts.Preset != nil {
-		presets = []*preset.Preset{f.opts.Preset}
+	if c.opts.Preset != nil {
+		presets = []*preset.Preset{c.opts.Preset}
 	}
-	name := filepath.Base(f.report.File)
+	name := filepath.Base(c.report.File)
 	for _, p := range presets {
 		named := func(file preset.File) bool { return file.Name != nil && file.Name.MatchString(name) }
 		// A download may hold another table of the same system than its name says.
@@ -72,13 +83,13 @@ func (f *file) findPreset(test func(*preset.File) bool) *presetFile {
 			case !test(file):
 			case file.Name == nil || named(*file):
 				return &presetFile{file, p.Name}
-			case misnamed == absent && (f.opts.Preset != nil || slices.ContainsFunc(p.Files, named)):
+			case misnamed == absent && (c.opts.Preset != nil || slices.ContainsFunc(p.Files, named)):
 				misnamed = i
 			}
 		}
 		if misnamed != absent {
 			if slices.ContainsFunc(p.Files, named) {
-				f.report.note("The file does not hold the table that its name says.")
+				c.report.note("The file does not hold the table that its name says.")
 			}
 			return &presetFile{&p.Files[misnamed], p.Name}
 		}
@@ -87,45 +98,43 @@ func (f *file) findPreset(test func(*preset.File) bool) *presetFile {
 }
 
 // mayUsePreset is false if the user has described the file in another way.
-func (f *file) mayUsePreset() bool {
-	return f.input.Kind == "" && (f.opts.Preset != nil || f.opts.Kind == "" && len(f.opts.Columns) == 0 && f.opts.Header == nil)
+func (c *presetChooser) mayUsePreset() bool {
+	return c.input.Kind == "" && (c.opts.Preset != nil || c.opts.Kind == "" && len(c.opts.Columns) == 0 && c.opts.Header == nil)
 }
 
 // presetHeader recognises a file that has no header by its first line.
-func (f *file) presetHeader(firstLine []byte) []string {
-	if !f.mayUsePreset() {
+func (c *presetChooser) presetHeader(firstLine []byte) []string {
+	if !c.mayUsePreset() {
 		return nil
 	}
-	f.presetFile = f.findPreset(func(file *preset.File) bool { return file.FirstLine != nil && file.FirstLine.Match(firstLine) })
-	if f.presetFile == nil {
+	c.presetFile = c.findPreset(func(file *preset.File) bool { return file.FirstLine != nil && file.FirstLine.Match(firstLine) })
+	if c.presetFile == nil {
 		return nil
 	}
-	header, _ := ParseHeader(f.presetFile.Header) // checkPreset has passed it.
+	header, _ := ParseHeader(c.presetFile.Header) // checkPreset has passed it.
 	return header
 }
 
-func (f *file) presetWithColumns(columns []column) *presetFile {
-	return f.findPreset(func(file *preset.File) bool {
+func (c *presetChooser) presetWithColumns(columns []column) *presetFile {
+	return c.findPreset(func(file *preset.File) bool {
 		return len(file.Has) > 0 && !slices.ContainsFunc(file.Has, func(name string) bool { return columnNamed(columns, name) == absent })
 	})
 }
 
 // chooseMappings decides between a preset and the options.
-func (f *file) chooseMappings(columns []column) (err error) {
-	found := cmp.Or(f.presetFile, f.presetWithColumns(columns))
-	if found == nil || !f.mayUsePreset() {
-		if found != nil && f.input.Kind == "" {
-			f.report.note("The file looks like an export of %s. To read it as one, give --preset %[1]s.", found.presetName)
-		} else if p := f.opts.Preset; p != nil && p.Name != preset.None && f.input.Kind == "" {
-			f.report.note("The file is none that the preset %s describes, so it is read by its header.", p.Name)
+func (c *presetChooser) chooseMappings(columns []column) ([]*mapping, error) {
+	found := cmp.Or(c.presetFile, c.presetWithColumns(columns))
+	if found == nil || !c.mayUsePreset() {
+		if found != nil && c.input.Kind == "" {
+			c.report.note("The file looks like an export of %s. To read it as one, give --preset %[1]s.", found.presetName)
+		} else if p := c.opts.Preset; p != nil && p.Name != preset.None && c.input.Kind == "" {
+			c.report.note("The file is none that the preset %s describes, so it is read by its header.", p.Name)
 		}
-		f.mappings = []*mapping{userMapping(f.opts, f.namedKind())}
-		return nil
+		return []*mapping{userMapping(c.opts, namedKind(c.input, c.opts))}, nil
 	}
-	f.presetFile, f.report.Preset = found, found.presetName
+	c.presetFile, c.report.Preset = found, found.presetName
 	for _, name := range found.URLEncoded {
-		f.urlEncoded = append(f.urlEncoded, columnNamed(columns, name))
+		c.urlEncoded = append(c.urlEncoded, columnNamed(columns, name))
 	}
-	f.mappings, err = presetMappings(found.File, f.opts)
-	return err
+	return presetMappings(found.File, c.opts)
 }

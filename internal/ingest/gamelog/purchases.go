@@ -33,20 +33,20 @@ func withoutSymbol(cell []byte) (number, symbol []byte) {
 	return bytes.TrimSpace(bytes.Replace(cell, symbol, nil, 1)), symbol
 }
 
-func (f *file) addPurchase() {
-	status := normalize(string(f.cell(fStatus, isMissing)))
+func addPurchase(r *rowReader) {
+	status := normalize(string(r.cell(fStatus, isMissing)))
 	if unpaid[status] {
-		f.skip("status " + quote(status))
+		r.skip("status " + quote(status))
 	}
-	row := game.Row{Time: f.time(fTime), Player: f.player(fPlayer), Label: f.optional(fItem), Value: f.optional(fID)}
-	cell, symbol := withoutSymbol(f.cell(fAmount, isMissing))
-	amount, ok := f.number(cell)
+	row := game.Row{Time: r.times.read(fTime), Player: r.player(fPlayer), Label: r.optional(fItem), Value: r.optional(fID)}
+	cell, symbol := withoutSymbol(r.cell(fAmount, isMissing))
+	amount, ok := r.numbers.parse(cell)
 	if len(cell) == 0 {
-		f.failf("amount is empty")
+		r.failf("amount is empty")
 	} else if !ok {
-		f.failf("amount %s is not a number", quote(cell))
+		r.failf("amount %s is not a number", quote(cell))
 	}
-	column := f.keyOf(fAmount)
+	column := r.keyOf(fAmount)
 	switch {
 	case strings.HasSuffix(column, "cents"):
 		amount /= 100
@@ -54,39 +54,39 @@ func (f *file) addPurchase() {
 		amount /= 1e6
 	}
 	if strings.Contains(column, "price") {
-		amount *= f.amount(fQuantity, 1)
+		amount *= r.numbers.read(fQuantity, 1)
 	}
-	currency := strings.ToUpper(string(f.cell(fCurrency, isMissing)))
+	currency := strings.ToUpper(string(r.cell(fCurrency, isMissing)))
 	if strings.Contains(column, "usd") {
 		currency = "USD" // The currency column then says what the player paid in.
-	} else if meaning, ok := f.values[fCurrency][string(symbol)]; currency == "" && ok {
+	} else if meaning, ok := r.values[fCurrency][string(symbol)]; currency == "" && ok {
 		currency = meaning
 	} else if currency == "" {
 		currency = string(symbol)
 	}
 	// The user gives an exchange rate as the meaning of a currency.
-	if rate, err := strconv.ParseFloat(currency, 64); err == nil && f.values[fCurrency] != nil {
+	if rate, err := strconv.ParseFloat(currency, 64); err == nil && r.values[fCurrency] != nil {
 		amount, currency = amount*rate, ""
 	}
-	row.Zone, row.Amount = f.word([]byte(currency)), amount
-	if f.rowErr == nil && currency != "" {
-		countValue(&f.content.currencies, currency)
+	row.Zone, row.Amount = r.word([]byte(currency)), amount
+	if r.problem == nil && currency != "" {
+		countValue(&r.found.currencies, currency)
 	}
 	if !refunds[status] || amount < 0 {
-		f.emit(row)
+		r.emit(row)
 	}
 	if amount > 0 && (refunds[status] || refunded[status]) {
 		if row.Amount = -amount; row.Value != game.Blank {
-			row.Value = f.word([]byte(f.server.log.Text(row.Value) + " refund"))
+			row.Value = r.word([]byte(r.server.log.Text(row.Value) + " refund"))
 		}
-		f.emit(row)
+		r.emit(row)
 	}
-	f.addExtras(row, 0, 1)
+	addExtras(r, row, 0, 1)
 }
 
 // checkCurrencies refuses amounts that cannot be added up.
-func (f *file) checkCurrencies() error {
-	currencies := slices.Sorted(maps.Keys(f.content.currencies))
+func (f *findings) checkCurrencies() error {
+	currencies := slices.Sorted(maps.Keys(f.currencies))
 	if len(currencies) < 2 {
 		return nil
 	}

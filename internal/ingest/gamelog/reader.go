@@ -1,9 +1,12 @@
-// Package gamelog reads a game's logs, as they come, into game.Log values.
+// Package gamelog reads a game's logs into game.Log values. docs/logs.md is the manual.
 //
-// A file's bytes become rows of text cells (package records). Its header and
-// first rows select a kind from the table in kinds.go, and a layout that says
-// which cell holds which field. Each row is then converted and added to its
-// server's log, or rejected. docs/logs.md is the manual.
+// Package records turns a file's bytes into text cells. Then:
+//
+//	binder     picks a kind from kinds.go, and a layout: the column of each field
+//	rowReader  converts each record, through cells, timeReader and numberReader
+//	collector  adds the good rows to each server's log
+//	kindCheck  tests a detected kind against the rows
+//	findings   holds what can be judged only at the end of the file
 package gamelog
 
 import (

@@ -13,12 +13,12 @@ import (
 
 // checkCensus refuses a roster that has a column such as region or location.
 // Read as a census, nobody would ever leave, and all of a region would play together.
-func (f *file) checkCensus() error {
-	if strings.HasPrefix(f.keyOf(fZone), "zone") || f.named[fZone.String()] != "" {
+func (k *kindCheck) checkCensus() error {
+	if strings.HasPrefix(k.keyOf(fZone), "zone") || k.named[fZone.String()] != "" {
 		return nil
 	}
 	var repeats, moved, withinADay int
-	f.eachRepeat(func(before, after game.Row) {
+	k.eachRepeat(func(before, after game.Row) {
 		if after.Time > before.Time {
 			repeats++
 		}
@@ -29,23 +29,23 @@ func (f *file) checkCensus() error {
 			withinADay++
 		}
 	})
-	daily := repeats >= 2 && withinADay == 0 && f.timesPerDay() == 1
-	isDate := f.content.observed > 1 && date.matches(f.columns[f.at[fTime]]) && f.timesPerDay() == 1
+	daily := repeats >= 2 && withinADay == 0 && k.timesPerDay() == 1
+	isDate := k.count > 1 && date.matches(k.columns[k.at[fTime]]) && k.timesPerDay() == 1
 	// A few sweeps may well show nobody moving.
 	const manyRepeats = 100
-	hasSweeps := 2*f.timesPerDay() <= f.content.observed || repeats+1 == f.content.observed
-	static := !f.certain(fZone) && moved == 0 && (repeats >= manyRepeats || repeats > 0 && !hasSweeps)
+	hasSweeps := 2*k.timesPerDay() <= k.count || repeats+1 == k.count
+	static := !k.certain(fZone) && moved == 0 && (repeats >= manyRepeats || repeats > 0 && !hasSweeps)
 	if daily || isDate || static {
 		return fmt.Errorf("the column %s makes this look like a census of who is online where, but the rows do not; "+
-			"give --kind rosters if they list members, --kind events --column event=COLUMN for events, or --kind census", quote(f.nameOf(fZone)))
+			"give --kind rosters if they list members, --kind events --column event=COLUMN for events, or --kind census", quote(k.nameOf(fZone)))
 	}
 	return nil
 }
 
 // timesPerDay returns the most distinct times that a server has on one day.
-func (f *file) timesPerDay() (most int) {
-	for _, s := range f.servers {
-		for _, day := range byDay(s.observed) {
+func (k *kindCheck) timesPerDay() (most int) {
+	for _, rows := range k.observed {
+		for _, day := range byDay(rows) {
 			most = max(most, len(slices.CompactFunc(slices.Clone(day), func(a, b game.Row) bool { return a.Time == b.Time })))
 		}
 	}
@@ -72,17 +72,17 @@ func splitRows(rows []game.Row, apart func(a, b game.Time) bool) (parts [][]game
 
 // checkRosters refuses rows that are not whole lists of members. Read as
 // rosters, they would make everyone who is not in a row quit.
-func (f *file) checkRosters() error {
+func (k *kindCheck) checkRosters() error {
 	// maxRostersADay is one every half hour.
 	const maxRostersADay, minLists = 48, 3
-	crowded := f.timesPerDay() > maxRostersADay
-	for _, s := range f.servers {
-		days := byDay(s.observed)
+	crowded := k.timesPerDay() > maxRostersADay
+	for _, rows := range k.observed {
+		days := byDay(rows)
 		if crowded && slices.ContainsFunc(days, func(day []game.Row) bool { return !isCrawl(day) }) {
 			return errors.New("the columns are those of rosters, but the times are too close together for that; give --column zone=COLUMN for a census, " +
 				"--column event=COLUMN for events, --kind memberships --column start=COLUMN if they are the times of joining, or --kind rosters")
 		}
-		lists := splitRows(s.observed, func(a, b game.Time) bool { return b-a > maxPause })
+		lists := splitRows(rows, func(a, b game.Time) bool { return b-a > maxPause })
 		if len(lists) < len(days) {
 			lists = days
 		}
@@ -90,7 +90,7 @@ func (f *file) checkRosters() error {
 		if len(lists) >= minLists && (members > 1 || len(days) >= minLists) && 10*stayed < members {
 			return fmt.Errorf("the columns are those of rosters, but %d of %d members are still there when their guild is next listed. "+
 				"If %s is when each member joined, give --kind memberships --column %s; if the file does list all members each time, give --kind rosters",
-				stayed, members, quote(f.nameOf(fTime)), quote("start="+f.nameOf(fTime)))
+				stayed, members, quote(k.nameOf(fTime)), quote("start="+k.nameOf(fTime)))
 		}
 	}
 	return nil

@@ -15,30 +15,30 @@ func adjustCensus(l *layout, e *evidence) {
 	}
 }
 
-func (f *file) addReading() {
-	row := game.Row{Time: f.time(fTime), Player: f.player(fPlayer), Guild: f.guild(), Zone: f.optional(fZone), Value: f.look()}
-	f.emit(row)
-	f.addExtras(row, 0, 1)
+func addReading(r *rowReader) {
+	row := game.Row{Time: r.times.read(fTime), Player: r.player(fPlayer), Guild: r.guild(), Zone: r.optional(fZone), Value: readLook(r)}
+	r.emit(row)
+	addExtras(r, row, 0, 1)
 }
 
-func (f *file) look() game.Word {
-	if !f.has(fLevel) && !f.has(fClass) && !f.has(fRace) {
+func readLook(r *rowReader) game.Word {
+	if !r.has(fLevel) && !r.has(fClass) && !r.has(fRace) {
 		return game.Blank
 	}
 	look := game.Look{
-		Level: string(f.canonical(f.cell(fLevel, isMissing))),
-		Class: string(f.cell(fClass, isMissing)), Race: string(f.cell(fRace, isMissing)),
+		Level: string(r.numbers.canonical(r.cell(fLevel, isMissing))),
+		Class: string(r.cell(fClass, isMissing)), Race: string(r.cell(fRace, isMissing)),
 	}
-	return f.word([]byte(look.Pack()))
+	return r.word([]byte(look.Pack()))
 }
 
-func (f *file) addInteraction() {
+func addInteraction(r *rowReader) {
 	row := game.Row{
-		Time: f.time(fTime), Player: f.player(fPlayer), Other: f.player(fOther),
-		Label: f.required(fKind, f.lowered(f.cell(fKind, isNull))), Value: f.optional(fID), Amount: f.amount(fWeight, 1),
+		Time: r.times.read(fTime), Player: r.player(fPlayer), Other: r.player(fOther),
+		Label: r.required(fKind, r.lowered(r.cell(fKind, isNull))), Value: r.optional(fID), Amount: r.numbers.read(fWeight, 1),
 	}
-	f.emit(row)
-	f.addExtras(row, 0, 1)
+	r.emit(row)
+	addExtras(r, row, 0, 1)
 }
 
 // splitItems splits a nested list. Any other cell is a list of one.
@@ -48,63 +48,63 @@ var pluralPlayers = setOf(playerIDLists + "members players")
 
 // playerList returns the players of a row whose player column is a list, and
 // reports whether it is one. An item may be empty.
-func (f *file) playerList() ([][]byte, bool) {
-	if !f.has(fPlayer) {
+func playerList(r *rowReader) ([][]byte, bool) {
+	if !r.has(fPlayer) {
 		return nil, false
 	}
-	switch column := f.columns[f.columnOf(fPlayer)]; {
+	switch column := r.columns[r.columnOf(fPlayer)]; {
 	case column.list:
-		return splitItems(f.cell(fPlayer, isNull)), true
+		return splitItems(r.cell(fPlayer, isNull)), true
 	case len(column.keys) > 0 && pluralPlayers[column.keys[0]]:
-		return bytes.Split(joinList(f.cell(fPlayer, isNull)), []byte(game.ListSeparator)), true
+		return bytes.Split(joinList(r.cell(fPlayer, isNull)), []byte(game.ListSeparator)), true
 	}
 	return nil, false
 }
 
-func (f *file) addMembers() {
-	row := game.Row{Time: f.time(fTime), Guild: f.guild()}
-	f.countGroupType()
-	players, isList := f.playerList()
+func addMembers(r *rowReader) {
+	row := game.Row{Time: r.times.read(fTime), Guild: r.guild()}
+	countGroupType(r)
+	players, isList := playerList(r)
 	if !isList {
-		row.Player, row.Label = f.player(fPlayer), f.optional(fRank)
-		f.emit(row)
-		f.addExtras(row, 0, 1)
+		row.Player, row.Label = r.player(fPlayer), r.optional(fRank)
+		r.emit(row)
+		addExtras(r, row, 0, 1)
 		return
 	}
-	ranks, listed := splitItems(f.cell(fRank, isMissing)), false
+	ranks, listed := splitItems(r.cell(fRank, isMissing)), false
 	for i, player := range players {
 		if len(ranks) == len(players) {
-			row.Label = f.word(ranks[i])
+			row.Label = r.word(ranks[i])
 		}
-		if row.Player = f.id(fPlayer, player); row.Player != game.Blank {
+		if row.Player = r.id(fPlayer, player); row.Player != game.Blank {
 			listed = true
-			f.emit(row)
-			f.addExtras(row, i, len(players))
+			r.emit(row)
+			addExtras(r, row, i, len(players))
 		}
 	}
 	if !listed && row.Guild != game.Blank {
 		// An empty reply. Whether the guild is really empty is judged from the rosters around it.
-		f.emit(game.Row{Time: row.Time, Guild: row.Guild})
+		r.emit(game.Row{Time: row.Time, Guild: row.Guild})
 	}
 }
 
-func (f *file) addFriends() {
-	row := game.Row{Time: f.optionalTime(), Player: f.player(fPlayer), Amount: f.amount(fIntimacy, game.NoIntimacy)}
+func addFriends(r *rowReader) {
+	row := game.Row{Time: r.times.optional(), Player: r.player(fPlayer), Amount: r.numbers.read(fIntimacy, game.NoIntimacy)}
 	if row.Amount < 0 && row.Amount != game.NoIntimacy {
-		f.failf("intimacy %v is negative", row.Amount)
+		r.failf("intimacy %v is negative", row.Amount)
 	}
-	if len(f.cell(fEvent, isMissing)) > 0 && f.event("add or remove") == game.Unfriend {
-		row.Label = f.word([]byte(game.Unfriend))
+	if len(r.cell(fEvent, isMissing)) > 0 && readEvent(r, "add or remove") == game.Unfriend {
+		row.Label = r.word([]byte(game.Unfriend))
 	}
-	if !f.isList(fOther) {
-		row.Other = f.player(fOther)
-		f.emit(row)
+	if !r.isList(fOther) {
+		row.Other = r.player(fOther)
+		r.emit(row)
 	} else {
-		for _, other := range splitItems(f.cell(fOther, isNull)) {
-			if row.Other = f.id(fOther, other); row.Other != game.Blank {
-				f.emit(row)
+		for _, other := range splitItems(r.cell(fOther, isNull)) {
+			if row.Other = r.id(fOther, other); row.Other != game.Blank {
+				r.emit(row)
 			}
 		}
 	}
-	f.addExtras(row, 0, 1)
+	addExtras(r, row, 0, 1)
 }

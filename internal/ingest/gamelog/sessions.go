@@ -18,46 +18,46 @@ func adjustSessions(l *layout, _ *evidence) {
 	}
 }
 
-func (f *file) addSession() {
-	start := f.time(fStart)
-	end := f.sessionEnd(start)
+func addSession(r *rowReader) {
+	start := r.times.read(fStart)
+	end := sessionEnd(r, start)
 	switch {
-	case f.rowErr != nil:
+	case r.problem != nil:
 	case end < start:
-		f.failf("the session ends at %s, before it starts at %s", end, start)
+		r.failf("the session ends at %s, before it starts at %s", end, start)
 	case end-start > game.MaxSession:
-		f.failf("the session lasts %.1f days, and the limit is %.0f", (end - start).Days(), game.MaxSession.Days())
+		r.failf("the session lasts %.1f days, and the limit is %.0f", (end - start).Days(), game.MaxSession.Days())
 	}
-	if f.rowErr == nil && end-start >= game.FullDay {
-		f.content.hasLongSession = true
+	if r.problem == nil && end-start >= game.FullDay {
+		r.found.hasLongSession = true
 	}
 	row := game.Row{
-		Time: start, Player: f.player(fPlayer), Guild: game.Unstated, Zone: f.optional(fZone),
-		Label: f.word(f.lowered(f.cell(fActivity, isMissing))), Value: f.look(), Amount: float64(end-start) / float64(game.Second),
+		Time: start, Player: r.player(fPlayer), Guild: game.Unstated, Zone: r.optional(fZone),
+		Label: r.word(r.lowered(r.cell(fActivity, isMissing))), Value: readLook(r), Amount: float64(end-start) / float64(game.Second),
 	}
-	if f.has(fGuild) {
-		row.Guild = f.guild()
+	if r.has(fGuild) {
+		row.Guild = r.guild()
 	}
-	f.emit(row)
-	f.addExtras(row, 0, 1)
+	r.emit(row)
+	addExtras(r, row, 0, 1)
 }
 
-func (f *file) sessionEnd(start game.Time) game.Time {
-	if f.has(fDuration) || !f.has(fEnd) && f.isConstant(fDuration) {
-		return start + f.duration()
+func sessionEnd(r *rowReader, start game.Time) game.Time {
+	if r.has(fDuration) || !r.has(fEnd) && r.isConstant(fDuration) {
+		return start + readDuration(r)
 	}
-	end := f.time(fEnd)
-	if end < start && f.has(fDate) && isClock(f.raw(f.at[fEnd])) {
-		return game.TimeOf(end.UTC().In(f.opts.TimeZone).AddDate(0, 0, 1)) // It ran past midnight.
+	end := r.times.read(fEnd)
+	if end < start && r.has(fDate) && isClock(r.raw(r.at[fEnd])) {
+		return game.TimeOf(end.UTC().In(r.times.parser.Zone).AddDate(0, 0, 1)) // It ran past midnight.
 	}
 	return end
 }
 
-// duration reads 1:30:00, or a number in the unit that the column's name ends with.
-func (f *file) duration() game.Time {
-	cell := f.cell(fDuration, isMissing)
+// readDuration reads 1:30:00, or a number in the unit that the column's name ends with.
+func readDuration(r *rowReader) game.Time {
+	cell := r.cell(fDuration, isMissing)
 	if len(cell) == 0 {
-		f.failf("duration is empty")
+		r.failf("duration is empty")
 		return 0
 	}
 	if parts := strings.Split(string(cell), ":"); len(parts) == 3 {
@@ -65,15 +65,15 @@ func (f *file) duration() game.Time {
 			return game.Time(d.Microseconds())
 		}
 	}
-	if f.durationUnit == 0 {
-		f.durationUnit = f.unitOf(f.nameOf(fDuration))
+	if r.times.durationUnit == 0 {
+		r.times.durationUnit = unitOf(r, r.nameOf(fDuration))
 	}
 	const bound = 1e18 // It keeps the sum from overflowing.
-	return game.Time(math.Round(min(max(f.amount(fDuration, 0)*float64(f.durationUnit), -bound), bound)))
+	return game.Time(math.Round(min(max(r.numbers.read(fDuration, 0)*float64(r.times.durationUnit), -bound), bound)))
 }
 
-func (f *file) unitOf(column string) game.Time {
-	if column == "" || f.source.Types[column] == records.Seconds {
+func unitOf(r *rowReader, column string) game.Time {
+	if column == "" || r.source.Types[column] == records.Seconds {
 		return game.Second
 	}
 	for _, u := range []struct {
@@ -87,6 +87,6 @@ func (f *file) unitOf(column string) game.Time {
 			return u.unit
 		}
 	}
-	f.report.note("Column %s is read as seconds. If that is wrong, end its name with _ms, _minutes or _hours.", quote(column))
+	r.report.note("Column %s is read as seconds. If that is wrong, end its name with _ms, _minutes or _hours.", quote(column))
 	return game.Second
 }

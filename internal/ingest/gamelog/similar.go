@@ -24,19 +24,20 @@ const (
 )
 
 // checkIDs looks at the ids of a row that are new to the call.
-func (f *file) checkIDs(p *pendingRow) {
+func (f *findings) checkIDs(p *pendingRow) {
 	if p.Guild == game.Blank && p.how == asMain && (p.kind == game.Census || p.kind == game.Sessions || p.kind == game.Rosters) {
-		f.content.hasNoGuild = true
+		f.hasNoGuild = true
 	}
-	f.checkID(p.server, p.Player, rolePlayer)
-	f.checkID(p.server, p.Guild, roleGuild)
+	f.checkID(p, p.Player, rolePlayer)
+	f.checkID(p, p.Guild, roleGuild)
 	// A rename may change only the letter case.
 	if p.Other != game.Blank && p.kind != game.Events {
-		f.checkID(p.server, p.Other, rolePlayer)
+		f.checkID(p, p.Other, rolePlayer)
 	}
 }
 
-func (f *file) checkID(s *serverRows, id game.Word, role int) {
+func (f *findings) checkID(p *pendingRow, id game.Word, role int) {
+	s := p.server
 	ids := &s.ids
 	if id <= game.Blank || int(id) < len(ids.seen) && ids.seen[id]&(1<<role) != 0 {
 		return
@@ -46,8 +47,8 @@ func (f *file) checkID(s *serverRows, id game.Word, role int) {
 	}
 	ids.seen[id] |= 1 << role
 	text := s.log.Text(id)
-	if role == roleGuild && (text == "0" || text == "0.0") && f.stored != game.GuildPortraits {
-		f.content.guildZero = true
+	if role == roleGuild && (text == "0" || text == "0.0") && p.layout.stored != game.GuildPortraits {
+		f.guildZero = true
 	}
 	if isDigits([]byte(text)) {
 		return

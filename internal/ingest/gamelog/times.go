@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"guildgraph/game"
-	"guildgraph/internal/ingest/records"
 	"guildgraph/internal/ingest/timestamp"
 )
 
@@ -17,9 +16,15 @@ const (
 	maxFuture = 15 * game.Hour
 )
 
-// timeState is what is kept between a file's times.
-type timeState struct {
+// timeReader reads the times of one file, and learns its order of day and month.
+type timeReader struct {
+	cells  *cells
 	parser timestamp.Parser
+	// orderGiven is set if the user named the order.
+	orderGiven bool
+	// durationUnit is that of the duration column; 0 until one is read.
+	durationUnit game.Time
+	// latest is the last time that is not in the future.
 	latest game.Time
 	// nameDay is the date in the file's name, in the file's time zone.
 	nameDay string
@@ -31,87 +36,77 @@ type timeState struct {
 	ambiguous string
 }
 
-// time reads a field that must hold a time, with the date column if it is only a time of day.
-func (f *file) time(field field) game.Time {
-	cell := f.cell(field, isMissing)
+// read reads a field that must hold a time, with the date column if it is only a time of day.
+func (tr *timeReader) read(field field) game.Time {
+	cell := tr.cells.cell(field, isMissing)
 	if len(cell) == 0 {
-		f.failf("%s is empty", field)
+		tr.cells.failf("%s is empty", field)
 		return 0
 	}
-	if f.has(fDate) && isClock(cell) {
-		day, _, _ := bytes.Cut(f.cell(fDate, isMissing), []byte("T00:00:00"))
-		if f.nameOf(fDate) == nameDateColumn {
-			day = []byte(f.nameDay)
+	if tr.cells.has(fDate) && isClock(cell) {
+		day, _, _ := bytes.Cut(tr.cells.cell(fDate, isMissing), []byte("T00:00:00"))
+		if tr.cells.nameOf(fDate) == nameDateColumn {
+			day = []byte(tr.nameDay)
 		}
 		day = bytes.TrimSuffix(day, []byte(" 00:00:00"))
-		f.joined = append(append(append(f.joined[:0], day...), ' '), cell...)
-		cell = f.joined
+		tr.joined = append(append(append(tr.joined[:0], day...), ' '), cell...)
+		cell = tr.joined
 	}
-	if bytes.Equal(cell, f.lastText) {
-		return f.lastTime
+	if bytes.Equal(cell, tr.lastText) {
+		return tr.lastTime
 	}
-	t, err := f.parser.Parse(cell)
+	t, err := tr.parser.Parse(cell)
 	switch {
-	case errors.Is(err, timestamp.ErrOrder) && f.opts.DateOrder == "":
-		f.fail(fileError{fmt.Errorf("%s %s %w from the dates before it; give --date-order dmy or mdy", field, quote(cell), err)})
+	case errors.Is(err, timestamp.ErrOrder) && !tr.orderGiven:
+		tr.cells.fail(fileError{fmt.Errorf("%s %s %w from the dates before it; give --date-order dmy or mdy", field, quote(cell), err)})
 	case err != nil:
 		if errors.Is(err, timestamp.ErrAmbiguous) {
-			f.ambiguous = string(cell)
+			tr.ambiguous = string(cell)
 		}
-		f.failf("%s %s %w", field, quote(cell), err)
+		tr.cells.failf("%s %s %w", field, quote(cell), err)
 	case t < earliest:
-		f.failf("%s %s is in %d, which is too early to be real", field, quote(cell), t.UTC().Year())
-	case t > f.latest:
-		f.failf("%s %s is in the future", field, quote(cell))
+		tr.cells.failf("%s %s is in %d, which is too early to be real", field, quote(cell), t.UTC().Year())
+	case t > tr.latest:
+		tr.cells.failf("%s %s is in the future", field, quote(cell))
 	default:
-		f.lastText, f.lastTime = append(f.lastText[:0], cell...), t
+		tr.lastText, tr.lastTime = append(tr.lastText[:0], cell...), t
 	}
 	return t
 }
 
 // isFuture reports whether a cell is a time that has not come yet.
-func (f *file) isFuture(cell []byte) bool {
-	parser := f.parser
+func (tr *timeReader) isFuture(cell []byte) bool {
+	parser := tr.parser
 	t, err := parser.Parse(cell)
-	return err == nil && t > f.latest
+	return err == nil && t > tr.latest
 }
 
 // isClock reports whether a cell starts as 9:30 or 09:30 does.
 func isClock(cell []byte) bool { return len(cell) > 2 && (cell[1] == ':' || cell[2] == ':') }
 
-func (f *file) optionalTime() game.Time {
-	if len(f.cell(fTime, isMissing)) == 0 {
+func (tr *timeReader) optional() game.Time {
+	if len(tr.cells.cell(fTime, isMissing)) == 0 {
 		return game.Undated
 	}
-	return f.time(fTime)
-}
-
-// lookAhead makes each later row the current one, until visit returns false.
-// The reading then goes on from the row that was current.
-func (f *file) lookAhead(visit func() bool) error {
-	first := f.rec
-	return f.source.LookAhead(&first, func(rec *records.Record) bool {
-		f.rec = *rec
-		return rec.Malformed != "" || visit()
-	})
+	return tr.read(fTime)
 }
 
 // resolveDateOrder searches the rest of the file for a date that can be read only one way.
-func (f *file) resolveDateOrder() error {
-	line, date := f.rec.Line, f.ambiguous
-	err := f.lookAhead(func() bool {
+func (tr *timeReader) resolveDateOrder() error {
+	line, date := tr.cells.rec.Line, tr.ambiguous
+	err := tr.cells.lookAhead(func() bool {
 		for _, field := range []field{fTime, fStart, fEnd} {
-			if f.has(field) {
-				f.time(field)
+			if tr.cells.has(field) {
+				tr.read(field)
 			}
 		}
-		return f.parser.Order == ""
+		return tr.parser.Order == ""
 	})
 	switch {
-	case err != nil || f.parser.Order != "":
+	case err != nil || tr.parser.Order != "":
 		return err
 	case timestamp.Dotted([]byte(date)):
-		f.parser.Order = timestamp.DayFirst
+		tr.parser.Order = timestamp.DayFirst
 		return nil
 	}
 	return fmt.Errorf("line %d: %s %w, and no other row shows it; give --date-order dmy, mdy or ymd", line, quote(date), timestamp.ErrAmbiguous)

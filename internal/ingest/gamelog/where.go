@@ -40,20 +40,20 @@ type filter struct {
 
 // bindFilters leaves out a condition of the user's whose column the file lacks,
 // since a folder may hold several kinds. In a preset, such a column counts as empty.
-func (f *file) bindFilters(l *layout) {
+func (b *binder) bindFilters(l *layout) {
 	for _, c := range l.where {
 		l.filters = append(l.filters, filter{c, columnNamed(l.columns, c.Column)})
 	}
-	for _, c := range f.opts.Where {
+	for _, c := range b.opts.Where {
 		if at := columnNamed(l.columns, c.Column); at != absent {
 			l.filters = append(l.filters, filter{c, at})
-			delete(f.reader.unused, whereFlag(c))
+			delete(b.unused, whereFlag(c))
 		}
 	}
-	if f.opts.GroupType != "" && l.has(fGroupType) {
-		c := Condition{Column: l.nameOf(fGroupType), Cells: map[string]bool{lower(f.opts.GroupType): true}}
+	if b.opts.GroupType != "" && l.has(fGroupType) {
+		c := Condition{Column: l.nameOf(fGroupType), Cells: map[string]bool{lower(b.opts.GroupType): true}}
 		l.filters = append(l.filters, filter{c, l.at[fGroupType]})
-		delete(f.reader.unused, groupTypeFlag)
+		delete(b.unused, groupTypeFlag)
 	}
 }
 
@@ -79,10 +79,10 @@ func (o *Options) flagsThatNeedAColumn() map[string]bool {
 }
 
 // applyFilters skips the current row unless it meets the layout's conditions.
-func (f *file) applyFilters() {
-	for _, c := range f.filters {
-		if cell := f.raw(c.at); (c.Cells[string(f.lowered(cell))] || c.Cells[string(wholeNumber(cell))]) == c.Not {
-			f.skip(c.Column + " " + quote(cell))
+func (c *cells) applyFilters() {
+	for _, filter := range c.filters {
+		if cell := c.raw(filter.at); (filter.Cells[string(c.lowered(cell))] || filter.Cells[string(wholeNumber(cell))]) == filter.Not {
+			c.skip(filter.Column + " " + quote(cell))
 			return
 		}
 	}

@@ -3,6 +3,8 @@ package gamelog
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 
 	"guildgraph/game"
@@ -33,8 +35,6 @@ type serverRows struct {
 	latest map[attrKey]game.Row
 	sums   map[attrKey]float64
 	stints []stint
-	// observed holds the first rows, for the checks of content.
-	observed []game.Row
 }
 
 // attrKey names one cell of a portrait. In serverRows.latest its time is the start of a day.
@@ -61,42 +61,43 @@ const (
 
 type pendingRow struct {
 	game.Row
-	server  *serverRows
-	mapping *mapping
-	kind    game.Kind
-	how     treatment
+	server *serverRows
+	layout *layout
+	kind   game.Kind
+	how    treatment
 	// end is the end of a stint.
 	end game.Time
 }
 
-// emit adds a row of the layout's kind to those of the current record.
-func (f *file) emit(row game.Row) { f.emitAs(asMain, f.stored, row) }
-
-func (f *file) emitAs(how treatment, kind game.Kind, row game.Row) {
-	if f.rowErr == nil {
-		f.pending = append(f.pending, pendingRow{Row: row, server: f.server, mapping: f.mapping, kind: kind, how: how})
-	}
+// collector adds a file's good rows to the logs of their servers.
+type collector struct {
+	reader  *Reader
+	report  *Report
+	found   *findings
+	servers map[string]*serverRows
+	// gaveRows holds the mappings that have given a row. lastMapping saves a lookup for most rows.
+	gaveRows    map[*mapping]bool
+	lastMapping *mapping
+	// from and to are the times of the first and the last dated row.
+	from, to game.Time
 }
 
-// commit takes in the rows of a record that has turned out to be good.
-func (f *file) commit() error {
-	f.report.Rows++
-	if len(f.pending) == 0 {
+// commit adds the rows of a good record.
+func (c *collector) commit(pending []pendingRow) error {
+	c.report.Rows++
+	if len(pending) == 0 {
 		return nil
 	}
-	f.pending[0].server.rows++
-	if f.isGuess() && f.check != nil {
-		f.observe()
-	}
-	for i := range f.pending {
-		p := &f.pending[i]
-		if p.mapping != f.lastMapping {
-			f.lastMapping, f.gaveRows[p.mapping] = p.mapping, true
+	pending[0].server.rows++
+	for i := range pending {
+		p := &pending[i]
+		if p.layout.mapping != c.lastMapping {
+			c.lastMapping, c.gaveRows[p.layout.mapping] = p.layout.mapping, true
 		}
-		f.checkIDs(p)
+		c.found.checkIDs(p)
 		switch s := p.server; p.how {
 		case asMain, asExtra:
-			f.store(s, p.kind, p.Row)
+			c.store(s, p.kind, p.Row)
 		case asLatest:
 			s.keepLatest(p)
 		case asSum:
@@ -108,22 +109,22 @@ func (f *file) commit() error {
 			s.stints = append(s.stints, stint{player: p.Player, guild: p.Guild, exit: p.Label, start: p.Time, end: p.end})
 		}
 	}
-	return f.checkRowLimit()
+	return c.checkRowLimit()
 }
 
-func (f *file) checkRowLimit() error {
-	if max(f.reader.rows, f.report.Rows) > f.opts.Limits.Rows {
-		return fmt.Errorf("the call holds more than %d rows, which is the limit; sync fewer files at a time", f.opts.Limits.Rows)
+func (c *collector) checkRowLimit() error {
+	if max(c.reader.rows, c.report.Rows) > c.reader.opts.Limits.Rows {
+		return fmt.Errorf("the call holds more than %d rows, which is the limit; sync fewer files at a time", c.reader.opts.Limits.Rows)
 	}
 	return nil
 }
 
-func (f *file) store(s *serverRows, kind game.Kind, row game.Row) {
+func (c *collector) store(s *serverRows, kind game.Kind, row game.Row) {
 	s.log.Add(kind, row)
 	s.reached = true
-	f.reader.rows++
+	c.reader.rows++
 	if row.Time != game.Undated {
-		f.from, f.to = min(f.from, row.Time), max(f.to, row.Time)
+		c.from, c.to = min(c.from, row.Time), max(c.to, row.Time)
 	}
 }
 
@@ -140,51 +141,47 @@ func (s *serverRows) keepLatest(p *pendingRow) {
 }
 
 // flush adds the rows that waited for the end of the file.
-func (f *file) flush(s *serverRows) {
+func (c *collector) flush(s *serverRows, stintsHaveEnds bool) {
 	for key, row := range s.latest {
-		f.store(s, key.kind, row)
+		c.store(s, key.kind, row)
 	}
 	for key, sum := range s.sums {
 		key.row.Value = s.log.Word(strconv.FormatFloat(sum, 'f', -1, 64))
-		f.store(s, key.kind, key.row)
+		c.store(s, key.kind, key.row)
 	}
-	f.storeStints(s)
+	c.storeStints(s, stintsHaveEnds)
 }
 
-func (f *file) pickServer() {
-	if !f.has(fServer) && f.defaultServer != nil {
-		f.server = f.defaultServer
-		return
+// server returns the file's share of the named server.
+func (c *collector) server(name []byte) (*serverRows, error) {
+	if s := c.servers[string(name)]; s != nil {
+		return s, nil
 	}
-	name := f.cell(fServer, isNull)
-	switch {
-	case !f.has(fServer):
-		f.defaultServer = f.serverNamed([]byte(cmp.Or(string(name), f.opts.Server)))
-		f.server = f.defaultServer
-	case len(name) == 0:
-		// Guessing would mix servers.
-		f.failf("server is empty; to give such rows one, use --value server:=NAME")
-	case f.server == nil || f.server.name != string(name):
-		f.server = f.serverNamed(name)
-	}
-}
-
-func (f *file) serverNamed(name []byte) *serverRows {
-	if s := f.servers[string(name)]; s != nil {
-		return s
-	}
-	if len(name) > maxServerBytes {
-		f.failf("server %s is longer than %d bytes, which is the limit", quote(name), maxServerBytes)
-		return nil
-	}
-	logs := f.reader.logs
+	logs := c.reader.logs
 	if logs[string(name)] == nil {
 		logs[string(name)] = &serverLog{log: new(game.Log)}
 	}
-	if len(logs) > maxServers {
-		f.rowErr = fileError{fmt.Errorf("the call names more than %d servers, which is the limit", maxServers)}
-	}
 	s := &serverRows{name: string(name), serverLog: logs[string(name)]}
-	f.servers[s.name] = s
-	return s
+	c.servers[s.name] = s
+	if len(logs) > maxServers {
+		return s, fmt.Errorf("the call names more than %d servers, which is the limit", maxServers)
+	}
+	return s, nil
+}
+
+// describe fills in the report's time span and servers.
+func (c *collector) describe(r *Report) {
+	if c.from <= c.to {
+		r.From, r.To = c.from.UTC(), c.to.UTC()
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.servers)) {
+		if r.Servers == nil {
+			r.Servers = map[string]int64{}
+		}
+		if server := c.servers[name]; server.rows > 0 {
+			r.Servers[name] = server.rows
+		} else if server.reached {
+			r.TransfersTo = append(r.TransfersTo, name)
+		}
+	}
 }
