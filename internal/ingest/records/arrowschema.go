@@ -5,20 +5,22 @@ import (
 	"encoding/binary"
 	"time"
 
+	flatbuffers "github.com/google/flatbuffers/go"
 	"github.com/parquet-go/parquet-go"
 )
 
 // Parquet has no type for durations. Arrow writes them as plain integers, and
 // keeps their unit in its own schema, a FlatBuffers message in the metadata.
-// These numbers come from Arrow's Message.fbs and Schema.fbs.
+// These numbers come from Arrow's Message.fbs and Schema.fbs. A table's nth
+// field has the slot 4 + 2n.
 const (
-	arrowMessageHeader = 2
-	arrowSchemaFields  = 1
-	arrowFieldName     = 0
-	arrowFieldTypeTag  = 2
-	arrowFieldType     = 3
-	arrowFieldChildren = 5
-	arrowDurationUnit  = 0
+	arrowMessageHeader = 4 + 2*2
+	arrowSchemaFields  = 4 + 2*1
+	arrowFieldName     = 4 + 2*0
+	arrowFieldTypeTag  = 4 + 2*2
+	arrowFieldType     = 4 + 2*3
+	arrowFieldChildren = 4 + 2*5
+	arrowDurationUnit  = 4 + 2*0
 
 	arrowStructTag   = 13
 	arrowDurationTag = 18
@@ -37,62 +39,35 @@ func arrowDurations(file *parquet.File) map[string]time.Duration {
 	if binary.LittleEndian.Uint32(message) == 0xffffffff {
 		message = message[4:] // The continuation marker, which older writers leave out.
 	}
-	root := flatTable{data: message[4:]}.follow(0)
-	schema := root.follow(root.field(arrowMessageHeader))
+	message = message[4:] // The message's length.
+	root := flatbuffers.Table{Bytes: message, Pos: flatbuffers.GetUOffsetT(message)}
 	durations, budget := map[string]time.Duration{}, MaxFields
-	var walk func(parent flatTable, list int, prefix string)
-	walk = func(parent flatTable, list int, prefix string) {
-		if list == 0 {
-			return
-		}
-		fields := parent.follow(list)
-		for i := 0; i < fields.uint32At(fields.at) && budget > 0; i++ {
+	var walk func(parent flatbuffers.Table, listSlot flatbuffers.VOffsetT, prefix string)
+	walk = func(parent flatbuffers.Table, listSlot flatbuffers.VOffsetT, prefix string) {
+		list := flatbuffers.UOffsetT(parent.Offset(listSlot))
+		for i := 0; list != 0 && i < parent.VectorLen(list) && budget > 0; i++ {
 			budget--
-			field := fields.follow(fields.at + 4 + 4*i)
-			if field.field(arrowFieldName) == 0 {
+			field := flatbuffers.Table{Bytes: message, Pos: parent.Indirect(parent.Vector(list) + flatbuffers.UOffsetT(4*i))}
+			name := flatbuffers.UOffsetT(field.Offset(arrowFieldName))
+			if name == 0 {
 				continue
 			}
-			name := field.follow(field.field(arrowFieldName))
-			path := prefix + string(name.data[name.at+4:][:name.uint32At(name.at)])
-			switch field.byteField(arrowFieldTypeTag, 0) {
+			path := prefix + field.String(field.Pos+name)
+			switch field.GetByteSlot(arrowFieldTypeTag, 0) {
 			case arrowStructTag:
-				walk(field, field.field(arrowFieldChildren), path+".")
+				walk(field, arrowFieldChildren, path+".")
 			case arrowDurationTag:
 				const defaultUnit = 1
-				durations[path] = arrowUnits[field.follow(field.field(arrowFieldType)).byteField(arrowDurationUnit, defaultUnit)]
+				duration := unionAt(field, arrowFieldType)
+				durations[path] = arrowUnits[duration.GetInt16Slot(arrowDurationUnit, defaultUnit)]
 			}
 		}
 	}
-	walk(schema, schema.field(arrowSchemaFields), "")
+	walk(unionAt(root, arrowMessageHeader), arrowSchemaFields, "")
 	return durations
 }
 
-// flatTable is a position in a FlatBuffers message: a table, a vector or a string.
-type flatTable struct {
-	data []byte
-	at   int
-}
-
-func (t flatTable) uint32At(at int) int { return int(binary.LittleEndian.Uint32(t.data[at:])) }
-
-// follow returns what the offset stored at a position points to.
-func (t flatTable) follow(at int) flatTable { return flatTable{t.data, at + t.uint32At(at)} }
-
-// field returns the position of a table's nth field, or 0 if it is absent.
-func (t flatTable) field(n int) int {
-	offsets := t.data[t.at-int(int32(t.uint32At(t.at))):]
-	if 4+2*n >= int(binary.LittleEndian.Uint16(offsets)) {
-		return 0
-	}
-	if offset := int(binary.LittleEndian.Uint16(offsets[4+2*n:])); offset != 0 {
-		return t.at + offset
-	}
-	return 0
-}
-
-func (t flatTable) byteField(n int, absent byte) byte {
-	if at := t.field(n); at != 0 {
-		return t.data[at]
-	}
-	return absent
+func unionAt(parent flatbuffers.Table, slot flatbuffers.VOffsetT) (child flatbuffers.Table) {
+	parent.Union(&child, flatbuffers.UOffsetT(parent.Offset(slot)))
+	return child
 }
