@@ -9,7 +9,7 @@ import (
 	"guildgraph/internal/ingest/records"
 )
 
-// custom is the field of a portrait column that is the user's own.
+// custom is the field of any portrait column that the product has no name for.
 const custom = fieldCount
 
 // attr is a column that goes into a portrait.
@@ -32,7 +32,7 @@ func (l *layout) bindAttrs(width int) {
 			l.bindAlternatives(spec)
 		}
 	}
-	// A census and sessions keep these three in their own rows.
+	// A census and sessions store level, class and race in their own rows, not in portraits.
 	inRows := func(f field) bool { return (l.stored == game.Census || l.stored == game.Sessions) && f > fName }
 	for field := range fieldCount {
 		switch {
@@ -53,7 +53,7 @@ func (l *layout) bindAttrs(width int) {
 		return
 	}
 	for i, c := range l.columns[:width] {
-		// These two fields are also kept under their columns' names.
+		// In a portrait, the account and the group type are also kept under their columns' own names.
 		shared := l.stored.IsPortrait() && (i == l.at[fAccount] && l.keyOf(fAccount) != game.AttrAccount || i == l.at[fGroupType] && i != l.at[fType])
 		isIndex := strings.HasPrefix(c.name, "Unnamed: ") || c.name == "__index_level_0__"
 		if l.bindOther != nil && (shared || !l.uses(i)) && !isIndex {
@@ -70,8 +70,8 @@ func (l *layout) addCustom(a attr, name string) {
 	}
 }
 
-// bindCustom keeps any column of a portrait but a player's guild: membership
-// has its own logs, and an undated guild would show a model the future.
+// bindCustom keeps a portrait's column, unless it is a player's guild. Membership
+// comes from other logs, and an undated guild would leak the future to a model.
 func bindCustom(l *layout, i int) {
 	if _, isGuild := anyGuild.ranks()[normalize(l.columns[i].name)]; !isGuild || l.stored != game.PlayerPortraits {
 		l.addCustom(attr{column: i}, l.columns[i].name)

@@ -14,7 +14,7 @@ import (
 // The scores of a possible header. Each known column name adds 1.
 const (
 	completeHeader = 100
-	// sureHeader is more than a title or a row of data reaches.
+	// sureHeader is a score that no title and no row of data reaches.
 	sureHeader = completeHeader + 3
 )
 
@@ -57,7 +57,7 @@ func (b *binder) isGuess() bool {
 	return len(b.layouts) > 0 && b.layouts[0].kind == "" && !b.opts.TrustHeader
 }
 
-// headerScore is 0 for a row with no known column name, and highest for one that makes a kind.
+// headerScore is 0 for a row with no known column name, and highest for one that has all the columns of a kind.
 func (b *binder) headerScore(names []string) int {
 	known := 0
 	columns := columnsOf(names)

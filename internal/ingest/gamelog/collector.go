@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// maxServers stops a column of something else from passing for servers.
+	// maxServers catches a column of other values that was mistaken for the server.
 	maxServers = 10_000
 	// Neo4j indexes a server's name and an id together, in a key of about 8,100 bytes at most.
 	maxServerBytes, maxIDBytes = 1000, 7000
@@ -28,10 +28,10 @@ type serverRows struct {
 	*serverLog
 	name string
 	rows int64
-	// reached is set once the file has given the server anything, if only the other half of a transfer.
+	// reached is set once the server has any row from the file, even one side of a transfer.
 	reached bool
 
-	// These wait for the end of the file.
+	// These are added to the log at the end of the file.
 	latest map[attrKey]game.Row
 	sums   map[attrKey]float64
 	stints []stint
@@ -49,7 +49,7 @@ type treatment uint8
 const (
 	// asMain adds a row of the file's own kind.
 	asMain treatment = iota
-	// asExtra adds a portrait row that came with it.
+	// asExtra adds a portrait row that came with a row of another kind.
 	asExtra
 	// asLatest keeps only each day's last value, since a census repeats a name in every sweep.
 	asLatest
@@ -131,7 +131,7 @@ func (c *collector) store(s *serverRows, kind game.Kind, row game.Row) {
 func (s *serverRows) keepLatest(p *pendingRow) {
 	key := attrKey{p.kind, game.Row{Time: game.Time(game.PageDay(p.Time)), Player: p.Player, Guild: p.Guild, Label: p.Label}}
 	old, ok := s.latest[key]
-	// Of two values at one time the smaller text stands, as it does when rows are merged.
+	// Of two values at one time the smaller text is kept, as it does when rows are merged.
 	if !ok || cmp.Or(cmp.Compare(p.Time, old.Time), cmp.Compare(s.log.Text(old.Value), s.log.Text(p.Value))) > 0 {
 		if s.latest == nil {
 			s.latest = map[attrKey]game.Row{}

@@ -19,7 +19,7 @@ type column struct {
 	// keys are the normalized names by which the column is looked up, from the
 	// whole path of a nested field to its last part.
 	keys []string
-	// fromPath is set for a value from the path, which yields to the file's own columns.
+	// fromPath is set for a value from the path. The file's own columns are preferred to it.
 	fromPath bool
 	list     bool
 }

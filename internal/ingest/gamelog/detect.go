@@ -10,7 +10,7 @@ import (
 	"guildgraph/game"
 )
 
-// rating is a kind's verdict on a file.
+// rating says how well a kind fits a file.
 type rating int
 
 const (
@@ -106,7 +106,7 @@ func rateMoves(l *layout, c *candidates) rating {
 	if !l.certain(fOldGuild) || !l.has(fPlayer) {
 		return ruledOut
 	}
-	// With a plain guild column, the file may be a roster or an event log that also shows the previous guild.
+	// If the new guild's column is just called guild, the file may be a roster or an event log that also shows the previous guild.
 	scattered := c.scattered(l.at[fTime]) || c.distinct(l.at[fTime]) > 1 && 3*c.distinct(l.at[fPlayer]) > 2*len(c.rows)
 	return evidentIf(l.certain(fNewGuild) || l.complete() && scattered && !c.hasActivity() && !c.describesPlayers())
 }
@@ -227,7 +227,7 @@ func rateRosters(l *layout, c *candidates) rating {
 	return ruledOutIf(c.hasActivity() || c.of(game.Interactions).certain(fOther) || !l.certain(fPlayer))
 }
 
-// Portraits need so few columns that they would also fit any other kind's file.
+// ratePlayers rules portraits out wherever another kind fits, since they need so few columns that they fit almost any file.
 func ratePlayers(l *layout, c *candidates) rating {
 	guilds := c.of(game.GuildPortraits)
 	onlyMembers := guilds.certain(fGuild) && (c.hasActivity() || !l.has(fLevel) && !l.has(fName) && !l.has(fClass))

@@ -23,8 +23,8 @@ func readEvent(r *rowReader, choices string) string {
 	return event
 }
 
-// adjustEvents picks the event column by its content, finds second columns for
-// the player, and waives the columns that the file's events do not need.
+// adjustEvents picks the event column by its cells, finds a fallback column for
+// the player, and stops requiring the fields that the file's events do not need.
 func adjustEvents(l *layout, e *evidence) {
 	if l.preset != nil {
 		return
@@ -166,7 +166,7 @@ func addEvent(r *rowReader) {
 	}
 }
 
-// readKicker reads a removal in a file whose other player column holds whoever acted.
+// readKicker sets the actor of a removal in a file with a target column, where the player column holds the actor.
 func readKicker(r *rowReader, row *game.Row) {
 	if r.columnOf(fPlayer) != r.at[fPlayer] {
 		r.failf("the removal has no target")

@@ -160,14 +160,14 @@ const (
 var (
 	// A character is a better player than the account that owns it.
 	players = ids("player") + ids("character char avatar toon") + ids("member user account") + "roleid uid pid userpseudoid distinctid "
-	// playerLists are nested lists of players, and playerIDLists those that one cell spells out.
+	// playerLists name nested lists of players, and playerIDLists cells such as "a, b".
 	playerLists   = cross("members players users characters", "[] []id []entityid []tag") + cross("memberids playerids userids characterids", "[]")
 	playerIDLists = " memberids playerids userids characterids "
 	guilds        = ids(guildStems) + "gid "
 	groups        = guilds + "?" + ids(groupStems)
 	times         = cross("time timestamp ts datetime"+cross("event snapshot log query sample", "time timestamp ts at datetime")+
 		"unixtime unixtimestamp epoch utctime occurredat observedat recordedat loggedat seenat asof snapshot when at t", timeEndings)
-	// In a portrait these say when an account was made, not when the row was true.
+	// rowTimes adds names that portraits must not use: there they date the account, not the row.
 	rowTimes = times + "? createdat created sentat servertime clienttime "
 	zones    = ids("zone map area location instance scene dungeon") + "?" + ids("place room region")
 	events   = "event eventtype eventname action actiontype change changetype operation op ? type kind"

@@ -12,7 +12,7 @@ type kindSpec struct {
 	name string
 	// stored is the kind of the rows that it gives.
 	stored game.Kind
-	// fields decide whether a header is of this kind. Extras are bound afterwards, and have no say.
+	// fields decide whether a header is of this kind. Extras are bound afterwards, and do not count.
 	fields, extras []fieldSpec
 	// snapshot is set if the rows show a state, so that the file's name can date them.
 	snapshot bool

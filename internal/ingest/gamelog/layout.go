@@ -20,7 +20,7 @@ type layout struct {
 	// score is higher the more columns the kind explains.
 	score   int
 	missing []field
-	// waived is set if the rows show that they can do without a required field.
+	// waived is set if a required field is absent and these rows do not need it.
 	waived bool
 	// impliedEvent is the event of every row, in a table that has no column for it.
 	impliedEvent string
@@ -41,7 +41,7 @@ type layout struct {
 
 func (l *layout) has(f field) bool { return l.at[f] != absent }
 
-// certain reports whether a field's column is named so that it can mean little else.
+// certain reports whether a field has a column whose name rarely means anything else.
 func (l *layout) certain(f field) bool { return l.has(f) && !l.uncertain[f] }
 
 func (l *layout) complete() bool { return len(l.missing) == 0 }
@@ -62,7 +62,7 @@ func (l *layout) nameOf(f field) string {
 // keyOf returns the normalized name of a field's column.
 func (l *layout) keyOf(f field) string { return normalize(l.nameOf(f)) }
 
-// hasTarget reports whether the player's column is that of someone who is acted on.
+// hasTarget reports whether the player comes from a column such as target, and so is not the actor.
 func (l *layout) hasTarget() bool { return strings.HasPrefix(l.keyOf(fPlayer), "target") }
 
 func (l *layout) waive(f field) {

@@ -44,7 +44,7 @@ func guildOrZero(r *rowReader, field field) game.Word {
 	return r.id(field, cell)
 }
 
-// exitLabel reads why a stint ended. A reason that is not known is leaving.
+// exitLabel reads why a stint ended. An unknown reason counts as leaving.
 func exitLabel(r *rowReader) game.Word {
 	event := r.meaningOf(r.raw(r.at[fEvent]))
 	if !isExit(event) && event != game.EventDisband {
@@ -55,7 +55,7 @@ func exitLabel(r *rowReader) game.Word {
 
 func exitRow(log *game.Log, t game.Time, player, guild, label game.Word) game.Row {
 	if log.Text(label) == game.EventDisband {
-		player = game.Blank // Otherwise it would count as something that the player did.
+		player = game.Blank // With a player, a disbanding would count as a sighting of them.
 	}
 	return game.Row{Time: t, Player: player, Guild: guild, Label: label}
 }
@@ -118,7 +118,7 @@ func (c *collector) storeStints(s *serverRows, haveEnds bool) {
 }
 
 // withoutOverlaps joins a player's adjacent stints in one guild. Where they are
-// in two guilds at once, the older membership stands until it ends.
+// in two guilds at once, the older membership counts until it ends.
 func withoutOverlaps(stints []stint, text func(game.Word) string, found *findings) []stint {
 	slices.SortStableFunc(stints, func(a, b stint) int {
 		return cmp.Or(cmp.Compare(a.player, b.player), cmp.Compare(a.start, b.start), cmp.Compare(min(a.end, a.start+1), min(b.end, b.start+1)))

@@ -27,7 +27,7 @@ func (f *file) isNotData() bool {
 	if f.source.Separator == 0 || f.row.layout == nil {
 		return false
 	}
-	// The file's own header, which --header replaces.
+	// The first row may be the file's own header, which --header replaces.
 	if r := f.report; f.opts.Header != nil && r.Rows+r.Bad+r.Skipped == 0 && !bytes.ContainsAny(f.row.rec.Raw, "0123456789") {
 		return true
 	}
@@ -61,8 +61,8 @@ func (f *file) isAnotherHeader() bool {
 	return f.binder.headerScore(records.Names(f.row.rec.Cells)) >= sureHeader
 }
 
-// holdTotal holds back a row that starts with "Total" and has no time. It is
-// about a player of that name only if another row follows.
+// holdTotal delays a row that starts with "Total" and has no time. If it is the last
+// row it is a total, and otherwise it is about a player called Total.
 func (f *file) holdTotal() (held bool, err error) {
 	if f.total != nil {
 		current := f.row.rec

@@ -21,7 +21,7 @@ type pathValue struct {
 	value []byte
 }
 
-// partitionsOf returns the innermost first.
+// partitionsOf returns the name=value folders of a path, innermost first.
 func partitionsOf(path string) []pathValue {
 	var found []pathValue
 	byName := map[string]string{}
@@ -76,7 +76,7 @@ func dateInPath(path string) string {
 
 func datesIn(name string) (dates []string) {
 	if dashed := dashedDate.FindAllString(name, -1); len(dashed) > 1 {
-		return dashed // The second could pass for a time of day.
+		return dashed // The loop below would read the second date as a time of day.
 	}
 	next := 0
 	for _, run := range digitRun.FindAllStringIndex(name, -1) {

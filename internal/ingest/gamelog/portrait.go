@@ -49,9 +49,9 @@ func addPortrait(r *rowReader, subject game.Row) {
 	}
 }
 
-// addExtras gives portrait rows for the names, accounts and numbers that come
-// with a row of another kind, which is about item i of a list of n players. A
-// cell that cannot be read is left out, since the row is good without it.
+// addExtras emits portrait rows for the names, accounts and numbers that come with
+// main, a row of another kind. Its player is item i of the n that the record lists.
+// A cell that cannot be read is left out, since main is good without it.
 func addExtras(r *rowReader, main game.Row, i, n int) {
 	for _, a := range r.attrs {
 		row, kind := game.Row{Time: main.Time, Player: main.Player}, game.PlayerPortraits
@@ -82,7 +82,7 @@ func extraCell(r *rowReader, a attr, i, n int) []byte {
 	var cell []byte
 	switch {
 	case r.columns[a.column].list:
-		// Where some members lack the field, it is not known whose the values are.
+		// If some members lack the field, the values cannot be matched to members.
 		if items := r.itemsOf(a.column); len(items) == n {
 			cell = items[i]
 		}

@@ -17,7 +17,7 @@ var (
 	paymentEvents = setOf("purchase purchased payment paid iap inapppurchase buy refund refunded chargeback")
 	// unpaid are the statuses of an order that brought no money.
 	unpaid = setOf("failed failure declined denied rejected error cancelled canceled pending expired void voided abandoned sandbox test")
-	// A refund is a row of its own. A refunded payment is the payment's row, changed afterwards.
+	// A refund has its own row. A refunded payment has one row, whose status was changed later.
 	refunds  = setOf("refund chargeback")
 	refunded = setOf("refunded chargedback reversed")
 )

@@ -34,7 +34,7 @@ type Report struct {
 	DateOrder string `json:"date_order,omitempty"`
 	// Servers maps each server to its share of Rows.
 	Servers map[string]int64 `json:"servers,omitempty"`
-	// TransfersTo lists the servers that got nothing but the other half of a transfer.
+	// TransfersTo lists the servers whose only rows are transfers that another server logged.
 	TransfersTo []string `json:"transfers_to,omitempty"`
 	// Rows counts the file's rows that were accepted. A portrait's row is one, though
 	// the log gets a game.Row for each of its cells.

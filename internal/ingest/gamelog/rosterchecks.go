@@ -118,7 +118,7 @@ func isCrawl(day []game.Row) bool {
 	return passes <= maxPasses && 10*repeats <= len(day) && 10*visits <= 11*passes*len(visited)
 }
 
-// carryOver counts the members of guilds that are listed again later, and those who are still in them.
+// carryOver counts the members of each guild that a later list has too, and how many of them that list still has.
 func carryOver(lists [][]game.Row) (stayed, members int) {
 	previous := map[game.Word]map[game.Word]bool{}
 	for _, list := range lists {

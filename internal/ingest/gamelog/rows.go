@@ -83,7 +83,7 @@ func addMembers(r *rowReader) {
 		}
 	}
 	if !listed && row.Guild != game.Blank {
-		// An empty reply. Whether the guild is really empty is judged from the rosters around it.
+		// The guild is listed with no members. Package derive decides whether to believe that.
 		r.emit(game.Row{Time: row.Time, Guild: row.Guild})
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"guildgraph/game"
 )
 
-// similarIDs finds the ids of one server that a person would take for the same.
+// similarIDs finds the ids of one server that look the same to a person.
 type similarIDs struct {
 	// seen has one bit for each role in which a word has been met.
 	seen   []uint8

@@ -150,7 +150,7 @@ func (f *flattener) string() ([]byte, bool) {
 	}
 	quoted := f.data[f.pos : end+1]
 	f.pos = end + 1
-	// Unmarshal would hide bad bytes, which the caller can name or decode.
+	// Unmarshal would replace bad bytes, and the caller must be able to report them.
 	if bytes.IndexByte(quoted, '\\') < 0 || !utf8.Valid(quoted) {
 		return quoted[1 : len(quoted)-1], true
 	}

@@ -15,7 +15,7 @@ var (
 	jsonStart = regexp.MustCompile("^(?:\\s|(?://|#|```).*\\n)*(\\[\\s*(?:[{\\]]|//)|\\{\\s*[\"}/])")
 	// An object around the rows: {"players": [{... or {"count": 2, "data": [{...
 	envelope = regexp.MustCompile(`^\{\s*(?:"[^"]*"|[^\[]*"(?i:data|rows|records|items|results|events|logs|entries)")\s*:\s*\[\s*\{`)
-	// What an envelope must not hold beside its rows, since it would be lost.
+	// lostInEnvelope matches data outside the list of rows that would be dropped: a server, or a second list.
 	lostInEnvelope = regexp.MustCompile(`(?i)"(server|realm)\w*"\s*:|\[\s*\{`)
 )
 

@@ -22,7 +22,7 @@ const (
 	maxPageValues = 1 << 25
 )
 
-// checkPages reads every page's header, because the library allocates whatever one claims.
+// checkPages reads every page's header, because the library allocates whatever size a header states.
 func checkPages(file *parquet.File, maxBytes int64) error {
 	var total int64
 	buffered := bufio.NewReaderSize(nil, 1024)

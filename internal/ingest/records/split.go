@@ -3,7 +3,7 @@ package records
 import "bytes"
 
 // maxCellLines is how many lines a quoted cell may run over before its
-// opening quote is taken for a stray one.
+// opening quote is treated as a mistake.
 const maxCellLines = 200
 
 // splitter splits delimited text into cells. Unlike encoding/csv it allocates

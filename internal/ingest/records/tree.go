@@ -14,7 +14,7 @@ type node struct {
 	children map[string]*node
 	items    *node
 	column   int // from 1; 0 until a value is found here
-	// merged makes all fields below count as this one.
+	// merged sends the values of all nested fields to this node's column.
 	merged bool
 }
 

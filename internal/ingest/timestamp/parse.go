@@ -9,7 +9,7 @@ import (
 	"guildgraph/game"
 )
 
-// Order is the order of a date written in numbers with no four-digit year first.
+// Order says where the day, month and year are in a date such as 05/03/24.
 type Order string
 
 // The orders. The zero value means that the order is not known yet.
