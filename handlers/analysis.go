@@ -7,6 +7,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"guildgraph/game"
+	"guildgraph/handlers/internal/live"
 	"guildgraph/handlers/internal/wire"
 	"guildgraph/pipeline"
 )
@@ -25,15 +26,20 @@ type analysisCall struct {
 	WindowDays optional[int]     `query:"window_days" doc:"How long after a quit another may follow it. By default, model.blame.window_days."`
 }
 
-func (s *service) analysisRoutes() {
-	register(s, route{
-		id: "analyze-guild", path: underServer + "/guilds/{id}/analysis", tag: "Guilds", needs: readsGraph,
-		summary: "A guild's clustering, weighted degrees, blame, cliques and bridges", details: "It is computed from the graph on request, and needs no run.",
-	}, s.analyzeGuild)
+type analysisRoutes struct {
+	hub      *live.Hub
+	pipeline *pipeline.Pipeline
 }
 
-func (s *service) analyzeGuild(ctx context.Context, in *analysisCall) (*game.Analysis, error) {
-	_, g, err := s.guild(in.Server, in.ID)
+func (h *analysisRoutes) addTo(api *router) {
+	register(api, route{
+		id: "analyze-guild", path: underServer + "/guilds/{id}/analysis", tag: "Guilds", needs: readsGraph,
+		summary: "A guild's clustering, weighted degrees, blame, cliques and bridges", details: "It is computed from the graph on request, and needs no run.",
+	}, h.analyzeGuild)
+}
+
+func (h *analysisRoutes) analyzeGuild(ctx context.Context, in *analysisCall) (*game.Analysis, error) {
+	_, g, err := h.hub.Guild(in.Server, in.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +51,7 @@ func (s *service) analyzeGuild(ctx context.Context, in *analysisCall) (*game.Ana
 		}
 		request.Day = &day
 	}
-	return s.pipeline.Analyze(ctx, request)
+	return h.pipeline.Analyze(ctx, request)
 }
 
 func (o *optional[T]) orNil() *T {

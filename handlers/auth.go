@@ -11,6 +11,7 @@ import (
 
 	"github.com/gin-gonic/gin"
 
+	"guildgraph/config"
 	"guildgraph/game"
 	"guildgraph/internal/access"
 )
@@ -39,19 +40,28 @@ func keyCovers(ctx context.Context, server string) bool {
 	return access.Covers(callerOf(ctx).key, server)
 }
 
+// guard decides which requests may be answered.
+type guard struct {
+	// keys returns the API keys as they were last read.
+	keys     func() *access.Keyring
+	settings config.Serve
+	loopback bool
+	limiter  *access.Limiter
+}
+
 // open reports whether requests need no key. Revoking the last key does not open the API.
-func (s *service) open() bool {
-	keys := s.hub.Keys()
-	return s.loopback && keys.Unused() || s.settings.AllowUnauthenticated && keys.Empty()
+func (g *guard) open() bool {
+	keys := g.keys()
+	return g.loopback && keys.Unused() || g.settings.AllowUnauthenticated && keys.Empty()
 }
 
 // authorize checks the key, scope and rate. If ok is false, it has sent the refusal.
-func (s *service) authorize(c *gin.Context, scope game.Scope) (key *game.Key, ok bool) {
-	if s.open() {
-		return nil, s.isLocal(c) && s.withinRate(c, nil)
+func (g *guard) authorize(c *gin.Context, scope game.Scope) (key *game.Key, ok bool) {
+	if g.open() {
+		return nil, g.isLocal(c) && g.withinRate(c, nil)
 	}
 	scheme, token, _ := strings.Cut(c.GetHeader("Authorization"), " ")
-	if key = s.hub.Keys().Find(strings.TrimSpace(token)); key == nil || !strings.EqualFold(scheme, "Bearer") {
+	if key = g.keys().Find(strings.TrimSpace(token)); key == nil || !strings.EqualFold(scheme, "Bearer") {
 		c.Header("WWW-Authenticate", "Bearer")
 		refuse(c, http.StatusUnauthorized, "this needs a valid API key, sent as `Authorization: Bearer KEY`; `guildgraph keys create` makes one")
 		return nil, false
@@ -63,19 +73,19 @@ func (s *service) authorize(c *gin.Context, scope game.Scope) (key *game.Key, ok
 	case named && !access.Covers(key, server):
 		refuse(c, http.StatusForbidden, "the key is not valid for this server")
 	default:
-		return key, s.withinRate(c, key)
+		return key, g.withinRate(c, key)
 	}
 	return nil, false
 }
 
 // isLocal keeps proxies and other sites' pages out of an API without keys. With
 // keys there is no need: neither a proxy nor a browser adds a key by itself.
-func (s *service) isLocal(c *gin.Context) bool {
+func (g *guard) isLocal(c *gin.Context) bool {
 	switch header := access.ForwardingHeader(c.Request); {
-	case header != "" && !s.allowsForwarded():
+	case header != "" && !g.allowsForwarded():
 		refuse(c, http.StatusForbidden, "a proxy forwarded this request (it has the header "+header+"), and the API has no keys; "+
 			"make one with `guildgraph keys create`, or set serve.allow_forwarded if the proxy authenticates its callers")
-	case !access.KnownHost(c.Request.Host, s.settings.AllowedHosts):
+	case !access.KnownHost(c.Request.Host, g.settings.AllowedHosts):
 		refuse(c, http.StatusForbidden, "without API keys the service answers to a domain name only if serve.allowed_hosts lists it")
 	case access.FromOtherSite(c.Request):
 		refuse(c, http.StatusForbidden, "a page from another site may not call this service")
@@ -85,25 +95,25 @@ func (s *service) isLocal(c *gin.Context) bool {
 	return false
 }
 
-func (s *service) allowsForwarded() bool {
-	if allow := s.settings.AllowForwarded; allow != nil {
+func (g *guard) allowsForwarded() bool {
+	if allow := g.settings.AllowForwarded; allow != nil {
 		return *allow
 	}
-	return s.settings.AllowUnauthenticated
+	return g.settings.AllowUnauthenticated
 }
 
-func (s *service) withinRate(c *gin.Context, key *game.Key) bool {
-	if s.settings.RateLimit == 0 {
+func (g *guard) withinRate(c *gin.Context, key *game.Key) bool {
+	if g.settings.RateLimit == 0 {
 		return true
 	}
 	who := c.RemoteIP()
 	if key != nil {
 		who = key.ID
 	}
-	ok, wait := s.limiter.Allow(who, time.Now())
+	ok, wait := g.limiter.Allow(who, time.Now())
 	if !ok {
 		c.Header("Retry-After", strconv.Itoa(int(math.Ceil(wait.Seconds()))))
-		refuse(c, http.StatusTooManyRequests, fmt.Sprintf("the limit is %g requests a second", s.settings.RateLimit))
+		refuse(c, http.StatusTooManyRequests, fmt.Sprintf("the limit is %g requests a second", g.settings.RateLimit))
 	}
 	return ok
 }

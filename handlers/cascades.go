@@ -33,27 +33,31 @@ type whatIfRequest struct {
 	Limit   int      `json:"limit,omitempty" minimum:"1" maximum:"1000" default:"100" doc:"How many followers to list."`
 }
 
-func (s *service) cascadeRoutes() {
-	register(s, route{
+type cascadeRoutes struct {
+	hub *live.Hub
+}
+
+func (h *cascadeRoutes) addTo(api *router) {
+	register(api, route{
 		id: "get-cascade", path: underServer + "/players/{id}/cascade", tag: "Risk", summary: "Who would follow a player out",
 	}, func(_ context.Context, in *struct {
 		wire.IDPath
 		Limit int `query:"limit" minimum:"1" maximum:"1000" default:"100"`
 	}) (*cascadeAnswer, error) {
-		snap, p, err := s.player(in.Server, in.ID)
+		snap, p, err := h.hub.Player(in.Server, in.ID)
 		if err != nil {
 			return nil, err
 		}
 		return cascadeOf(snap, []string{p.ID}, in.Limit)
 	})
 
-	register(s, route{
+	register(api, route{
 		id: "what-if", method: http.MethodPost, path: underServer + "/what-if", tag: "Risk", summary: "The cascade if these players left",
 	}, func(_ context.Context, in *struct {
 		wire.ServerPath
 		Body whatIfRequest
 	}) (*cascadeAnswer, error) {
-		snap, err := s.hub.Snapshot(in.Server)
+		snap, err := h.hub.Snapshot(in.Server)
 		if err != nil {
 			return nil, err
 		}

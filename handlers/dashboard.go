@@ -18,11 +18,11 @@ var dashboardFiles embed.FS
 const dashboardPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 
-// dashboardRoutes need no key: the files hold no data, and the page asks for one.
-func (s *service) dashboardRoutes() {
+// addDashboard serves the dashboard's files without a key. They hold no data, and the page asks for a key itself.
+func addDashboard(engine *gin.Engine) {
 	methods := []string{http.MethodGet, http.MethodHead}
-	s.engine.Match(methods, "/", func(c *gin.Context) { serveDashboard(c, "/index.html") })
-	s.engine.Match(methods, "/dashboard/*file", func(c *gin.Context) { serveDashboard(c, c.Param("file")) })
+	engine.Match(methods, "/", func(c *gin.Context) { serveDashboard(c, "/index.html") })
+	engine.Match(methods, "/dashboard/*file", func(c *gin.Context) { serveDashboard(c, c.Param("file")) })
 }
 
 func serveDashboard(c *gin.Context, name string) {

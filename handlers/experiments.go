@@ -18,6 +18,8 @@ import (
 
 	"guildgraph/config"
 	"guildgraph/game"
+	"guildgraph/graphsync"
+	"guildgraph/handlers/internal/live"
 	"guildgraph/handlers/internal/wire"
 	"guildgraph/internal/abtest/experiment"
 	"guildgraph/internal/lists"
@@ -57,12 +59,12 @@ func (f *feedbackRequest) UnmarshalJSON(text []byte) error {
 }
 
 // readEvent names the field in its error.
-func (s *service) readEvent(text json.RawMessage) (event feedbackEvent, err error) {
+func (h *experimentRoutes) readEvent(text json.RawMessage) (event feedbackEvent, err error) {
 	var value any
 	if err := json.Unmarshal(text, &value); err != nil {
 		return event, err
 	}
-	registry, result := s.api.OpenAPI().Components.Schemas, &huma.ValidateResult{}
+	registry, result := h.schemas, &huma.ValidateResult{}
 	huma.Validate(registry, eventSchema(registry), huma.NewPathBuffer(nil, 0), huma.ModeWriteToServer, value, result)
 	if len(result.Errors) > 0 {
 		first, _ := errors.AsType[*huma.ErrorDetail](result.Errors[0]) // Validate adds no other type.
@@ -94,22 +96,29 @@ type namePath struct {
 	Name string `path:"name"`
 }
 
-func (s *service) experimentRoutes() {
-	register(s, route{
-		id: "send-feedback", method: http.MethodPost, path: underServer + "/feedback", tag: "Experiments", scope: game.WriteScope, needs: readsGraph,
-		summary: "Report the outcome of recommendations", details: "One event, or a list of up to 1,000. It is safe to repeat, and to send in any order.",
-	}, s.takeFeedback)
-	register(s, route{id: "list-experiments", path: "/v1/experiments", tag: "Experiments",
-		summary: "The experiments in the settings"}, s.listExperiments)
-	register(s, route{id: "get-experiment", path: "/v1/experiments/{name}", tag: "Experiments", needs: readsGraph,
-		summary: "An experiment's result, pooled over the key's servers"}, s.experimentResult)
+type experimentRoutes struct {
+	hub        *live.Hub
+	store      *graphsync.Store
+	configured config.Experiments
+	schemas    huma.Registry
 }
 
-func (s *service) takeFeedback(ctx context.Context, in *struct {
+func (h *experimentRoutes) addTo(api *router) {
+	register(api, route{
+		id: "send-feedback", method: http.MethodPost, path: underServer + "/feedback", tag: "Experiments", scope: game.WriteScope, needs: readsGraph,
+		summary: "Report the outcome of recommendations", details: "One event, or a list of up to 1,000. It is safe to repeat, and to send in any order.",
+	}, h.takeFeedback)
+	register(api, route{id: "list-experiments", path: "/v1/experiments", tag: "Experiments",
+		summary: "The experiments in the settings"}, h.listExperiments)
+	register(api, route{id: "get-experiment", path: "/v1/experiments/{name}", tag: "Experiments", needs: readsGraph,
+		summary: "An experiment's result, pooled over the key's servers"}, h.experimentResult)
+}
+
+func (h *experimentRoutes) takeFeedback(ctx context.Context, in *struct {
 	wire.ServerPath
 	Body feedbackRequest
 }) (feedbackAnswer, error) {
-	if err := s.hub.Exists(in.Server); err != nil {
+	if err := h.hub.Exists(in.Server); err != nil {
 		return feedbackAnswer{}, err
 	}
 	if n := len(in.Body); n == 0 || n > maxFeedbackEvents {
@@ -117,7 +126,7 @@ func (s *service) takeFeedback(ctx context.Context, in *struct {
 	}
 	feedback, now := make([]game.Feedback, len(in.Body)), time.Now()
 	for i, text := range in.Body {
-		event, err := s.readEvent(text)
+		event, err := h.readEvent(text)
 		if err == nil {
 			feedback[i], err = event.read(in.Server, now)
 		}
@@ -125,9 +134,9 @@ func (s *service) takeFeedback(ctx context.Context, in *struct {
 			return feedbackAnswer{}, game.Errorf(game.ErrInvalid, "event %d: %w; none of the events was stored", i+1, err)
 		}
 	}
-	added, err := s.store.AddFeedback(ctx, in.Server, feedback)
+	added, err := h.store.AddFeedback(ctx, in.Server, feedback)
 	if err == nil && slices.ContainsFunc(feedback, func(f game.Feedback) bool { return f.Event == game.Rejected }) {
-		s.hub.Refresh(ctx, in.Server)
+		h.hub.Refresh(ctx, in.Server)
 	}
 	return feedbackAnswer{New: added, Repeated: len(feedback) - added}, err
 }
@@ -152,8 +161,8 @@ func (e feedbackEvent) read(server string, now time.Time) (game.Feedback, error)
 }
 
 // experiments returns those that touch the caller's servers, and names no others.
-func (s *service) experiments(ctx context.Context) (seen config.Experiments) {
-	for _, e := range s.pipeline.Config.Experiments {
+func (h *experimentRoutes) experiments(ctx context.Context) (seen config.Experiments) {
+	for _, e := range h.configured {
 		everywhere := len(e.Servers) == 0
 		e.Servers = slices.DeleteFunc(slices.Clone(e.Servers), func(server string) bool { return !keyCovers(ctx, server) })
 		if everywhere || len(e.Servers) > 0 {
@@ -163,24 +172,24 @@ func (s *service) experiments(ctx context.Context) (seen config.Experiments) {
 	return seen
 }
 
-func (s *service) listExperiments(ctx context.Context, _ *struct{}) (list[experimentOverview], error) {
-	return list[experimentOverview]{lists.Map(s.experiments(ctx), func(e config.Experiment) experimentOverview {
+func (h *experimentRoutes) listExperiments(ctx context.Context, _ *struct{}) (list[experimentOverview], error) {
+	return list[experimentOverview]{lists.Map(h.experiments(ctx), func(e config.Experiment) experimentOverview {
 		return experimentOverview{e.Name, wire.OrEmpty(e.Servers), e.Stopped, lists.Map(e.Arms, func(a config.Arm) armOverview {
 			return armOverview{a.Name, cmp.Or(a.Model, game.DefaultModel), cmp.Or(a.Weight, 1)}
 		})}
 	})}, nil
 }
 
-func (s *service) experimentResult(ctx context.Context, in *namePath) (experiment.Outcome, error) {
-	all := s.experiments(ctx)
+func (h *experimentRoutes) experimentResult(ctx context.Context, in *namePath) (experiment.Outcome, error) {
+	all := h.experiments(ctx)
 	i := slices.IndexFunc(all, func(e config.Experiment) bool { return e.Name == in.Name })
 	if i < 0 {
 		return experiment.Outcome{}, game.Errorf(game.ErrNotFound, "the settings have no experiment %.200q", in.Name)
 	}
-	feedback, err := s.store.Feedback(ctx, in.Name)
+	feedback, err := h.store.Feedback(ctx, in.Name)
 	if err != nil {
 		return experiment.Outcome{}, err
 	}
 	maps.DeleteFunc(feedback, func(server string, _ []game.Feedback) bool { return !keyCovers(ctx, server) })
-	return experiment.Analyse(ctx, all[i], feedback, s.store.FollowUp)
+	return experiment.Analyse(ctx, all[i], feedback, h.store.FollowUp)
 }

@@ -19,11 +19,11 @@ type fastPath func(snap *live.Snapshot, p *live.Player, buf []byte) (body []byte
 var jsonType = []string{"application/json"}
 
 // tryFastPath reports whether it has answered the request.
-func (s *service) tryFastPath(c *gin.Context, fast fastPath) bool {
+func (api *router) tryFastPath(c *gin.Context, fast fastPath) bool {
 	if fast == nil || c.Request.URL.RawQuery != "" {
 		return false
 	}
-	snap, p, err := s.player(c.Param("server"), c.Param("id"))
+	snap, p, err := api.hub.Player(c.Param("server"), c.Param("id"))
 	if err != nil {
 		return false
 	}
@@ -57,14 +57,6 @@ func prepareRisk(run *live.Run, score *game.PlayerScore) []byte {
 func appendRisk(body []byte, snap *live.Snapshot, p *live.Player) []byte {
 	answer := riskOf(snap, p)
 	return append(answer.appendFields(append(body, '{')), '}', '\n')
-}
-
-func (s *service) adviceShortcut(snap *live.Snapshot, p *live.Player, buf []byte) ([]byte, error) {
-	answer, err := s.advise(snap, game.GuildSearch{Player: p.ID}, wire.AudienceQuery{})
-	if err != nil {
-		return nil, err
-	}
-	return append(answer.appendFields(append(buf, '{')), '}', '\n'), nil
 }
 
 func (a *riskAnswer) appendFields(o wire.Object) wire.Object {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"guildgraph/game"
+	"guildgraph/graphsync"
 	"guildgraph/handlers/internal/live"
 	"guildgraph/handlers/internal/wire"
 	"guildgraph/internal/lists"
@@ -32,33 +33,38 @@ type timeline struct {
 }
 
 // graphRoutes read one player's or guild's part of the graph.
-func (s *service) graphRoutes() {
-	const players, guilds = underServer + "/players/{id}", underServer + "/guilds/{id}"
-	register(s, route{id: "get-player-network", path: players + "/network", tag: "Players", needs: readsGraph,
-		summary: "A player's ego network", details: "The player comes first, and then their closest contacts."}, s.egoNetwork)
-	register(s, route{id: "list-stints", path: players + "/stints", tag: "Players", needs: readsGraph,
-		summary: "A player's guilds, past and present"}, s.stints)
-	register(s, route{id: "get-player-habits", path: players + "/habits", tag: "Players", needs: readsGraph,
-		summary: "When and what a player played in the last 28 days"}, s.playerHabits)
-	register(s, route{id: "get-guild-network", path: guilds + "/network", tag: "Guilds", needs: readsGraph,
-		summary: "A guild's members, with their scores and ties"}, s.guildNetwork)
-	register(s, route{id: "get-guild-timeline", path: guilds + "/timeline", tag: "Guilds", needs: readsGraph,
-		summary: "A guild's members, joins and quits by day"}, s.guildTimeline)
-	register(s, route{id: "get-guild-habits", path: guilds + "/habits", tag: "Guilds", needs: readsGraph,
-		summary: "When and what a guild's members played in the last 28 days"}, s.guildHabits)
-	register(s, route{id: "get-server-timeline", path: underServer + "/timeline", tag: "Servers", needs: readsGraph,
-		summary: "A server's members, joins and quits by day"}, s.serverTimeline)
+type graphRoutes struct {
+	hub   *live.Hub
+	store *graphsync.Store
 }
 
-func (s *service) egoNetwork(ctx context.Context, in *struct {
+func (h *graphRoutes) addTo(api *router) {
+	const players, guilds = underServer + "/players/{id}", underServer + "/guilds/{id}"
+	register(api, route{id: "get-player-network", path: players + "/network", tag: "Players", needs: readsGraph,
+		summary: "A player's ego network", details: "The player comes first, and then their closest contacts."}, h.egoNetwork)
+	register(api, route{id: "list-stints", path: players + "/stints", tag: "Players", needs: readsGraph,
+		summary: "A player's guilds, past and present"}, h.stints)
+	register(api, route{id: "get-player-habits", path: players + "/habits", tag: "Players", needs: readsGraph,
+		summary: "When and what a player played in the last 28 days"}, h.playerHabits)
+	register(api, route{id: "get-guild-network", path: guilds + "/network", tag: "Guilds", needs: readsGraph,
+		summary: "A guild's members, with their scores and ties"}, h.guildNetwork)
+	register(api, route{id: "get-guild-timeline", path: guilds + "/timeline", tag: "Guilds", needs: readsGraph,
+		summary: "A guild's members, joins and quits by day"}, h.guildTimeline)
+	register(api, route{id: "get-guild-habits", path: guilds + "/habits", tag: "Guilds", needs: readsGraph,
+		summary: "When and what a guild's members played in the last 28 days"}, h.guildHabits)
+	register(api, route{id: "get-server-timeline", path: underServer + "/timeline", tag: "Servers", needs: readsGraph,
+		summary: "A server's members, joins and quits by day"}, h.serverTimeline)
+}
+
+func (h *graphRoutes) egoNetwork(ctx context.Context, in *struct {
 	wire.NetworkQuery
 	Limit int `query:"limit" minimum:"1" maximum:"500" default:"40" doc:"How many others to include."`
 }) (*network, error) {
-	snap, p, err := s.player(in.Server, in.ID)
+	snap, p, err := h.hub.Player(in.Server, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	own, err := s.store.BondsOf(ctx, in.Server, p.ID, in.From(snap), in.Limit)
+	own, err := h.store.BondsOf(ctx, in.Server, p.ID, in.From(snap), in.Limit)
 	if err != nil {
 		return nil, err
 	}
@@ -68,78 +74,78 @@ func (s *service) egoNetwork(ctx context.Context, in *struct {
 		}
 		return b.From
 	})
-	among, err := s.store.BondsAmong(ctx, in.Server, others, in.From(snap), in.EdgesPerNode)
+	among, err := h.store.BondsAmong(ctx, in.Server, others, in.From(snap), in.EdgesPerNode)
 	if err != nil {
 		return nil, err
 	}
-	return s.networkOf(ctx, snap, in.From(snap), append([]string{p.ID}, others...), append(own, among...))
+	return h.networkOf(ctx, snap, in.From(snap), append([]string{p.ID}, others...), append(own, among...))
 }
 
-func (s *service) guildNetwork(ctx context.Context, in *wire.NetworkQuery) (*network, error) {
-	snap, g, err := s.guild(in.Server, in.ID)
+func (h *graphRoutes) guildNetwork(ctx context.Context, in *wire.NetworkQuery) (*network, error) {
+	snap, g, err := h.hub.Guild(in.Server, in.ID)
 	if err != nil {
 		return nil, err
 	}
 	ids := lists.Map(g.Members, func(p *live.Player) string { return p.ID })
-	edges, err := s.store.BondsAmong(ctx, in.Server, ids, in.From(snap), in.EdgesPerNode)
+	edges, err := h.store.BondsAmong(ctx, in.Server, ids, in.From(snap), in.EdgesPerNode)
 	if err != nil {
 		return nil, err
 	}
-	return s.networkOf(ctx, snap, in.From(snap), ids, edges)
+	return h.networkOf(ctx, snap, in.From(snap), ids, edges)
 }
 
-func (s *service) networkOf(ctx context.Context, snap *live.Snapshot, from game.Day, ids []string, edges []game.Bond) (n *network, err error) {
+func (h *graphRoutes) networkOf(ctx context.Context, snap *live.Snapshot, from game.Day, ids []string, edges []game.Bond) (n *network, err error) {
 	n = &network{
 		Provenance: wire.ProvenanceOf(snap), From: from, Edges: edges,
 		Nodes:      lists.Map(ids, func(id string) wire.Person { return wire.PersonOf(snap, id) }),
 		TiesLogged: slices.ContainsFunc(edges, func(b game.Bond) bool { return b.Minutes > 0 }),
 	}
 	if !n.TiesLogged {
-		n.TiesLogged, err = s.store.HasTies(ctx, snap.Server.Name, from)
+		n.TiesLogged, err = h.store.HasTies(ctx, snap.Server.Name, from)
 	}
 	return n, err
 }
 
-func (s *service) stints(ctx context.Context, in *wire.IDPath) (*stintsAnswer, error) {
-	snap, p, err := s.player(in.Server, in.ID)
+func (h *graphRoutes) stints(ctx context.Context, in *wire.IDPath) (*stintsAnswer, error) {
+	snap, p, err := h.hub.Player(in.Server, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	stints, err := s.store.Stints(ctx, in.Server, []string{p.ID})
+	stints, err := h.store.Stints(ctx, in.Server, []string{p.ID})
 	return &stintsAnswer{lists.Map(stints[p.ID], func(t game.Stint) playerStint { return playerStint{t, wire.GuildName(snap, t.Guild)} })}, err
 }
 
-func (s *service) playerHabits(ctx context.Context, in *wire.IDPath) (live.Habits, error) {
-	snap, p, err := s.player(in.Server, in.ID)
+func (h *graphRoutes) playerHabits(ctx context.Context, in *wire.IDPath) (live.Habits, error) {
+	snap, p, err := h.hub.Player(in.Server, in.ID)
 	if err != nil {
 		return live.Habits{}, err
 	}
-	return s.hub.Habits(ctx, snap.Server, func(id string) bool { return id == p.ID })
+	return h.hub.Habits(ctx, snap.Server, func(id string) bool { return id == p.ID })
 }
 
-func (s *service) guildHabits(ctx context.Context, in *wire.IDPath) (live.Habits, error) {
-	snap, g, err := s.guild(in.Server, in.ID)
+func (h *graphRoutes) guildHabits(ctx context.Context, in *wire.IDPath) (live.Habits, error) {
+	snap, g, err := h.hub.Guild(in.Server, in.ID)
 	if err != nil {
 		return live.Habits{}, err
 	}
-	return s.hub.Habits(ctx, snap.Server, func(id string) bool {
+	return h.hub.Habits(ctx, snap.Server, func(id string) bool {
 		p := snap.Player(id)
 		return p != nil && p.Guild == g.ID
 	})
 }
 
-func (s *service) guildTimeline(ctx context.Context, in *wire.IDPath) (timeline, error) {
-	if _, _, err := s.guild(in.Server, in.ID); err != nil {
+func (h *graphRoutes) guildTimeline(ctx context.Context, in *wire.IDPath) (timeline, error) {
+	if _, _, err := h.hub.Guild(in.Server, in.ID); err != nil {
 		return timeline{}, err
 	}
-	days, err := s.store.Turnover(ctx, in.Server, in.ID)
+	days, err := h.store.Turnover(ctx, in.Server, in.ID)
 	return timeline{days}, err
 }
 
-func (s *service) serverTimeline(ctx context.Context, in *wire.ServerPath) (timeline, error) {
-	if err := s.hub.Exists(in.Server); err != nil {
+func (h *graphRoutes) serverTimeline(ctx context.Context, in *wire.ServerPath) (timeline, error) {
+	if err := h.hub.Exists(in.Server); err != nil {
 		return timeline{}, err
 	}
-	days, err := s.store.Turnover(ctx, in.Server, "")
+	days, err := h.store.Turnover(ctx, in.Server, "")
 	return timeline{days}, err
 }

@@ -18,6 +18,8 @@ import (
 	"guildgraph/config"
 	"guildgraph/game"
 	"guildgraph/graphsync"
+	"guildgraph/handlers/internal/intake"
+	"guildgraph/handlers/internal/live"
 	"guildgraph/handlers/internal/wire"
 	"guildgraph/internal/ingest/gamelog"
 	"guildgraph/pipeline"
@@ -46,27 +48,34 @@ type logAnswer struct {
 	Sync game.SyncReport `json:"sync" doc:"What was new."`
 }
 
-func (s *service) logRoutes() {
+type logRoutes struct {
+	hub      *live.Hub
+	pipeline *pipeline.Pipeline
+	settings config.Serve
+	uploads  *intake.Queue
+}
+
+func (h *logRoutes) addTo(api *router) {
 	file := &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}
-	register(s, route{
+	register(api, route{
 		id: "sync-log", method: http.MethodPost, path: underServer + "/logs", tag: "Logs", scope: game.WriteScope, needs: syncsGraph,
 		summary: "Sync one log", details: "The body is a file as `guildgraph sync` reads them, in any of its formats, compressed or not. " +
 			"The format is found from the bytes, so any Content-Type is accepted, such as text/csv or application/x-ndjson. " +
 			"It is safe to send again. The answers that follow take it into account.",
 		// Client generators send bytes only for this type, and warn of any other.
 		body: &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{"application/octet-stream": file}},
-	}, s.syncLog)
+	}, h.syncLog)
 }
 
-func (s *service) syncLog(ctx context.Context, in *logRequest) (*logAnswer, error) {
-	if !s.hub.Serves(in.Server) {
+func (h *logRoutes) syncLog(ctx context.Context, in *logRequest) (*logAnswer, error) {
+	if !h.hub.Serves(in.Server) {
 		return nil, game.Errorf(game.ErrNotFound, "serve.servers does not list server %.200q", in.Server)
 	}
-	source, err := s.source(in)
+	source, err := h.source(in)
 	if err != nil {
 		return nil, err
 	}
-	ticket, err := s.uploads.Admit(in.Server)
+	ticket, err := h.uploads.Admit(in.Server)
 	if err != nil {
 		// The connection is not kept open for the rest of a body that nobody will read.
 		in.upload.setDeadline(time.Now().Add(time.Second))
@@ -74,7 +83,7 @@ func (s *service) syncLog(ctx context.Context, in *logRequest) (*logAnswer, erro
 	}
 	defer ticket.Release()
 	deadline, _ := ctx.Deadline()
-	body, err := s.receive(in.upload, ticket, deadline)
+	body, err := h.receive(in.upload, ticket, deadline)
 	if err != nil {
 		return nil, err
 	}
@@ -82,10 +91,10 @@ func (s *service) syncLog(ctx context.Context, in *logRequest) (*logAnswer, erro
 		Server: in.Server, OnlyServer: true, Source: source, Strict: in.Strict, DryRun: in.DryRun,
 		Inputs: []pipeline.Input{{Name: "body", Open: func(context.Context) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }}},
 	}
-	result, err := s.appendLog(ctx, request, body)
+	result, err := h.appendLog(ctx, request, body)
 	if errors.Is(err, graphsync.ErrNeedsReplay) {
 		err = ticket.Do(ctx, func() (err error) {
-			result, err = s.pipeline.Sync(ctx, request)
+			result, err = h.pipeline.Sync(ctx, request)
 			return err
 		})
 	}
@@ -93,7 +102,7 @@ func (s *service) syncLog(ctx context.Context, in *logRequest) (*logAnswer, erro
 		return nil, err
 	}
 	if !in.DryRun {
-		s.hub.RefreshAfter(ctx, result.Servers[0])
+		h.hub.RefreshAfter(ctx, result.Servers[0])
 	}
 	return &logAnswer{result.Files[0], result.Servers[0]}, nil
 }
@@ -102,17 +111,17 @@ func (s *service) syncLog(ctx context.Context, in *logRequest) (*logAnswer, erro
 const maxAppendBytes = 16 << 10
 
 // appendLog lets a few events skip the server's turn, so that concurrent posts are committed together.
-func (s *service) appendLog(ctx context.Context, request pipeline.SyncRequest, body []byte) (pipeline.SyncResult, error) {
+func (h *logRoutes) appendLog(ctx context.Context, request pipeline.SyncRequest, body []byte) (pipeline.SyncResult, error) {
 	// A compressed body may be far larger than it looks.
 	if len(body) > maxAppendBytes || !utf8.Valid(body) || bytes.IndexByte(body, 0) >= 0 {
 		return pipeline.SyncResult{}, graphsync.ErrNeedsReplay
 	}
 	request.OnlyAppend = true
-	return s.pipeline.Sync(ctx, request)
+	return h.pipeline.Sync(ctx, request)
 }
 
-func (s *service) source(in *logRequest) (config.Source, error) {
-	source, ok := s.pipeline.Config.Sources[strings.ToLower(in.Source)]
+func (h *logRoutes) source(in *logRequest) (config.Source, error) {
+	source, ok := h.pipeline.Config.Sources[strings.ToLower(in.Source)]
 	if !ok && in.Source != "" {
 		return source, game.Errorf(game.ErrInvalid, "the settings have no source %.200q", in.Source)
 	}

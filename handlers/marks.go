@@ -6,6 +6,8 @@ import (
 	"net/http"
 
 	"guildgraph/game"
+	"guildgraph/graphsync"
+	"guildgraph/handlers/internal/live"
 	"guildgraph/handlers/internal/wire"
 	"guildgraph/pipeline"
 )
@@ -21,24 +23,30 @@ type markCleared struct {
 	Found bool `json:"found" doc:"Whether there was a mark."`
 }
 
-func (s *service) markRoutes() {
-	register(s, route{
-		id: "list-marks", path: underServer + "/marks", tag: "Marks", needs: readsGraph, summary: "The marks in force, newest first",
-	}, func(ctx context.Context, in *wire.ServerPath) (list[game.Mark], error) {
-		if err := s.hub.Exists(in.Server); err != nil {
-			return list[game.Mark]{}, err
-		}
-		marks, err := s.pipeline.Marks(ctx, in.Server)
-		return list[game.Mark]{marks}, err
-	})
-	s.markRoutesFor("player", func(id string) (player, incident string) { return id, "" })
-	s.markRoutesFor("incident", func(id string) (player, incident string) { return "", id })
+type markRoutes struct {
+	hub      *live.Hub
+	store    *graphsync.Store
+	pipeline *pipeline.Pipeline
 }
 
-// markRoutesFor adds the routes that set and clear the marks of one kind of subject.
-func (s *service) markRoutesFor(kind string, subject func(id string) (player, incident string)) {
+func (h *markRoutes) addTo(api *router) {
+	register(api, route{
+		id: "list-marks", path: underServer + "/marks", tag: "Marks", needs: readsGraph, summary: "The marks in force, newest first",
+	}, func(ctx context.Context, in *wire.ServerPath) (list[game.Mark], error) {
+		if err := h.hub.Exists(in.Server); err != nil {
+			return list[game.Mark]{}, err
+		}
+		marks, err := h.pipeline.Marks(ctx, in.Server)
+		return list[game.Mark]{marks}, err
+	})
+	h.addSubject(api, "player", func(id string) (player, incident string) { return id, "" })
+	h.addSubject(api, "incident", func(id string) (player, incident string) { return "", id })
+}
+
+// addSubject adds the routes that set and clear the marks of one kind of subject.
+func (h *markRoutes) addSubject(api *router, kind string, subject func(id string) (player, incident string)) {
 	path := underServer + "/" + kind + "s/{id}/mark"
-	register(s, route{
+	register(api, route{
 		id: "mark-" + kind, method: http.MethodPut, path: path, tag: "Marks", scope: game.WriteScope, needs: readsGraph,
 		summary: "Mark the " + kind + " as contacted or snoozed", details: "It replaces any earlier mark.",
 		errors: []int{http.StatusBadRequest, http.StatusRequestTimeout, http.StatusRequestEntityTooLarge, http.StatusUnsupportedMediaType},
@@ -46,7 +54,7 @@ func (s *service) markRoutesFor(kind string, subject func(id string) (player, in
 		wire.IDPath
 		Body markRequest
 	}) (pipeline.Marked, error) {
-		if err := s.hub.Exists(in.Server); err != nil {
+		if err := h.hub.Exists(in.Server); err != nil {
 			return pipeline.Marked{}, err
 		}
 		request := pipeline.MarkRequest{Server: in.Server, State: in.Body.State, Note: in.Body.Note, By: in.Body.By}
@@ -57,24 +65,24 @@ func (s *service) markRoutesFor(kind string, subject func(id string) (player, in
 		if key := callerOf(ctx).key; key != nil {
 			request.By = cmp.Or(request.By, key.Name)
 		}
-		marked, err := s.pipeline.Mark(ctx, request)
+		marked, err := h.pipeline.Mark(ctx, request)
 		if err == nil {
-			s.hub.Refresh(ctx, in.Server)
+			h.hub.Refresh(ctx, in.Server)
 		}
 		return marked, err
 	})
 
-	register(s, route{
+	register(api, route{
 		id: "unmark-" + kind, method: http.MethodDelete, path: path, tag: "Marks", scope: game.WriteScope, needs: readsGraph,
 		summary: "Clear the " + kind + "'s mark", details: "It is safe to repeat.",
 	}, func(ctx context.Context, in *wire.IDPath) (markCleared, error) {
-		if err := s.hub.Exists(in.Server); err != nil {
+		if err := h.hub.Exists(in.Server); err != nil {
 			return markCleared{}, err
 		}
 		player, incident := subject(in.ID)
-		found, err := s.store.ClearMark(ctx, in.Server, player, incident)
+		found, err := h.store.ClearMark(ctx, in.Server, player, incident)
 		if err == nil {
-			s.hub.Refresh(ctx, in.Server)
+			h.hub.Refresh(ctx, in.Server)
 		}
 		return markCleared{found}, err
 	})

@@ -38,21 +38,28 @@ func requestID(r *http.Request) string {
 	return id
 }
 
+// observer logs and counts requests.
+type observer struct {
+	log         *slog.Logger
+	metrics     *metrics
+	logRequests bool
+}
+
 // observe gives a request its id, recovers from its panic, and counts and logs it.
-func (s *service) observe(c *gin.Context) {
+func (o *observer) observe(c *gin.Context) {
 	began, id, header := time.Now(), requestID(c.Request), c.Writer.Header()
 	header[requestIDHeader], header["X-Content-Type-Options"] = []string{id}, noSniff
 	defer func() {
 		if cause := recover(); cause != nil {
-			s.log.Error("a request panicked", "request_id", id, "error", fmt.Sprint(cause), "stack", string(debug.Stack()))
+			o.log.Error("a request panicked", "request_id", id, "error", fmt.Sprint(cause), "stack", string(debug.Stack()))
 			if !c.Writer.Written() {
 				refuse(c, http.StatusInternalServerError, internalError)
 			}
 		}
 		took := time.Since(began)
-		s.metrics.count(c.Request.Method, c.FullPath(), c.Writer.Status(), took)
-		if s.settings.LogRequests {
-			s.logRequest(c, id, began, took)
+		o.metrics.count(c.Request.Method, c.FullPath(), c.Writer.Status(), took)
+		if o.logRequests {
+			o.logRequest(c, id, began, took)
 		}
 	}()
 	c.Next()
@@ -60,8 +67,8 @@ func (s *service) observe(c *gin.Context) {
 
 // logRequest logs the route and not the path, so that the log holds no player's id and no stray secret.
 // It builds the record itself because Logger's methods also look up the calling line, which is slow.
-func (s *service) logRequest(c *gin.Context, id string, began time.Time, took time.Duration) {
-	ctx, handler := context.Background(), s.log.Handler()
+func (o *observer) logRequest(c *gin.Context, id string, began time.Time, took time.Duration) {
+	ctx, handler := context.Background(), o.log.Handler()
 	if !handler.Enabled(ctx, slog.LevelInfo) {
 		return
 	}

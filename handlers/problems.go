@@ -21,7 +21,7 @@ const internalError = "the service failed; its log has the cause, under the id i
 
 // problem turns an error into an RFC 9457 document. The text of an internal
 // error goes only to the log, since it may reveal internals.
-func (s *service) problem(ctx context.Context, err error) error {
+func (api *router) problem(ctx context.Context, err error) error {
 	if known, ok := errors.AsType[huma.StatusError](err); ok {
 		return known
 	}
@@ -45,7 +45,7 @@ func (s *service) problem(ctx context.Context, err error) error {
 		}
 		return huma.ErrorWithHeaders(huma.Error503ServiceUnavailable(detail), http.Header{"Retry-After": {"1"}})
 	}
-	s.log.Error("a request failed", "request_id", callerOf(ctx).request, "error", err)
+	api.log.Error("a request failed", "request_id", callerOf(ctx).request, "error", err)
 	return huma.Error500InternalServerError(internalError)
 }
 
@@ -59,10 +59,6 @@ func refuse(c *gin.Context, status int, detail string) {
 	body, _ := json.Marshal(huma.NewError(status, detail)) // Strings and a number always encode.
 	c.Data(status, "application/problem+json", body)
 	c.Abort()
-}
-
-func noSuch(what, id string) error {
-	return game.Errorf(game.ErrNotFound, "this server has no %s %.200q", what, id)
 }
 
 // redactValues keeps a request's values out of its problem: one may be a whole

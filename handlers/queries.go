@@ -6,13 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"net/url"
-	"reflect"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"guildgraph/cypher"
 	"guildgraph/game"
 	"guildgraph/graphsync"
+	"guildgraph/handlers/internal/live"
 	"guildgraph/handlers/internal/wire"
 	"guildgraph/internal/output/table"
 )
@@ -46,46 +46,30 @@ type queryAnswer struct {
 	Items      []json.RawMessage `json:"items" doc:"An object for each row."`
 }
 
-// queryReply's Body is a queryAnswer, or the bytes of a CSV file.
-type queryReply struct {
-	ContentType string `header:"Content-Type"`
-	Body        any
+type queryRoutes struct {
+	hub   *live.Hub
+	store *graphsync.Store
 }
 
-func (s *service) queryRoutes() {
-	register(s, route{
+func (h *queryRoutes) addTo(api *router) {
+	register(api, route{
 		id: "list-queries", path: underServer + "/queries", tag: "Queries", summary: "The saved queries, with their parameters and Cypher",
 	}, func(_ context.Context, in *wire.ServerPath) (list[cypher.Query], error) {
-		return list[cypher.Query]{cypher.Queries()}, s.hub.Exists(in.Server)
+		return list[cypher.Query]{cypher.Queries()}, h.hub.Exists(in.Server)
 	})
 
-	op := s.operation(route{
+	registerFormats[queryAnswer](api, route{
 		id: "run-query", path: underServer + "/queries/{name}", tag: "Queries", needs: readsGraph, summary: "Run a saved query",
-		details: "An answer of more than 100,000 rows is a 422.",
-	})
-	op.RejectUnknownQueryParameters = false // SavedQuery refuses those that the query lacks.
-	op.Parameters = []*huma.Param{{
-		Name: "parameters", In: "query", Style: "form", Explode: new(true), Description: "The query's own, each under its name.",
-		Schema: &huma.Schema{Type: huma.TypeObject, AdditionalProperties: &huma.Schema{Type: huma.TypeString}},
-	}}
-	op.Responses = map[string]*huma.Response{"200": {Content: map[string]*huma.MediaType{
-		"application/json": {Schema: s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[queryAnswer](), true, "")},
-		"text/csv":         {Schema: &huma.Schema{Type: huma.TypeString}},
-	}}}
-	huma.Register(s.api, op, func(ctx context.Context, in *queryCall) (reply *queryReply, _ error) {
-		err := s.call(ctx, readsGraph, func(ctx context.Context) (err error) {
-			reply, err = s.runQuery(ctx, in)
-			return err
-		})
-		if err != nil {
-			return nil, s.problem(ctx, err)
-		}
-		return reply, nil
-	})
+		details: "An answer of more than 100,000 rows is a 422.", formats: []string{"text/csv"},
+		freeParameters: &huma.Param{
+			Name: "parameters", In: "query", Style: "form", Explode: new(true), Description: "The query's own, each under its name.",
+			Schema: &huma.Schema{Type: huma.TypeObject, AdditionalProperties: &huma.Schema{Type: huma.TypeString}},
+		},
+	}, h.runQuery)
 }
 
-func (s *service) runQuery(ctx context.Context, in *queryCall) (*queryReply, error) {
-	snap, err := s.hub.Snapshot(in.Server)
+func (h *queryRoutes) runQuery(ctx context.Context, in *queryCall) (*formatted, error) {
+	snap, err := h.hub.Snapshot(in.Server)
 	if err != nil {
 		return nil, err
 	}
@@ -99,27 +83,27 @@ func (s *service) runQuery(ctx context.Context, in *queryCall) (*queryReply, err
 			return nil, game.Errorf(game.ErrInvalid, "%.200q is given twice", name)
 		}
 	}
-	q, err := s.store.SavedQuery(ctx, in.Server, saved, given)
+	q, err := h.store.SavedQuery(ctx, in.Server, saved, given)
 	if err != nil {
 		return nil, err
 	}
 	if in.Format == "csv" {
-		_, text, err := s.tabulate(ctx, q, table.CSV)
-		return &queryReply{"text/csv; charset=utf-8", text}, err
+		_, text, err := h.tabulate(ctx, q, table.CSV)
+		return &formatted{"text/csv; charset=utf-8", text}, err
 	}
-	columns, text, err := s.tabulate(ctx, q, table.JSONLines)
+	columns, text, err := h.tabulate(ctx, q, table.JSONLines)
 	answer := queryAnswer{wire.ProvenanceOf(snap), saved.Name, q.Parameters, columns, []json.RawMessage{}}
 	for line := range bytes.Lines(text) {
 		answer.Items = append(answer.Items, line)
 	}
-	return &queryReply{"application/json", answer}, err
+	return &formatted{"application/json", answer}, err
 }
 
 // tabulate writes a query's rows just as the query command does.
-func (s *service) tabulate(ctx context.Context, q graphsync.Query, format table.Format) (columns []string, text []byte, err error) {
+func (h *queryRoutes) tabulate(ctx context.Context, q graphsync.Query, format table.Format) (columns []string, text []byte, err error) {
 	var out bytes.Buffer
 	var rows boundedRows
-	_, err = s.store.Stream(ctx, q, func(names []string) (_ graphsync.RowWriter, err error) {
+	_, err = h.store.Stream(ctx, q, func(names []string) (_ graphsync.RowWriter, err error) {
 		columns = names
 		rows.Writer, err = table.New(&out, format, table.Untyped(names))
 		return &rows, err

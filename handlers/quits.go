@@ -43,11 +43,11 @@ type quitsAnswer struct {
 
 var newestQuits = wire.Order[*game.Quit]{Name: "quits", Key: func(q *game.Quit) wire.SortKey { return wire.SortKey{Value: float64(q.At.UnixMicro()), ID: q.Player} }}
 
-func (s *service) listQuits(_ context.Context, in *struct {
+func (h *guildRoutes) listQuits(_ context.Context, in *struct {
 	wire.IDPath
 	wire.Paged
 }) (*quitsAnswer, error) {
-	snap, g, err := s.guild(in.Server, in.ID)
+	snap, g, err := h.hub.Guild(in.Server, in.ID)
 	if err != nil {
 		return nil, err
 	}

@@ -67,19 +67,27 @@ type adviceQuery struct {
 	Lasting bool   `query:"lasting" doc:"Order by the chance of joining and then staying."`
 }
 
-func (s *service) recommendationRoutes() {
-	register(s, route{
+type recommendationRoutes struct {
+	hub           *live.Hub
+	languages     *ingame.Languages
+	model         learn.Options
+	experiments   config.Experiments
+	rejectionDays int
+}
+
+func (h *recommendationRoutes) addTo(api *router) {
+	register(api, route{
 		id: "get-recommendations", path: underServer + "/players/{id}/recommendations", tag: "Recommendations",
-		summary: "Guilds that would suit a player", shortcut: s.adviceShortcut,
+		summary: "Guilds that would suit a player", shortcut: h.adviceShortcut,
 	}, func(_ context.Context, in *adviceQuery) (*adviceAnswer, error) {
-		snap, p, err := s.player(in.Server, in.ID)
+		snap, p, err := h.hub.Player(in.Server, in.ID)
 		if err != nil {
 			return nil, err
 		}
-		return s.advise(snap, game.GuildSearch{Player: p.ID, Limit: in.Limit, Model: in.Model, Lasting: in.Lasting}, in.AudienceQuery)
+		return h.advise(snap, game.GuildSearch{Player: p.ID, Limit: in.Limit, Model: in.Model, Lasting: in.Lasting}, in.AudienceQuery)
 	})
 
-	register(s, route{
+	register(api, route{
 		id: "recommend", method: http.MethodPost, path: underServer + "/recommendations", tag: "Recommendations",
 		summary: "Guilds for any player, known or not",
 	}, func(_ context.Context, in *struct {
@@ -87,7 +95,7 @@ func (s *service) recommendationRoutes() {
 		wire.AudienceQuery
 		Body searchRequest
 	}) (*adviceAnswer, error) {
-		snap, err := s.hub.Snapshot(in.Server)
+		snap, err := h.hub.Snapshot(in.Server)
 		if err != nil {
 			return nil, err
 		}
@@ -95,19 +103,19 @@ func (s *service) recommendationRoutes() {
 		if err != nil {
 			return nil, err
 		}
-		return s.advise(snap, search, wire.AudienceQuery{Audience: cmp.Or(in.Body.Audience, in.Audience), Language: cmp.Or(in.Body.Language, in.Language)})
+		return h.advise(snap, search, wire.AudienceQuery{Audience: cmp.Or(in.Body.Audience, in.Audience), Language: cmp.Or(in.Body.Language, in.Language)})
 	})
 
-	register(s, route{
+	register(api, route{
 		id: "get-recruits", path: underServer + "/guilds/{id}/recruits", tag: "Recommendations", summary: "Players who would fit a guild",
-	}, s.recruits)
+	}, h.recruits)
 }
 
 // language returns the zero Language, which has no Wording, for the studio's own team.
-func (s *service) language(reader wire.AudienceQuery) (ingame.Language, error) {
+func (h *recommendationRoutes) language(reader wire.AudienceQuery) (ingame.Language, error) {
 	switch {
 	case reader.Audience == "player":
-		return s.languages.Nearest(reader.Language)
+		return h.languages.Nearest(reader.Language)
 	case reader.Language != "":
 		return ingame.Language{}, game.Errorf(game.ErrInvalid, "language needs audience=player: the team's reasons are in English only")
 	}
@@ -123,20 +131,20 @@ func fitFor(language ingame.Language, r game.Recommendation) wire.Fit {
 	return fit
 }
 
-func (s *service) advise(snap *live.Snapshot, search game.GuildSearch, reader wire.AudienceQuery) (*adviceAnswer, error) {
-	language, err := s.language(reader)
+func (h *recommendationRoutes) advise(snap *live.Snapshot, search game.GuildSearch, reader wire.AudienceQuery) (*adviceAnswer, error) {
+	language, err := h.language(reader)
 	if err != nil {
 		return nil, err
 	}
 	search.Wording = language.Wording
-	search.Exclude = append(search.Exclude, snap.Rejections.Guilds(search.Player, s.settings.RejectionDays)...)
+	search.Exclude = append(search.Exclude, snap.Rejections.Guilds(search.Player, h.rejectionDays)...)
 	server, ticket := snap.Server.Name, experiment.Ticket{Player: search.Player}
 	if search.Model == "" && search.Player != "" && snap.Run != nil {
 		var arm config.Arm
-		ticket.Experiment, arm = experiment.Assign(s.pipeline.Config.Experiments, server, search.Player)
+		ticket.Experiment, arm = experiment.Assign(h.experiments, server, search.Player)
 		ticket.Arm, search.Model = arm.Name, arm.Model
 	}
-	advice, err := s.rankGuilds(snap, search)
+	advice, err := h.rankGuilds(snap, search)
 	if err != nil {
 		return nil, err
 	}
@@ -156,33 +164,33 @@ func (s *service) advise(snap *live.Snapshot, search game.GuildSearch, reader wi
 	}, nil
 }
 
-func (s *service) recruits(_ context.Context, in *recruitsQuery) (*recruitsAnswer, error) {
-	snap, g, err := s.guild(in.Server, in.ID)
+func (h *recommendationRoutes) recruits(_ context.Context, in *recruitsQuery) (*recruitsAnswer, error) {
+	snap, g, err := h.hub.Guild(in.Server, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	language, err := s.language(in.AudienceQuery)
+	language, err := h.language(in.AudienceQuery)
 	if err != nil {
 		return nil, err
 	}
-	rejected := snap.Rejections.Players(g.ID, s.settings.RejectionDays)
-	found, err := s.rankRecruits(snap, game.RecruitSearch{Guild: g.ID, Limit: in.Limit, Exclude: rejected, Wording: language.Wording})
+	rejected := snap.Rejections.Players(g.ID, h.rejectionDays)
+	found, err := h.rankRecruits(snap, game.RecruitSearch{Guild: g.ID, Limit: in.Limit, Exclude: rejected, Wording: language.Wording})
 	return &recruitsAnswer{wire.ProvenanceOf(snap), g.ID, language.Tag, lists.Map(found, func(r game.Recruit) recruit {
 		portrait := snap.Standing.Players[r.Player].Portrait
 		return recruit{r.Player, portrait[game.AttrName], portrait.Typed()[game.AttrLevel], portrait[game.AttrClass], fitFor(language, r.Recommendation)}
 	})}, err
 }
 
-func (s *service) rankGuilds(snap *live.Snapshot, search game.GuildSearch) (game.Advice, error) {
+func (h *recommendationRoutes) rankGuilds(snap *live.Snapshot, search game.GuildSearch) (game.Advice, error) {
 	if snap.Run == nil {
-		return snap.AdviseBeforeRun(search, s.pipeline.Model)
+		return snap.AdviseBeforeRun(search, h.model)
 	}
 	return snap.Advise(search)
 }
 
-func (s *service) rankRecruits(snap *live.Snapshot, search game.RecruitSearch) ([]game.Recruit, error) {
+func (h *recommendationRoutes) rankRecruits(snap *live.Snapshot, search game.RecruitSearch) ([]game.Recruit, error) {
 	if snap.Run == nil {
-		return snap.RecruitsBeforeRun(search, s.pipeline.Model)
+		return snap.RecruitsBeforeRun(search, h.model)
 	}
 	return snap.Recruits(search)
 }
@@ -198,4 +206,12 @@ func checkArms(experiments config.Experiments) error {
 		}
 	}
 	return nil
+}
+
+func (h *recommendationRoutes) adviceShortcut(snap *live.Snapshot, p *live.Player, buf []byte) ([]byte, error) {
+	answer, err := h.advise(snap, game.GuildSearch{Player: p.ID}, wire.AudienceQuery{})
+	if err != nil {
+		return nil, err
+	}
+	return append(answer.appendFields(append(buf, '{')), '}', '\n'), nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"reflect"
 	"strings"
 	"time"
 
@@ -38,32 +39,62 @@ type route struct {
 	// body documents a request body that the handler reads itself.
 	body     *huma.RequestBody
 	shortcut fastPath
+	// formats are the content types that the route can answer in, besides JSON. See registerFormats.
+	formats []string
+	// freeParameters documents query parameters whose names only the handler knows, and which it must check itself.
+	freeParameters *huma.Param
 }
 
 // register adds a route whose input is In, as huma binds it, and whose answer is Out, as JSON.
 // The handler's errors become problems by their class: game.ErrNotFound and the others.
-func register[In, Out any](s *service, r route, handle func(context.Context, *In) (Out, error)) {
+func register[In, Out any](api *router, r route, handle func(context.Context, *In) (Out, error)) {
 	type answer struct{ Body Out }
-	huma.Register(s.api, s.operation(r), func(ctx context.Context, in *In) (*answer, error) {
+	huma.Register(api.huma, api.operation(r), func(ctx context.Context, in *In) (*answer, error) {
 		var out answer
-		err := s.call(ctx, r.needs, func(ctx context.Context) (err error) {
+		err := api.call(ctx, r.needs, func(ctx context.Context) (err error) {
 			out.Body, err = handle(ctx, in)
 			return err
 		})
 		if err != nil {
-			return nil, s.problem(ctx, err)
+			return nil, api.problem(ctx, err)
 		}
 		return &out, nil
 	})
 }
 
-func (s *service) operation(r route) huma.Operation {
+// formatted is an answer whose Body is a value to encode as JSON, or bytes of another ContentType.
+type formatted struct {
+	ContentType string `header:"Content-Type"`
+	Body        any
+}
+
+// registerFormats is register for a route that answers with JSON of type Out, or in one of r.formats.
+func registerFormats[Out, In any](api *router, r route, handle func(context.Context, *In) (*formatted, error)) {
+	content := map[string]*huma.MediaType{"application/json": {Schema: api.schemas().Schema(reflect.TypeFor[Out](), true, "")}}
+	for _, format := range r.formats {
+		content[format] = &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString}}
+	}
+	op := api.operation(r)
+	op.Responses = map[string]*huma.Response{"200": {Content: content}}
+	huma.Register(api.huma, op, func(ctx context.Context, in *In) (reply *formatted, _ error) {
+		err := api.call(ctx, r.needs, func(ctx context.Context) (err error) {
+			reply, err = handle(ctx, in)
+			return err
+		})
+		if err != nil {
+			return nil, api.problem(ctx, err)
+		}
+		return reply, nil
+	})
+}
+
+func (api *router) operation(r route) huma.Operation {
 	scope := cmp.Or(r.scope, game.ReadScope)
 	op := huma.Operation{
 		OperationID: r.id, Method: cmp.Or(r.method, http.MethodGet), Path: r.path, DefaultStatus: r.status,
 		Summary: r.summary, Description: r.details, Tags: []string{r.tag}, RequestBody: r.body,
 		Security:     []map[string][]string{{keyScheme: {string(scope)}}, {}},
-		MaxBodyBytes: s.settings.MaxBodyBytes, BodyReadTimeout: s.timeout(),
+		MaxBodyBytes: api.settings.MaxBodyBytes, BodyReadTimeout: seconds(api.settings.TimeoutSeconds),
 		Errors: append([]int{
 			http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound, http.StatusTooManyRequests, http.StatusServiceUnavailable,
 		}, r.errors...),
@@ -76,17 +107,20 @@ func (s *service) operation(r route) huma.Operation {
 		op.Description = strings.TrimSpace(op.Description + " Needs Neo4j.")
 	}
 	// A filter that is misspelt must not be silently left out.
-	op.RejectUnknownQueryParameters = true
+	op.RejectUnknownQueryParameters = r.freeParameters == nil
+	if r.freeParameters != nil {
+		op.Parameters = []*huma.Param{r.freeParameters}
+	}
 	// Routes that answer for one server from memory are the busiest, and skip this allocation.
 	withCaller := r.needs != 0 || !strings.HasPrefix(r.path, underServer)
 	op.Middlewares = huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) {
 		c := humagin.Unwrap(ctx)
-		key, ok := s.authorize(c, scope)
-		if !ok || s.tryFastPath(c, r.shortcut) {
+		key, ok := api.guard.authorize(c, scope)
+		if !ok || api.tryFastPath(c, r.shortcut) {
 			return
 		}
 		if r.needs == syncsGraph {
-			extendDeadlines(c.Writer, s.syncTimeout())
+			extendDeadlines(c.Writer, seconds(api.settings.SyncTimeoutSeconds))
 		}
 		if withCaller {
 			ctx = huma.WithValue(ctx, callerKey{}, caller{key: key, request: c.Writer.Header().Get(requestIDHeader), server: c.Param("server")})
@@ -94,10 +128,6 @@ func (s *service) operation(r route) huma.Operation {
 		next(ctx)
 	}}
 	return op
-}
-
-func (s *service) syncTimeout() time.Duration {
-	return time.Duration(s.settings.SyncTimeoutSeconds) * time.Second
 }
 
 func extendDeadlines(w http.ResponseWriter, by time.Duration) {
@@ -108,30 +138,30 @@ func extendDeadlines(w http.ResponseWriter, by time.Duration) {
 }
 
 // call runs a handler under the timeout and the concurrency limit of its route.
-func (s *service) call(ctx context.Context, needs need, handle func(context.Context) error) error {
+func (api *router) call(ctx context.Context, needs need, handle func(context.Context) error) error {
 	if needs == 0 {
 		return handle(ctx)
 	}
-	database := s.hub.MainConnection()
+	database := api.hub.MainConnection()
 	if server := callerOf(ctx).server; server != "" {
-		database = s.hub.Connection(server)
+		database = api.hub.Connection(server)
 	}
 	if needs == syncsGraph {
 		if err := database.CheckSometimes(ctx); err != nil {
 			return err
 		}
-		ctx, cancel := context.WithTimeout(ctx, s.syncTimeout())
+		ctx, cancel := context.WithTimeout(ctx, seconds(api.settings.SyncTimeoutSeconds))
 		defer cancel()
 		return handle(ctx)
 	}
 	if err := database.Check(ctx); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, s.timeout())
+	ctx, cancel := context.WithTimeout(ctx, seconds(api.settings.TimeoutSeconds))
 	defer cancel()
 	ctx, release := database.WhileUp(graphsync.WithRetryTime(ctx, live.RetryTime))
 	defer release()
-	return withSemaphore(ctx, s.queries, handle)
+	return withSemaphore(ctx, api.queries, handle)
 }
 
 func withSemaphore(ctx context.Context, semaphore chan struct{}, handle func(context.Context) error) error {

@@ -27,25 +27,29 @@ type risksAnswer struct {
 	Items []wire.PlayerRisk `json:"items" doc:"In the order asked."`
 }
 
-func (s *service) riskRoutes() {
-	register(s, route{
+type riskRoutes struct {
+	hub *live.Hub
+}
+
+func (h *riskRoutes) addTo(api *router) {
+	register(api, route{
 		id: "get-risk", path: underServer + "/players/{id}/risk", tag: "Risk", summary: "A player's scores, with reasons",
 		shortcut: fastRisk,
 	}, func(_ context.Context, in *wire.IDPath) (*riskAnswer, error) {
-		snap, p, err := s.player(in.Server, in.ID)
+		snap, p, err := h.hub.Player(in.Server, in.ID)
 		if err != nil {
 			return nil, err
 		}
 		return new(riskOf(snap, p)), nil
 	})
 
-	register(s, route{
+	register(api, route{
 		id: "get-risks", method: http.MethodPost, path: underServer + "/risk", tag: "Risk", summary: "The scores of up to 1,000 players",
 	}, func(_ context.Context, in *struct {
 		wire.ServerPath
 		Body riskRequest
 	}) (*risksAnswer, error) {
-		snap, err := s.hub.Snapshot(in.Server)
+		snap, err := h.hub.Snapshot(in.Server)
 		if err != nil {
 			return nil, err
 		}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"guildgraph/game"
+	"guildgraph/graphsync"
 	"guildgraph/handlers/internal/live"
 	"guildgraph/handlers/internal/wire"
 	"guildgraph/pipeline"
@@ -34,47 +35,54 @@ func runForJSON(run game.Run) game.Run {
 	return run
 }
 
-func (s *service) runRoutes() {
-	register(s, route{
+type runRoutes struct {
+	hub      *live.Hub
+	store    *graphsync.Store
+	pipeline *pipeline.Pipeline
+	jobs     *jobRunner
+}
+
+func (h *runRoutes) addTo(api *router) {
+	register(api, route{
 		id: "list-runs", path: underServer + "/runs", tag: "Runs", needs: readsGraph,
 		summary: "The stored runs with their quality, newest first", errors: []int{http.StatusConflict},
-	}, s.listRuns)
+	}, h.listRuns)
 
-	register(s, route{
+	register(api, route{
 		id: "get-run", path: underServer + "/runs/{id}", tag: "Runs", needs: readsGraph, summary: "A run and its quality",
 	}, func(ctx context.Context, in *wire.IDPath) (game.Run, error) {
-		if err := s.hub.Exists(in.Server); err != nil {
+		if err := h.hub.Exists(in.Server); err != nil {
 			return game.Run{}, err
 		}
-		run, err := s.store.Run(ctx, in.Server, in.ID)
+		run, err := h.store.Run(ctx, in.Server, in.ID)
 		return runForJSON(run), err
 	})
 
-	register(s, route{
+	register(api, route{
 		id: "start-run", method: http.MethodPost, path: underServer + "/runs", tag: "Runs", scope: game.AdminScope, needs: readsGraph,
 		summary: "Start a run", details: "It goes on after the answer; `job` in the list of runs tells how it ends. " +
 			"Asking again for the run that is under way starts no second one.",
 		status: http.StatusAccepted, errors: []int{http.StatusConflict},
-	}, s.startRun)
+	}, h.startRun)
 }
 
-func (s *service) listRuns(ctx context.Context, in *struct {
+func (h *runRoutes) listRuns(ctx context.Context, in *struct {
 	wire.ServerPath
 	wire.Paged
 }) (*runsAnswer, error) {
-	if err := s.hub.Exists(in.Server); err != nil {
+	if err := h.hub.Exists(in.Server); err != nil {
 		return nil, err
 	}
 	// The job is read first, so that if it is done, the list has its run.
-	job, err := s.store.LastJob(ctx, in.Server)
+	job, err := h.store.LastJob(ctx, in.Server)
 	if err != nil {
 		return nil, err
 	}
-	snap, err := s.hub.Snapshot(in.Server)
+	snap, err := h.hub.Snapshot(in.Server)
 	if err != nil {
 		snap = &live.Snapshot{Index: &live.Index{}} // The runs are listed even if none can be loaded.
 	}
-	runs, err := s.store.Runs(ctx, in.Server)
+	runs, err := h.store.Runs(ctx, in.Server)
 	if err != nil {
 		return nil, err
 	}
@@ -82,11 +90,11 @@ func (s *service) listRuns(ctx context.Context, in *struct {
 	return &runsAnswer{shown, job}, err
 }
 
-func (s *service) startRun(ctx context.Context, in *struct {
+func (h *runRoutes) startRun(ctx context.Context, in *struct {
 	wire.ServerPath
 	Body *runRequest
 }) (*game.Job, error) {
-	if err := s.hub.Exists(in.Server); err != nil {
+	if err := h.hub.Exists(in.Server); err != nil {
 		return nil, err
 	}
 	var asked runRequest
@@ -101,8 +109,8 @@ func (s *service) startRun(ctx context.Context, in *struct {
 		}
 		request.Cutoff = &day
 	}
-	return s.jobs.start(ctx, in.Server, asked, func(ctx context.Context) (game.Run, error) {
-		defer s.hub.Refresh(ctx, request.Server)
-		return s.pipeline.Run(ctx, request)
+	return h.jobs.start(ctx, in.Server, asked, func(ctx context.Context) (game.Run, error) {
+		defer h.hub.Refresh(ctx, request.Server)
+		return h.pipeline.Run(ctx, request)
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"guildgraph/game"
+	"guildgraph/graphsync"
 	"guildgraph/handlers/internal/live"
 	"guildgraph/handlers/internal/wire"
 	"guildgraph/internal/lists"
@@ -40,20 +41,25 @@ type guildHistory struct {
 	Items []pastGuildScores `json:"items" doc:"Oldest cutoff first. A score is null where it was unknown."`
 }
 
-func (s *service) scoreHistoryRoutes() {
-	const kept = "It has the last 10 runs, and the last run of each of 30 days and of 26 weeks, and follows renames."
-	register(s, route{id: "get-player-history", path: underServer + "/players/{id}/history", tag: "Players", needs: readsGraph,
-		summary: "A player's scores by run", details: kept}, s.playerHistory)
-	register(s, route{id: "get-guild-history", path: underServer + "/guilds/{id}/history", tag: "Guilds", needs: readsGraph,
-		summary: "A guild's scores by run", details: kept}, s.guildHistory)
+type scoreHistoryRoutes struct {
+	hub   *live.Hub
+	store *graphsync.Store
 }
 
-func (s *service) playerHistory(ctx context.Context, in *wire.IDPath) (playerHistory, error) {
-	snap, p, err := s.player(in.Server, in.ID)
+func (h *scoreHistoryRoutes) addTo(api *router) {
+	const kept = "It has the last 10 runs, and the last run of each of 30 days and of 26 weeks, and follows renames."
+	register(api, route{id: "get-player-history", path: underServer + "/players/{id}/history", tag: "Players", needs: readsGraph,
+		summary: "A player's scores by run", details: kept}, h.playerHistory)
+	register(api, route{id: "get-guild-history", path: underServer + "/guilds/{id}/history", tag: "Guilds", needs: readsGraph,
+		summary: "A guild's scores by run", details: kept}, h.guildHistory)
+}
+
+func (h *scoreHistoryRoutes) playerHistory(ctx context.Context, in *wire.IDPath) (playerHistory, error) {
+	snap, p, err := h.hub.Player(in.Server, in.ID)
 	if err != nil {
 		return playerHistory{}, err
 	}
-	history, err := s.store.PlayerHistory(ctx, in.Server, p.ID)
+	history, err := h.store.PlayerHistory(ctx, in.Server, p.ID)
 	if p.Score != nil {
 		history = withPublished(history, snap.Run, knownNumbers(scores.Players, p.Score))
 	}
@@ -65,12 +71,12 @@ func (s *service) playerHistory(ctx context.Context, in *wire.IDPath) (playerHis
 	})}, err
 }
 
-func (s *service) guildHistory(ctx context.Context, in *wire.IDPath) (guildHistory, error) {
-	snap, g, err := s.guild(in.Server, in.ID)
+func (h *scoreHistoryRoutes) guildHistory(ctx context.Context, in *wire.IDPath) (guildHistory, error) {
+	snap, g, err := h.hub.Guild(in.Server, in.ID)
 	if err != nil {
 		return guildHistory{}, err
 	}
-	history, err := s.store.GuildHistory(ctx, in.Server, g.ID)
+	history, err := h.store.GuildHistory(ctx, in.Server, g.ID)
 	if g.Score != nil {
 		published := knownNumbers(scores.Guilds, g.Score)
 		published["size"] = float64(g.Score.Size)

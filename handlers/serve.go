@@ -15,46 +15,16 @@ import (
 	"sync"
 	"time"
 
-	"github.com/danielgtaylor/huma/v2"
-	"github.com/gin-gonic/gin"
-
 	"guildgraph/config"
 	"guildgraph/game"
-	"guildgraph/graphsync"
-	"guildgraph/handlers/internal/intake"
 	"guildgraph/handlers/internal/live"
 	"guildgraph/internal/access"
 	"guildgraph/internal/ingame"
 	"guildgraph/pipeline"
 )
 
-const (
-	// drainTime is how long requests in flight may take to finish at shutdown.
-	drainTime = 20 * time.Second
-	// maxQueries bounds concurrent graph queries, to leave room in the driver's pool for the hub and for runs.
-	maxQueries = 32
-)
-
-// service holds what the handlers share.
-type service struct {
-	pipeline  *pipeline.Pipeline
-	store     *graphsync.Store
-	settings  config.Serve
-	hub       *live.Hub
-	log       *slog.Logger
-	languages *ingame.Languages
-
-	engine *gin.Engine
-	api    huma.API
-
-	loopback bool
-	limiter  *access.Limiter
-	metrics  *metrics
-	queries  chan struct{}
-	uploads  *intake.Queue
-	erasures *intake.Queue
-	jobs     *jobRunner
-}
+// drainTime is how long requests in flight may take to finish at shutdown.
+const drainTime = 20 * time.Second
 
 // Serve answers requests until ctx ends, and then lets those in flight finish.
 // It calls ready, with its address, once the published runs are in memory.
@@ -80,39 +50,36 @@ func Serve(ctx context.Context, p *pipeline.Pipeline, log *slog.Logger, ready fu
 	defer work.Wait()
 	defer stop()
 
-	s := &service{
-		pipeline: p, store: p.Store, settings: p.Config.Serve, hub: hub, log: log, languages: languages,
-		limiter: access.NewLimiter(p.Config.Serve.RateLimit), metrics: newMetrics(hub, dispatcher),
-		queries: make(chan struct{}, maxQueries), uploads: intake.New(uploadLimits(p.Config.Serve)), erasures: intake.New(erasureLimits),
-		jobs: &jobRunner{ctx: background, work: &work, store: p.Store, log: log, slot: make(chan struct{}, 1)},
-	}
-	server, err := s.httpServer()
+	settings, metrics := p.Config.Serve, newMetrics(hub, dispatcher)
+	guard := &guard{keys: hub.Keys, settings: settings, limiter: access.NewLimiter(settings.RateLimit)}
+	api := newRouter(hub, settings, guard, &observer{log: log, metrics: metrics, logRequests: settings.LogRequests})
+	addRoutes(api, p, languages, metrics, &jobRunner{ctx: background, work: &work, store: p.Store, log: log, slot: make(chan struct{}, 1)})
+	server, err := httpServer(api.engine, settings, log)
 	if err != nil {
 		return err
 	}
-	listener, err := s.listen()
+	listener, err := listen(settings, guard, log)
 	if err != nil {
 		return err
 	}
 	url := urlOf(listener.Addr().(*net.TCPAddr), server.TLSConfig != nil)
 	work.Go(func() { hub.Follow(background, func() { ready(url) }) })
 	work.Go(func() { dispatcher.Run(background) })
-	return s.serveUntil(ctx, server, listener)
+	return serveUntil(ctx, server, listener, log)
 }
 
-func (s *service) httpServer() (*http.Server, error) {
-	s.buildRouter()
+func httpServer(handler http.Handler, settings config.Serve, log *slog.Logger) (*http.Server, error) {
 	server := &http.Server{
-		Handler:           s.engine,
-		ReadHeaderTimeout: min(10*time.Second, s.timeout()),
-		ReadTimeout:       s.timeout(),
-		WriteTimeout:      2 * s.timeout(),
-		IdleTimeout:       time.Duration(s.settings.IdleTimeoutSeconds) * time.Second,
+		Handler:           handler,
+		ReadHeaderTimeout: min(10*time.Second, seconds(settings.TimeoutSeconds)),
+		ReadTimeout:       seconds(settings.TimeoutSeconds),
+		WriteTimeout:      2 * seconds(settings.TimeoutSeconds),
+		IdleTimeout:       seconds(settings.IdleTimeoutSeconds),
 		MaxHeaderBytes:    64 << 10,
-		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
+		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
-	if s.settings.TLSCert != "" {
-		pair, err := tls.LoadX509KeyPair(s.settings.TLSCert, s.settings.TLSKey)
+	if settings.TLSCert != "" {
+		pair, err := tls.LoadX509KeyPair(settings.TLSCert, settings.TLSKey)
 		if err != nil {
 			return nil, fmt.Errorf("cannot use serve.tls_cert and serve.tls_key: %w", err)
 		}
@@ -121,25 +88,21 @@ func (s *service) httpServer() (*http.Server, error) {
 	return server, nil
 }
 
-func (s *service) timeout() time.Duration {
-	return time.Duration(s.settings.TimeoutSeconds) * time.Second
-}
-
 // listen checks the address before it opens it.
-func (s *service) listen() (net.Listener, error) {
-	address, err := net.ResolveTCPAddr("tcp", s.settings.Listen)
+func listen(settings config.Serve, guard *guard, log *slog.Logger) (net.Listener, error) {
+	address, err := net.ResolveTCPAddr("tcp", settings.Listen)
 	if err != nil {
-		return nil, game.Errorf(game.ErrInvalid, "cannot listen on %s: %w", s.settings.Listen, err)
+		return nil, game.Errorf(game.ErrInvalid, "cannot listen on %s: %w", settings.Listen, err)
 	}
-	s.loopback = address.IP.IsLoopback()
-	switch keyless := s.hub.Keys().Empty(); {
-	case !s.loopback && keyless && !s.settings.AllowUnauthenticated:
+	guard.loopback = address.IP.IsLoopback()
+	switch keyless := guard.keys().Empty(); {
+	case !guard.loopback && keyless && !settings.AllowUnauthenticated:
 		return nil, game.Errorf(game.ErrInvalid, "%s can be reached from other machines, and there is no API key; "+
-			"make one with `guildgraph keys create`, or let anyone in with --allow-unauthenticated", s.settings.Listen)
-	case !s.loopback && keyless:
-		s.log.Warn("there is no API key: anyone who can reach this address may read, write and erase", "listen", s.settings.Listen)
-	case keyless && !s.open():
-		s.log.Warn("every API key is revoked, so every request will be refused; use `guildgraph keys create`, or --allow-unauthenticated")
+			"make one with `guildgraph keys create`, or let anyone in with --allow-unauthenticated", settings.Listen)
+	case !guard.loopback && keyless:
+		log.Warn("there is no API key: anyone who can reach this address may read, write and erase", "listen", settings.Listen)
+	case keyless && !guard.open():
+		log.Warn("every API key is revoked, so every request will be refused; use `guildgraph keys create`, or --allow-unauthenticated")
 	}
 	listener, err := net.ListenTCP("tcp", address)
 	if err != nil {
@@ -159,7 +122,7 @@ func urlOf(address *net.TCPAddr, secure bool) string {
 	return "http://" + shown.String()
 }
 
-func (s *service) serveUntil(ctx context.Context, server *http.Server, listener net.Listener) error {
+func serveUntil(ctx context.Context, server *http.Server, listener net.Listener, log *slog.Logger) error {
 	ended := make(chan error, 1)
 	go func() {
 		if server.TLSConfig != nil {
@@ -173,7 +136,7 @@ func (s *service) serveUntil(ctx context.Context, server *http.Server, listener 
 		return err
 	case <-ctx.Done():
 	}
-	s.log.Info("stopping, once the requests in flight are answered")
+	log.Info("stopping, once the requests in flight are answered")
 	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTime)
 	defer cancel()
 	if err := server.Shutdown(drain); err != nil {
@@ -181,3 +144,5 @@ func (s *service) serveUntil(ctx context.Context, server *http.Server, listener 
 	}
 	return nil
 }
+
+func seconds(n int) time.Duration { return time.Duration(n) * time.Second }

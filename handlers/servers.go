@@ -61,15 +61,19 @@ type list[T any] struct {
 	Items []T `json:"items"`
 }
 
-func (s *service) serverRoutes() {
-	register(s, route{
+type serverRoutes struct {
+	hub *live.Hub
+}
+
+func (h *serverRoutes) addTo(api *router) {
+	register(api, route{
 		id: "list-servers", path: "/v1/servers", tag: "Servers", summary: "The servers that the key is valid for",
 	}, func(ctx context.Context, _ *struct{}) (list[serverOverview], error) {
 		servers := list[serverOverview]{Items: []serverOverview{}}
-		if !s.hub.Ready() {
+		if !h.hub.Ready() {
 			return servers, live.ErrNotLoaded
 		}
-		for _, status := range s.hub.Statuses() {
+		for _, status := range h.hub.Statuses() {
 			if status.Snapshot != nil && keyCovers(ctx, status.Name) {
 				servers.Items = append(servers.Items, overviewOf(status.Snapshot))
 			}
@@ -77,10 +81,10 @@ func (s *service) serverRoutes() {
 		return servers, nil
 	})
 
-	register(s, route{
+	register(api, route{
 		id: "get-server", path: underServer, tag: "Servers", summary: "A server: how fresh its data is, and its run",
 	}, func(_ context.Context, in *wire.ServerPath) (serverOverview, error) {
-		snap, err := s.hub.Snapshot(in.Server)
+		snap, err := h.hub.Snapshot(in.Server)
 		if err != nil {
 			return serverOverview{}, err
 		}

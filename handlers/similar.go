@@ -30,8 +30,8 @@ type topOf struct {
 	Limit int `query:"limit" minimum:"1" maximum:"100" default:"10"`
 }
 
-func (s *service) similarPlayers(_ context.Context, in *topOf) (*similarAnswer, error) {
-	snap, p, err := s.player(in.Server, in.ID)
+func (h *playerRoutes) similarPlayers(_ context.Context, in *topOf) (*similarAnswer, error) {
+	snap, p, err := h.hub.Player(in.Server, in.ID)
 	if err != nil {
 		return nil, err
 	}

@@ -20,9 +20,6 @@ func uploadLimits(settings config.Serve) intake.Limits {
 	return intake.Limits{Server: intake.Usage{Requests: 64, Bytes: 2 * largest}, Total: intake.Usage{Requests: 1024, Bytes: 8 * largest}, Workers: 8}
 }
 
-// erasureLimits are apart from those of uploads, since an erasure may wait minutes for a run.
-var erasureLimits = intake.Limits{Server: intake.Usage{Requests: 64}, Total: intake.Usage{Requests: 1024}, Workers: 8}
-
 // upload is a request's body, which may not stall.
 type upload struct {
 	body    io.Reader
@@ -31,10 +28,10 @@ type upload struct {
 
 // receive reads the whole body, so that a slow client never holds a worker. It must
 // arrive by the deadline, and with no pause longer than serve.timeout_seconds.
-func (s *service) receive(u upload, ticket *intake.Ticket, deadline time.Time) ([]byte, error) {
-	limited := http.MaxBytesReader(nil, io.NopCloser(u.body), s.settings.MaxLogBytes)
+func (h *logRoutes) receive(u upload, ticket *intake.Ticket, deadline time.Time) ([]byte, error) {
+	limited := http.MaxBytesReader(nil, io.NopCloser(u.body), h.settings.MaxLogBytes)
 	data, err := io.ReadAll(readerFunc(func(p []byte) (int, error) {
-		u.setDeadline(time.Now().Add(min(s.timeout(), time.Until(deadline))))
+		u.setDeadline(time.Now().Add(min(seconds(h.settings.TimeoutSeconds), time.Until(deadline))))
 		n, err := limited.Read(p)
 		if full := ticket.AddBytes(n); full != nil {
 			return 0, full
@@ -47,7 +44,7 @@ func (s *service) receive(u upload, ticket *intake.Ticket, deadline time.Time) (
 		u.setDeadline(deadline.Add(drainTime))
 		return data, nil
 	case tooLarge:
-		return nil, huma.Error413RequestEntityTooLarge(fmt.Sprintf("a log may have %d bytes; compress it, or send it in parts", s.settings.MaxLogBytes))
+		return nil, huma.Error413RequestEntityTooLarge(fmt.Sprintf("a log may have %d bytes; compress it, or send it in parts", h.settings.MaxLogBytes))
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return nil, huma.Error408RequestTimeout("the log took too long to arrive")
 	case errors.Is(err, intake.ErrServerFull) || errors.Is(err, intake.ErrServiceFull):

@@ -19,15 +19,17 @@ import (
 // defaultAnalysisName is the name that a bare --write stands for.
 const defaultAnalysisName = "latest"
 
-type analyzeFlags struct {
+// analyzer is the analyze command, with its flags.
+type analyzer struct {
+	*app
 	request     pipeline.AnalyzeRequest
 	day         dateFlag
 	params      []string
 	format, out string
 }
 
-func (a *app) analyzeCommand() *cobra.Command {
-	var f analyzeFlags
+func analyzeCommand(a *app) *cobra.Command {
+	c := &analyzer{app: a}
 	cmd := &cobra.Command{
 		Use:   "analyze (--guild ID | --cypher QUERY) [--day DATE] [--write [NAME]]",
 		Short: "Compute the clustering, weighted degree, blame and cliques of a guild or of any players",
@@ -39,59 +41,59 @@ It needs no run. With the run's settings, its figures are the run's.`,
   guildgraph analyze --cypher 'MATCH (p:Scored {server: $server}) WHERE p.quit_risk > 0.2 RETURN p' --out risky.csv`,
 		// A flag whose value may be left out gets it only after "=", so the name in "--write NAME" arrives as an argument.
 		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 1 && f.request.Write == defaultAnalysisName {
-				f.request.Write, args = args[0], nil
+			if len(args) == 1 && c.request.Write == defaultAnalysisName {
+				c.request.Write, args = args[0], nil
 			}
 			if err := cobra.NoArgs(cmd, args); err != nil || !cmd.Flags().Changed("write") {
 				return err
 			}
-			return graphsync.CheckAnalysisName(f.request.Write)
+			return graphsync.CheckAnalysisName(c.request.Write)
 		},
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.analyze(cmd.Context(), f) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.analyze(cmd.Context()) },
 	}
 	flags, defaults := cmd.Flags(), learn.DefaultOptions()
-	flags.StringVar(&f.request.Guild, "guild", "", "analyze the members, past and present, of the guild with this `ID`")
-	flags.StringVar(&f.request.Cypher, "cypher", "", "analyze the players that this `QUERY` returns, as nodes or ids")
-	flags.StringArrayVarP(&f.params, "param", "p", nil, "a parameter of the query, as `NAME=VALUE`; repeat it for more")
-	flags.Var(&f.day, "day", "the last `DATE` that counts (default: the last of the logs)")
+	flags.StringVar(&c.request.Guild, "guild", "", "analyze the members, past and present, of the guild with this `ID`")
+	flags.StringVar(&c.request.Cypher, "cypher", "", "analyze the players that this `QUERY` returns, as nodes or ids")
+	flags.StringArrayVarP(&c.params, "param", "p", nil, "a parameter of the query, as `NAME=VALUE`; repeat it for more")
+	flags.Var(&c.day, "day", "the last `DATE` that counts (default: the last of the logs)")
 	flags.Float64("theta", defaults.Theta, "the share of a summarised weight that one day replaces")
 	flags.Float64("alpha", defaults.Blame.Alpha, "how quickly, per day, an earlier quit's share of blame falls")
 	flags.Int("window", defaults.Blame.WindowDays, "how many `DAYS` after a quit another may follow it")
 	config.Bind(flags, "theta", "model.theta")
 	config.Bind(flags, "alpha", "model.blame.alpha")
 	config.Bind(flags, "window", "model.blame.window_days")
-	flags.StringVar(&f.request.Write, "write", "", "store the figures on the players' nodes, as analysis_`NAME`_damage and so on")
+	flags.StringVar(&c.request.Write, "write", "", "store the figures on the players' nodes, as analysis_`NAME`_damage and so on")
 	flags.Lookup("write").NoOptDefVal = defaultAnalysisName
-	flags.StringVar(&f.format, "format", "", "the `FORMAT`: table, csv, jsonl or parquet (default: by --out, or else table)")
-	flags.StringVarP(&f.out, "out", "o", "", "the `FILE` to write (default: standard output)")
+	flags.StringVar(&c.format, "format", "", "the `FORMAT`: table, csv, jsonl or parquet (default: by --out, or else table)")
+	flags.StringVarP(&c.out, "out", "o", "", "the `FILE` to write (default: standard output)")
 	cmd.MarkFlagsOneRequired("guild", "cypher")
 	cmd.MarkFlagsMutuallyExclusive("guild", "cypher")
 	cmd.MarkFlagsMutuallyExclusive("guild", "param")
 	return cmd
 }
 
-func (a *app) analyze(ctx context.Context, f analyzeFlags) error {
-	format, err := a.format(f.format, f.out, table.Aligned)
+func (c *analyzer) analyze(ctx context.Context) error {
+	format, err := c.tableFormat(c.format, c.out, table.Aligned)
 	if err != nil {
 		return err
 	}
-	if f.request.Parameters, err = a.queryParameters(f.params); err != nil {
+	if c.request.Parameters, err = queryParameters(c.app, c.params); err != nil {
 		return err
 	}
-	f.request.Day = f.day.day
-	p, err := a.connect(ctx)
+	c.request.Day = c.day.day
+	p, err := c.connect(ctx)
 	if err != nil {
 		return err
 	}
-	return a.writeTo(f.out, func(w io.Writer) error {
-		analysis, err := p.Analyze(ctx, f.request)
+	return c.writeTo(c.out, func(w io.Writer) error {
+		analysis, err := p.Analyze(ctx, c.request)
 		if err != nil {
 			return err
 		}
 		if len(analysis.Players) == 0 {
-			a.note("No player was chosen as of %s.", analysis.Day)
-		} else if f.request.Write != "" {
-			a.note("Stored the figures of %d players, as analysis_%s_damage and so on.", len(analysis.Players), f.request.Write)
+			c.note("No player was chosen as of %s.", analysis.Day)
+		} else if c.request.Write != "" {
+			c.note("Stored the figures of %d players, as analysis_%s_damage and so on.", len(analysis.Players), c.request.Write)
 		}
 		if format == table.Aligned {
 			return console.Analysis(w, analysis)

@@ -2,14 +2,10 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
-	"guildgraph/cmd/guildgraph/internal/console"
 	"guildgraph/config"
 	"guildgraph/game"
 	"guildgraph/graphsync"
@@ -18,14 +14,11 @@ import (
 	"guildgraph/pipeline"
 )
 
-// app is what the commands share.
+// app is what every command needs: the terminal, the settings and the database.
+// A command with state of its own has a type that embeds it.
 type app struct {
-	stdin          io.Reader
-	stdout, stderr io.Writer
-	status         *console.Status
-
-	configFile  string
-	json, quiet bool
+	terminal
+	configFile string
 
 	// started is set once the flags, arguments and settings are known to be valid.
 	started bool
@@ -34,8 +27,6 @@ type app struct {
 	// connect sets these two.
 	store    *graphsync.Store
 	pipeline *pipeline.Pipeline
-	// toldOfOutage names the webhooks that have been told that a database is out of reach.
-	toldOfOutage []string
 }
 
 // start runs before every command.
@@ -96,19 +87,6 @@ func (a *app) servers(ctx context.Context, all bool) ([]game.Server, error) {
 		err = errors.New("no server has logs; `guildgraph sync` brings them in")
 	}
 	return servers, err
-}
-
-// note prints a line on standard error.
-func (a *app) note(format string, args ...any) { fmt.Fprintf(a.stderr, format+"\n", args...) }
-
-// print writes a result: as one line of JSON with --json, and otherwise as text.
-func (a *app) print(result any, asText func(io.Writer) error) error {
-	if !a.json {
-		return asText(a.stdout)
-	}
-	encoder := json.NewEncoder(a.stdout)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(result)
 }
 
 // dateFlag is a flag that holds a date, or nil.

@@ -17,7 +17,7 @@ import (
 	"guildgraph/pipeline"
 )
 
-func (a *app) backtestCommand() *cobra.Command {
+func backtestCommand(a *app) *cobra.Command {
 	var from dateFlag
 	var out, theirs string
 	var fromGraph bool
@@ -44,7 +44,7 @@ would have reached, and whether guild events go with leaving the game. Nothing i
 				}
 				out = apartFrom(theirs, out)
 			}
-			return a.backtest(cmd.Context(), request, out)
+			return runBacktest(cmd.Context(), a, request, out)
 		},
 	}
 	cmd.Flags().Var(&from, "from", "the first cutoff")
@@ -57,7 +57,7 @@ would have reached, and whether guild events go with leaving the game. Nothing i
 	return cmd
 }
 
-func (a *app) backtest(ctx context.Context, request pipeline.BacktestRequest, dir string) error {
+func runBacktest(ctx context.Context, a *app, request pipeline.BacktestRequest, dir string) error {
 	// Made first, so that a wrong folder does not cost a whole backtest.
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
@@ -84,7 +84,7 @@ func (a *app) backtest(ctx context.Context, request pipeline.BacktestRequest, di
 	return nil
 }
 
-func (a *app) reportCommand() *cobra.Command {
+func reportCommand(a *app) *cobra.Command {
 	var cutoff dateFlag
 	var tune bool
 	cmd := &cobra.Command{

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func (a *app) backupCommand() *cobra.Command {
+func backupCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "backup FILE",
 		Short: "Write every server, or the one that --server names, to a file",
@@ -19,12 +19,12 @@ the API keys. The database stays up. The file can be restored to any Neo4j.`,
 		Example: "  guildgraph db backup guildgraph.backup",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.backup(cmd.Context(), args[0], !cmd.Flags().Changed("server"))
+			return writeBackup(cmd.Context(), a, args[0], !cmd.Flags().Changed("server"))
 		},
 	}
 }
 
-func (a *app) backup(ctx context.Context, file string, all bool) error {
+func writeBackup(ctx context.Context, a *app, file string, all bool) error {
 	servers, err := a.servers(ctx, all)
 	if err != nil {
 		return err
@@ -41,10 +41,10 @@ func (a *app) backup(ctx context.Context, file string, all bool) error {
 	if err != nil || file == "-" {
 		return err
 	}
-	return a.printServers("Backed up", names)
+	return printServers(a, "Backed up", names)
 }
 
-func (a *app) restoreCommand() *cobra.Command {
+func restoreCommand(a *app) *cobra.Command {
 	var overwrite bool
 	cmd := &cobra.Command{
 		Use:   "restore FILE",
@@ -57,14 +57,14 @@ func (a *app) restoreCommand() *cobra.Command {
 			if cmd.Flags().Changed("server") {
 				only = []string{a.config.Server}
 			}
-			return a.restore(cmd.Context(), args[0], only, overwrite)
+			return restoreBackup(cmd.Context(), a, args[0], only, overwrite)
 		},
 	}
 	cmd.Flags().BoolVar(&overwrite, "overwrite", false, "replace servers that exist already")
 	return cmd
 }
 
-func (a *app) restore(ctx context.Context, path string, only []string, overwrite bool) error {
+func restoreBackup(ctx context.Context, a *app, path string, only []string, overwrite bool) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
@@ -77,10 +77,10 @@ func (a *app) restore(ctx context.Context, path string, only []string, overwrite
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	return a.printServers("Restored", names)
+	return printServers(a, "Restored", names)
 }
 
-func (a *app) printServers(done string, names []string) error {
+func printServers(a *app, done string, names []string) error {
 	return a.print(map[string][]string{"servers": names}, func(w io.Writer) error {
 		_, err := fmt.Fprintf(w, "%s: %s\n", done, strings.Join(names, ", "))
 		return err

@@ -12,7 +12,7 @@ import (
 	"guildgraph/internal/output/briefing"
 )
 
-func (a *app) briefCommand() *cobra.Command {
+func briefCommand(a *app) *cobra.Command {
 	var format string
 	var all bool
 	var limit int
@@ -35,11 +35,11 @@ worse or over since the run before, and a scorecard.`,
 				return usagef("--limit cannot be negative")
 			}
 			a.json = a.json || format == "json"
-			brief, err := a.brief(cmd.Context(), all)
+			brief, err := loadBrief(cmd.Context(), a, all)
 			if err != nil {
 				return err
 			}
-			return a.printBrief(brief, format, limit)
+			return printBrief(a, brief, format, limit)
 		},
 	}
 	cmd.Flags().StringVar(&format, "format", "", "the `FORMAT`: text (the default), markdown or json")
@@ -48,7 +48,7 @@ worse or over since the run before, and a scorecard.`,
 	return cmd
 }
 
-func (a *app) brief(ctx context.Context, all bool) (*game.Brief, error) {
+func loadBrief(ctx context.Context, a *app, all bool) (*game.Brief, error) {
 	p, err := a.connect(ctx)
 	if err != nil {
 		return nil, err
@@ -59,7 +59,7 @@ func (a *app) brief(ctx context.Context, all bool) (*game.Brief, error) {
 	return p.Brief(ctx, a.config.Server)
 }
 
-func (a *app) printBrief(brief *game.Brief, format string, limit int) error {
+func printBrief(a *app, brief *game.Brief, format string, limit int) error {
 	render := briefing.Text
 	if format == "markdown" {
 		render = briefing.Markdown

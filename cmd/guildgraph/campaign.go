@@ -18,12 +18,12 @@ import (
 	"guildgraph/pipeline"
 )
 
-func (a *app) campaignCommand() *cobra.Command {
+func campaignCommand(a *app) *cobra.Command {
 	return group("campaign", "Pick players to look after, hold some out, and see later whether it helped",
-		a.createCampaignCommand(), a.exportCampaignCommand(), &cobra.Command{
+		createCampaignCommand(a), exportCampaignCommand(a), &cobra.Command{
 			Use: "list", Short: "List the campaigns", Args: cobra.NoArgs,
-			RunE: func(cmd *cobra.Command, _ []string) error { return a.listCampaigns(cmd.Context()) },
-		}, a.campaignResultCommand())
+			RunE: func(cmd *cobra.Command, _ []string) error { return listCampaigns(cmd.Context(), a) },
+		}, campaignResultCommand(a))
 }
 
 // campaignOutput is where the players to look after are written.
@@ -37,7 +37,7 @@ func (o *campaignOutput) flags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.format, "format", "", "the `FORMAT`: csv, jsonl, parquet or table (default: by --out, or else csv)")
 }
 
-func (a *app) createCampaignCommand() *cobra.Command {
+func createCampaignCommand(a *app) *cobra.Command {
 	var plan campaign.Plan
 	var out campaignOutput
 	var all bool
@@ -56,7 +56,7 @@ func (a *app) createCampaignCommand() *cobra.Command {
 			if plan.ByLapse = by == "lapse"; !plan.ByLapse && by != "quit" {
 				return usagef("--by must be quit or lapse, not %q", by)
 			}
-			return a.createCampaign(cmd.Context(), plan, all, out)
+			return createCampaign(cmd.Context(), a, plan, all, out)
 		},
 	}
 	cmd.Flags().IntVar(&plan.Size, "size", 500, "how many players to pick on each server, those held out included")
@@ -69,11 +69,11 @@ func (a *app) createCampaignCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) createCampaign(ctx context.Context, plan campaign.Plan, all bool, out campaignOutput) error {
+func createCampaign(ctx context.Context, a *app, plan campaign.Plan, all bool, out campaignOutput) error {
 	if err := plan.Check(); err != nil {
 		return usageError{err}
 	}
-	return a.writeCampaign(out, func() ([]game.Campaign, error) {
+	return writeCampaign(a, out, func() ([]game.Campaign, error) {
 		servers, err := a.servers(ctx, all)
 		if err != nil {
 			return nil, err
@@ -91,13 +91,13 @@ func (a *app) createCampaign(ctx context.Context, plan campaign.Plan, all bool, 
 	})
 }
 
-func (a *app) exportCampaignCommand() *cobra.Command {
+func exportCampaignCommand(a *app) *cobra.Command {
 	var out campaignOutput
 	var pool bool
 	cmd := &cobra.Command{
 		Use: "export NAME", Short: "Write a campaign's players to look after, again", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.writeCampaign(out, func() ([]game.Campaign, error) { return a.campaign(cmd.Context(), args[0], pool) })
+			return writeCampaign(a, out, func() ([]game.Campaign, error) { return findCampaign(cmd.Context(), a, args[0], pool) })
 		},
 	}
 	out.flags(cmd)
@@ -107,8 +107,8 @@ func (a *app) exportCampaignCommand() *cobra.Command {
 }
 
 // writeCampaign opens the output first, so that no campaign is made whose file cannot be written.
-func (a *app) writeCampaign(o campaignOutput, get func() ([]game.Campaign, error)) error {
-	format, err := a.format(o.format, o.file, table.CSV)
+func writeCampaign(a *app, o campaignOutput, get func() ([]game.Campaign, error)) error {
+	format, err := a.tableFormat(o.format, o.file, table.CSV)
 	if err != nil {
 		return err
 	}
@@ -129,7 +129,7 @@ func poolFlag(cmd *cobra.Command, pool *bool) {
 	cmd.Flags().BoolVar(pool, "all-servers", false, "pool the campaigns of this name that were created separately (default: the one on --server)")
 }
 
-func (a *app) campaign(ctx context.Context, name string, pool bool) ([]game.Campaign, error) {
+func findCampaign(ctx context.Context, a *app, name string, pool bool) ([]game.Campaign, error) {
 	if _, err := a.connect(ctx); err != nil {
 		return nil, err
 	}
@@ -147,7 +147,7 @@ func (a *app) campaign(ctx context.Context, name string, pool bool) ([]game.Camp
 	return parts, err
 }
 
-func (a *app) listCampaigns(ctx context.Context) error {
+func listCampaigns(ctx context.Context, a *app) error {
 	if _, err := a.connect(ctx); err != nil {
 		return err
 	}
@@ -163,12 +163,12 @@ func (a *app) listCampaigns(ctx context.Context) error {
 	})
 }
 
-func (a *app) campaignResultCommand() *cobra.Command {
+func campaignResultCommand(a *app) *cobra.Command {
 	var pool bool
 	cmd := &cobra.Command{
 		Use: "result NAME", Short: "Compare quits and lapses between the treated and those held out", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			parts, err := a.campaign(cmd.Context(), args[0], pool)
+			parts, err := findCampaign(cmd.Context(), a, args[0], pool)
 			if err != nil {
 				return err
 			}

@@ -13,31 +13,31 @@ import (
 	"guildgraph/internal/localdb"
 )
 
-func (a *app) dbCommand() *cobra.Command {
-	command := func(use, short string, run func(context.Context) error) *cobra.Command {
+func dbCommand(a *app) *cobra.Command {
+	command := func(use, short string, run func(context.Context, *app) error) *cobra.Command {
 		return &cobra.Command{
 			Use: use, Short: short, Args: cobra.NoArgs,
-			RunE: func(cmd *cobra.Command, _ []string) error { return run(cmd.Context()) },
+			RunE: func(cmd *cobra.Command, _ []string) error { return run(cmd.Context(), a) },
 		}
 	}
 	return group("db", "Manage the database",
-		command("start", "Start the private Neo4j, installing it if need be", a.dbStart),
-		command("stop", "Stop the private Neo4j", a.dbStop),
-		command("status", "Say whether the database runs and takes writes, and how to connect to it", a.dbStatus),
-		command("recover", "Start a private Neo4j whose transaction log a full disk has damaged", a.dbRecover),
-		a.backupCommand(),
-		a.restoreCommand(),
+		command("start", "Start the private Neo4j, installing it if need be", dbStart),
+		command("stop", "Stop the private Neo4j", dbStop),
+		command("status", "Say whether the database runs and takes writes, and how to connect to it", dbStatus),
+		command("recover", "Start a private Neo4j whose transaction log a full disk has damaged", dbRecover),
+		backupCommand(a),
+		restoreCommand(a),
 	)
 }
 
-func (a *app) dbStart(ctx context.Context) error {
+func dbStart(ctx context.Context, a *app) error {
 	if _, err := a.connect(ctx); err != nil {
 		return err
 	}
-	return a.dbStatus(ctx)
+	return dbStatus(ctx, a)
 }
 
-func (a *app) dbStop(ctx context.Context) error {
+func dbStop(ctx context.Context, a *app) error {
 	db, err := localdb.FromConfig(a.config)
 	if err != nil {
 		return err
@@ -68,7 +68,7 @@ func hasFailed(ctx context.Context, db *localdb.DB) bool {
 	return err == nil && status.Ready && errors.Is(checkPrivateDB(ctx, db, status, (*graphsync.Store).Ping), game.ErrUnavailable)
 }
 
-func (a *app) dbRecover(ctx context.Context) error {
+func dbRecover(ctx context.Context, a *app) error {
 	if a.config.Neo4j.URI != "" {
 		return usagef("this is for the private database, and neo4j.uri names another")
 	}
@@ -79,7 +79,7 @@ func (a *app) dbRecover(ctx context.Context) error {
 	if err := db.Recover(ctx); err != nil {
 		return err
 	}
-	return a.dbStatus(ctx)
+	return dbStatus(ctx, a)
 }
 
 // dbHealth is what `db status` adds to a database's addresses.
@@ -93,9 +93,9 @@ type dbHealth struct {
 // fullDiskBytes is the free space under which a disk counts as full. A write that does not fit stops Neo4j.
 const fullDiskBytes = 16 << 20
 
-func (a *app) dbStatus(ctx context.Context) error {
+func dbStatus(ctx context.Context, a *app) error {
 	if a.config.Neo4j.URI != "" {
-		return a.ownDBStatus(ctx)
+		return ownDBStatus(ctx, a)
 	}
 	db, err := localdb.FromConfig(a.config)
 	if err != nil {
@@ -151,7 +151,7 @@ func checkPrivateDB(ctx context.Context, db *localdb.DB, status localdb.Status, 
 }
 
 // ownDBStatus fails if the database cannot be read.
-func (a *app) ownDBStatus(ctx context.Context) error {
+func ownDBStatus(ctx context.Context, a *app) error {
 	p, err := a.connect(ctx)
 	if err != nil {
 		return err

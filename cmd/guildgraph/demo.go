@@ -25,7 +25,7 @@ const (
 	demoIncidents = 3
 )
 
-func (a *app) demoCommand() *cobra.Command {
+func demoCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo [FILE...]",
 		Short: "Sync, run and serve in one go, on your logs or on a simulated server",
@@ -36,28 +36,24 @@ a server, under the name "demo" unless --server gives another.`,
 			if len(args) == 0 && !cmd.Flags().Changed("server") {
 				a.config.Server = demoServer
 			}
-			return a.demo(cmd.Context(), args)
+			return runDemo(cmd.Context(), a, args)
 		},
 	}
 	serveFlags(cmd)
 	return cmd
 }
 
-func (a *app) demo(ctx context.Context, files []string) error {
-	sync := a.syncSimulation
-	if len(files) > 0 {
-		sync = func(ctx context.Context) ([]game.SyncReport, error) { return a.syncFiles(ctx, files) }
-	}
-	synced, err := sync(ctx)
+func runDemo(ctx context.Context, a *app, files []string) error {
+	synced, err := syncDemo(ctx, a, files)
 	if err != nil {
 		return err
 	}
 	for _, report := range synced {
-		if err := a.demoRun(ctx, report.Server); err != nil {
+		if err := demoRun(ctx, a, report.Server); err != nil {
 			return err
 		}
 	}
-	if err := a.demoBrief(ctx, synced); err != nil {
+	if err := demoBrief(ctx, a, synced); err != nil {
 		return err
 	}
 	if listen := &a.config.Serve.Listen; *listen == config.Default().Serve.Listen && !isFree(*listen) {
@@ -68,11 +64,11 @@ func (a *app) demo(ctx context.Context, files []string) error {
 	}
 	// The address should stay in sight, not scroll away under the service's log.
 	a.config.Serve.LogRequests, a.config.Serve.LogFormat = false, "text"
-	return a.serve(ctx)
+	return serve(ctx, a)
 }
 
 // syncSimulation also runs the week before, so that the brief has changes and a scorecard.
-func (a *app) syncSimulation(ctx context.Context) ([]game.SyncReport, error) {
+func syncSimulation(ctx context.Context, a *app) ([]game.SyncReport, error) {
 	p, err := a.connect(ctx)
 	if err != nil {
 		return nil, err
@@ -109,13 +105,16 @@ func (a *app) syncSimulation(ctx context.Context) ([]game.SyncReport, error) {
 	return []game.SyncReport{report}, err
 }
 
-func (a *app) syncFiles(ctx context.Context, locations []string) ([]game.SyncReport, error) {
+func syncDemo(ctx context.Context, a *app, locations []string) ([]game.SyncReport, error) {
+	if len(locations) == 0 {
+		return syncSimulation(ctx, a)
+	}
 	// Reread, since only reading the files tells which servers they are about.
-	result, err := a.syncOnce(ctx, pipeline.SyncRequest{Paths: locations, Reread: true, DeferTies: true}, "")
+	result, err := (&syncer{app: a}).syncOnce(ctx, pipeline.SyncRequest{Paths: locations, Reread: true, DeferTies: true})
 	return result.Servers, err
 }
 
-func (a *app) demoRun(ctx context.Context, server string) error {
+func demoRun(ctx context.Context, a *app, server string) error {
 	run, err := a.pipeline.Run(ctx, pipeline.RunRequest{Server: server, OnlyIfNew: true})
 	if errors.Is(err, pipeline.ErrNothingNew) {
 		run, err = a.store.Run(ctx, server, "")
@@ -123,7 +122,7 @@ func (a *app) demoRun(ctx context.Context, server string) error {
 	return a.printRun(run, err)
 }
 
-func (a *app) demoBrief(ctx context.Context, synced []game.SyncReport) error {
+func demoBrief(ctx context.Context, a *app, synced []game.SyncReport) error {
 	if a.json {
 		return nil
 	}
@@ -134,7 +133,7 @@ func (a *app) demoBrief(ctx context.Context, synced []game.SyncReport) error {
 		return err
 	}
 	fmt.Fprintln(a.stdout)
-	return a.printBrief(brief, "text", demoIncidents)
+	return printBrief(a, brief, "text", demoIncidents)
 }
 
 func isFree(address string) bool {

@@ -1,21 +1,16 @@
 package main
 
 import (
-	"bufio"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"os"
-	"strings"
-
-	"guildgraph/graphsync"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
+
+	"guildgraph/graphsync"
 )
 
-func (a *app) forgetCommand() *cobra.Command {
+func forgetCommand(a *app) *cobra.Command {
 	var yes, account bool
 	cmd := &cobra.Command{
 		Use:   "forget PLAYER",
@@ -26,14 +21,14 @@ transferred to or from. Later syncs leave out their rows. It cannot be undone.`,
 		Example: `  guildgraph forget --server eu1 --yes 9007199254740993
   guildgraph forget --server eu1 --yes --account 4711`,
 		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return a.forget(cmd.Context(), args[0], account, yes) },
+		RunE: func(cmd *cobra.Command, args []string) error { return forget(cmd.Context(), a, args[0], account, yes) },
 	}
 	cmd.Flags().BoolVar(&yes, "yes", false, "do not ask first")
 	cmd.Flags().BoolVar(&account, "account", false, "the id is an account's: erase all of its characters")
 	return cmd
 }
 
-func (a *app) forget(ctx context.Context, id string, account, yes bool) error {
+func forget(ctx context.Context, a *app, id string, account, yes bool) error {
 	server, noun, subject := a.config.Server, "player", graphsync.Subject{Player: id}
 	if account {
 		noun, subject = "account", graphsync.Subject{Account: id}
@@ -65,7 +60,7 @@ func (a *app) forget(ctx context.Context, id string, account, yes bool) error {
 	})
 }
 
-func (a *app) dropCommand() *cobra.Command {
+func dropCommand(a *app) *cobra.Command {
 	var yes bool
 	cmd := &cobra.Command{
 		Use:   "drop SERVER",
@@ -74,13 +69,13 @@ func (a *app) dropCommand() *cobra.Command {
 graph, only the runs, the scores and guildgraph's other records are deleted.`,
 		Example: "  guildgraph servers drop --yes demo",
 		Args:    cobra.ExactArgs(1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return a.drop(cmd.Context(), args[0], yes) },
+		RunE:    func(cmd *cobra.Command, args []string) error { return dropServer(cmd.Context(), a, args[0], yes) },
 	}
 	cmd.Flags().BoolVar(&yes, "yes", false, "do not ask first")
 	return cmd
 }
 
-func (a *app) drop(ctx context.Context, server string, yes bool) error {
+func dropServer(ctx context.Context, a *app, server string, yes bool) error {
 	if err := a.confirm(ctx, yes, fmt.Sprintf("Delete server %q for good?", server)); err != nil {
 		return err
 	}
@@ -98,33 +93,4 @@ func (a *app) drop(ctx context.Context, server string, yes bool) error {
 		_, err := fmt.Fprintf(w, "Dropped server %q.\n", server)
 		return err
 	})
-}
-
-func (a *app) hasTerminal() bool {
-	file, ok := a.stdin.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
-
-// confirm asks before something that cannot be undone.
-func (a *app) confirm(ctx context.Context, yes bool, question string) error {
-	if yes {
-		return nil
-	}
-	if !a.hasTerminal() {
-		return usagef("this cannot be undone, and there is no terminal to ask on; add --yes")
-	}
-	fmt.Fprintf(a.stderr, "%s [y/N] ", question)
-	answered := make(chan string, 1)
-	go func() {
-		answer, _ := bufio.NewReader(a.stdin).ReadString('\n') // No answer is a no.
-		answered <- strings.ToLower(strings.TrimSpace(answer))
-	}()
-	select {
-	case <-ctx.Done():
-	case answer := <-answered:
-		if answer == "y" || answer == "yes" {
-			return nil
-		}
-	}
-	return errors.New("nothing was changed")
 }

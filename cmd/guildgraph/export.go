@@ -14,13 +14,15 @@ import (
 	"guildgraph/internal/output/table/parquet"
 )
 
-type exportFlags struct {
+// exporter is the export command, with its flags.
+type exporter struct {
+	*app
 	run, format, out string
 	all, embeddings  bool
 }
 
-func (a *app) exportCommand() *cobra.Command {
-	var f exportFlags
+func exportCommand(a *app) *cobra.Command {
+	c := &exporter{app: a}
 	cmd := &cobra.Command{
 		Use:   "export " + strings.Join(export.Names(), "|"),
 		Short: "Write a run's results, or the training table, as CSV, JSON Lines or Parquet",
@@ -29,14 +31,14 @@ func (a *app) exportCommand() *cobra.Command {
   guildgraph export quits --all-servers --format jsonl`,
 		Args:      cobra.ExactArgs(1),
 		ValidArgs: export.Names(),
-		RunE:      func(cmd *cobra.Command, args []string) error { return a.export(cmd.Context(), args[0], f) },
+		RunE:      func(cmd *cobra.Command, args []string) error { return c.export(cmd.Context(), args[0]) },
 	}
-	cmd.Flags().StringVar(&f.run, "run", "", "the run's `ID` (default: the current one)")
-	addTableFlags(cmd.Flags(), &f.format, &f.out)
-	cmd.Flags().BoolVar(&f.all, "all-servers", false, "export every server's current run")
-	cmd.Flags().BoolVar(&f.embeddings, "embeddings", false, "add the embeddings of players or guilds")
+	cmd.Flags().StringVar(&c.run, "run", "", "the run's `ID` (default: the current one)")
+	addTableFlags(cmd.Flags(), &c.format, &c.out)
+	cmd.Flags().BoolVar(&c.all, "all-servers", false, "export every server's current run")
+	cmd.Flags().BoolVar(&c.embeddings, "embeddings", false, "add the embeddings of players or guilds")
 	cmd.MarkFlagsMutuallyExclusive("run", "all-servers")
-	cmd.AddCommand(a.exportFeaturesCommand())
+	cmd.AddCommand(exportFeaturesCommand(a))
 	return cmd
 }
 
@@ -45,28 +47,28 @@ func addTableFlags(flags *pflag.FlagSet, format, out *string) {
 	flags.StringVarP(out, "out", "o", "", "the `FILE` to write (default: standard output)")
 }
 
-func (a *app) export(ctx context.Context, name string, f exportFlags) error {
-	what, err := export.Find(name, f.embeddings)
+func (c *exporter) export(ctx context.Context, name string) error {
+	what, err := export.Find(name, c.embeddings)
 	if err != nil {
 		return usageError{err}
 	}
-	format, err := a.format(f.format, f.out, table.CSV)
+	format, err := c.tableFormat(c.format, c.out, table.CSV)
 	if err != nil {
 		return err
 	}
-	servers, err := a.servers(ctx, f.all)
+	servers, err := c.servers(ctx, c.all)
 	if err != nil {
 		return err
 	}
-	return a.writeTo(f.out, func(w io.Writer) error {
+	return c.writeTo(c.out, func(w io.Writer) error {
 		out, err := parquet.New(w, format, what.Columns)
 		if err != nil {
 			return err
 		}
 		for _, server := range servers {
-			if f.all && server.CurrentRun == "" {
-				a.note("Server %q has no published run.", server.Name)
-			} else if err := a.exportRun(ctx, out, what, server, f.run); err != nil {
+			if c.all && server.CurrentRun == "" {
+				c.note("Server %q has no published run.", server.Name)
+			} else if err := c.exportRun(ctx, out, what, server, c.run); err != nil {
 				return err
 			}
 		}
@@ -74,19 +76,19 @@ func (a *app) export(ctx context.Context, name string, f exportFlags) error {
 	})
 }
 
-func (a *app) exportRun(ctx context.Context, out *table.Writer, what export.Table, server game.Server, id string) error {
-	if err := a.store.Repair(ctx, server.Name); err != nil {
+func (c *exporter) exportRun(ctx context.Context, out *table.Writer, what export.Table, server game.Server, id string) error {
+	if err := c.store.Repair(ctx, server.Name); err != nil {
 		return err
 	}
-	run, err := a.store.Run(ctx, server.Name, id)
+	run, err := c.store.Run(ctx, server.Name, id)
 	if err != nil {
 		return err
 	}
-	results, err := a.store.Results(ctx, server.Name, run.ID)
+	results, err := c.store.Results(ctx, server.Name, run.ID)
 	if err != nil {
 		return err
 	}
-	outreach, err := a.store.Outreach(ctx, server)
+	outreach, err := c.store.Outreach(ctx, server)
 	if err != nil {
 		return err
 	}

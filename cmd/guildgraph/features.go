@@ -13,7 +13,7 @@ import (
 	"guildgraph/pipeline"
 )
 
-func (a *app) exportFeaturesCommand() *cobra.Command {
+func exportFeaturesCommand(a *app) *cobra.Command {
 	var from, cutoff dateFlag
 	var every int
 	var format, out string
@@ -31,12 +31,12 @@ It needs no run.`,
 			if every < 1 {
 				return usagef("--every must be 1 or more, not %d", every)
 			}
-			chosen, err := a.format(format, out, table.CSV)
+			chosen, err := a.tableFormat(format, out, table.CSV)
 			if err != nil {
 				return err
 			}
 			request := pipeline.FeaturesRequest{From: from.day, Every: every, Cutoff: cutoff.day, FromGraph: fromGraph}
-			return a.writeTo(out, func(w io.Writer) error { return a.exportFeatures(cmd.Context(), w, chosen, request) })
+			return a.writeTo(out, func(w io.Writer) error { return exportFeatures(cmd.Context(), a, w, chosen, request) })
 		},
 	}
 	cmd.Flags().Var(&from, "from", "the first cutoff (default: the end of the logs' first day)")
@@ -47,7 +47,7 @@ It needs no run.`,
 	return cmd
 }
 
-func (a *app) exportFeatures(ctx context.Context, w io.Writer, format table.Format, request pipeline.FeaturesRequest) error {
+func exportFeatures(ctx context.Context, a *app, w io.Writer, format table.Format, request pipeline.FeaturesRequest) error {
 	p, err := a.connect(ctx)
 	if err != nil {
 		return err

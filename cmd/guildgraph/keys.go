@@ -15,17 +15,17 @@ import (
 	"guildgraph/internal/access"
 )
 
-func (a *app) keysCommand() *cobra.Command {
-	return group("keys", "Create, list or revoke API keys", a.createKeyCommand(), &cobra.Command{
+func keysCommand(a *app) *cobra.Command {
+	return group("keys", "Create, list or revoke API keys", createKeyCommand(a), &cobra.Command{
 		Use: "list", Short: "List the keys, without their secrets", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.listKeys(cmd.Context()) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return listKeys(cmd.Context(), a) },
 	}, &cobra.Command{
 		Use: "revoke ID", Short: "Revoke a key; running services refuse it within a second", Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return a.revokeKey(cmd.Context(), args[0]) },
+		RunE: func(cmd *cobra.Command, args []string) error { return revokeKey(cmd.Context(), a, args[0]) },
 	})
 }
 
-func (a *app) createKeyCommand() *cobra.Command {
+func createKeyCommand(a *app) *cobra.Command {
 	var scope string
 	var servers []string
 	cmd := &cobra.Command{
@@ -37,7 +37,7 @@ on, every request needs one. A key is for all servers unless --server names some
   guildgraph keys create eu-backend --scope write --server eu1 --server eu2`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.createKey(cmd.Context(), cmp.Or(strings.Join(args, ""), scope), game.Scope(scope), servers)
+			return createKey(cmd.Context(), a, cmp.Or(strings.Join(args, ""), scope), game.Scope(scope), servers)
 		},
 	}
 	cmd.Flags().StringVar(&scope, "scope", "read", "the `SCOPE`: read; write, to send logs and feedback too; or admin, to run and erase too")
@@ -45,7 +45,7 @@ on, every request needs one. A key is for all servers unless --server names some
 	return cmd
 }
 
-func (a *app) createKey(ctx context.Context, name string, scope game.Scope, servers []string) error {
+func createKey(ctx context.Context, a *app, name string, scope game.Scope, servers []string) error {
 	key, token, err := access.NewKey(name, scope, servers)
 	if err != nil {
 		return usageError{err}
@@ -56,7 +56,7 @@ func (a *app) createKey(ctx context.Context, name string, scope game.Scope, serv
 	if err := a.store.AddKey(ctx, key); err != nil {
 		return err
 	}
-	a.warnOfUnknownServers(ctx, key)
+	warnOfUnknownServers(ctx, a, key)
 	a.note("Made key %s. Send it as `Authorization: Bearer KEY`. It cannot be shown again.", key.ID)
 	return a.print(struct {
 		game.Key
@@ -68,7 +68,7 @@ func (a *app) createKey(ctx context.Context, name string, scope game.Scope, serv
 }
 
 // warnOfUnknownServers does not refuse, because a write key may be meant to send a server's first logs.
-func (a *app) warnOfUnknownServers(ctx context.Context, key game.Key) {
+func warnOfUnknownServers(ctx context.Context, a *app, key game.Key) {
 	for _, name := range key.Servers {
 		if _, err := a.store.Server(ctx, name); errors.Is(err, game.ErrNotFound) {
 			a.note("Warning: there is no server %q yet; `guildgraph servers list` shows the names. If it is misspelt, run `guildgraph keys revoke %s`.", name, key.ID)
@@ -76,7 +76,7 @@ func (a *app) warnOfUnknownServers(ctx context.Context, key game.Key) {
 	}
 }
 
-func (a *app) listKeys(ctx context.Context) error {
+func listKeys(ctx context.Context, a *app) error {
 	if _, err := a.connect(ctx); err != nil {
 		return err
 	}
@@ -91,7 +91,7 @@ func (a *app) listKeys(ctx context.Context) error {
 	})
 }
 
-func (a *app) revokeKey(ctx context.Context, id string) error {
+func revokeKey(ctx context.Context, a *app, id string) error {
 	if _, err := a.connect(ctx); err != nil {
 		return err
 	}

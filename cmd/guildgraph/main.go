@@ -34,8 +34,8 @@ func main() {
 // execute runs one command line and returns its exit code.
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	status := console.NewStatus(stderr)
-	a := &app{stdin: stdin, stdout: status.Over(escapeIfTerminal(stdout)), stderr: status.Over(stderr), status: status}
-	root := a.rootCommand()
+	a := &app{terminal: terminal{stdin: stdin, stdout: status.Over(escapeIfTerminal(stdout)), stderr: status.Over(stderr), status: status}}
+	root := rootCommand(a)
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
 	err = errors.Join(err, a.close())

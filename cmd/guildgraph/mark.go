@@ -15,13 +15,13 @@ import (
 	"guildgraph/pipeline"
 )
 
-func (a *app) markCommand() *cobra.Command {
+func markCommand(a *app) *cobra.Command {
 	cmd := group("mark", "Mark a player or an incident as contacted or snoozed",
-		a.setMarkCommand(game.Contacted, "Record that someone has spoken to a player, or acted on an incident"),
-		a.setMarkCommand(game.Snoozed, "Move a player or an incident to the end of the brief, and out of webhooks"),
-		a.clearMarkCommand(), &cobra.Command{
+		setMarkCommand(a, game.Contacted, "Record that someone has spoken to a player, or acted on an incident"),
+		setMarkCommand(a, game.Snoozed, "Move a player or an incident to the end of the brief, and out of webhooks"),
+		clearMarkCommand(a), &cobra.Command{
 			Use: "list", Short: "List the marks in force, newest first", Args: cobra.NoArgs,
-			RunE: func(cmd *cobra.Command, _ []string) error { return a.listMarks(cmd.Context()) },
+			RunE: func(cmd *cobra.Command, _ []string) error { return listMarks(cmd.Context(), a) },
 		})
 	cmd.Example = `  guildgraph mark contacted --player 4711 --note "Offered help with the raid schedule"
   guildgraph mark snoozed --player 4711 --days 14 --note "On holiday"`
@@ -35,7 +35,7 @@ func subjectFlags(cmd *cobra.Command, player, incident *string) {
 	cmd.MarkFlagsMutuallyExclusive("player", "incident")
 }
 
-func (a *app) setMarkCommand(state game.MarkState, short string) *cobra.Command {
+func setMarkCommand(a *app, state game.MarkState, short string) *cobra.Command {
 	request := pipeline.MarkRequest{State: state}
 	cmd := &cobra.Command{
 		Use: string(state), Short: short, Args: cobra.NoArgs,
@@ -44,7 +44,7 @@ func (a *app) setMarkCommand(state game.MarkState, short string) *cobra.Command 
 				return usagef("--days must be at least 1")
 			}
 			request.By = cmp.Or(request.By, os.Getenv("USER"))
-			return a.setMark(cmd.Context(), request)
+			return setMark(cmd.Context(), a, request)
 		},
 	}
 	subjectFlags(cmd, &request.Player, &request.Incident)
@@ -54,7 +54,7 @@ func (a *app) setMarkCommand(state game.MarkState, short string) *cobra.Command 
 	return cmd
 }
 
-func (a *app) setMark(ctx context.Context, request pipeline.MarkRequest) error {
+func setMark(ctx context.Context, a *app, request pipeline.MarkRequest) error {
 	p, err := a.connect(ctx)
 	if err != nil {
 		return err
@@ -79,7 +79,7 @@ func markSubject(player, incident string) string {
 	return fmt.Sprintf("incident %q", incident)
 }
 
-func (a *app) clearMarkCommand() *cobra.Command {
+func clearMarkCommand(a *app) *cobra.Command {
 	var player, incident string
 	cmd := &cobra.Command{
 		Use: "clear", Short: "Delete a mark", Args: cobra.NoArgs,
@@ -106,7 +106,7 @@ func (a *app) clearMarkCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) listMarks(ctx context.Context) error {
+func listMarks(ctx context.Context, a *app) error {
 	p, err := a.connect(ctx)
 	if err != nil {
 		return err

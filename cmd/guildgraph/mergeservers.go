@@ -10,7 +10,7 @@ import (
 	"guildgraph/cmd/guildgraph/internal/console"
 )
 
-func (a *app) mergeServersCommand() *cobra.Command {
+func mergeServersCommand(a *app) *cobra.Command {
 	var yes bool
 	cmd := &cobra.Command{
 		Use:   "merge FROM INTO",
@@ -21,14 +21,14 @@ feedback. It cannot be undone, so it asks first if there is a terminal.`,
 		Example: "  guildgraph servers merge eu2 eu1",
 		Args:    cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.mergeServers(cmd.Context(), args[0], args[1], yes || !a.hasTerminal())
+			return mergeServers(cmd.Context(), a, args[0], args[1], yes || !a.hasTerminal())
 		},
 	}
 	cmd.Flags().BoolVar(&yes, "yes", false, "do not ask first")
 	return cmd
 }
 
-func (a *app) mergeServers(ctx context.Context, from, into string, yes bool) error {
+func mergeServers(ctx context.Context, a *app, from, into string, yes bool) error {
 	question := fmt.Sprintf("Move the logs of server %q into %q, and delete its runs, campaigns and feedback?", from, into)
 	if err := a.confirm(ctx, yes, question); err != nil {
 		return err

@@ -13,8 +13,8 @@ import (
 	"guildgraph/internal/output/table"
 )
 
-// format picks a table's format from --format, then --json, then the file's name.
-func (a *app) format(named, file string, otherwise table.Format) (table.Format, error) {
+// tableFormat picks a table's format from --format, then --json, then the file's name.
+func (t *terminal) tableFormat(named, file string, otherwise table.Format) (table.Format, error) {
 	if named != "" {
 		format, err := table.ParseFormat(named)
 		if err != nil {
@@ -22,7 +22,7 @@ func (a *app) format(named, file string, otherwise table.Format) (table.Format, 
 		}
 		return format, nil
 	}
-	if a.json {
+	if t.json {
 		return table.JSONLines, nil
 	}
 	if format, ok := table.FormatOf(file); ok {
@@ -32,13 +32,13 @@ func (a *app) format(named, file string, otherwise table.Format) (table.Format, 
 }
 
 // writeTo writes to standard output, or to a file that appears only once it is whole.
-func (a *app) writeTo(file string, write func(io.Writer) error) error {
-	return a.writeFile(file, 0o666, write)
+func (t *terminal) writeTo(file string, write func(io.Writer) error) error {
+	return t.writeFile(file, 0o666, write)
 }
 
-func (a *app) writeFile(file string, mode os.FileMode, write func(io.Writer) error) error {
+func (t *terminal) writeFile(file string, mode os.FileMode, write func(io.Writer) error) error {
 	if file == "" || file == "-" {
-		return buffered(a.stdout, write)
+		return buffered(t.stdout, write)
 	}
 	// A pipe or a device must be written to, not replaced.
 	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {

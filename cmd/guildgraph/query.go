@@ -17,14 +17,16 @@ import (
 	"guildgraph/internal/output/table"
 )
 
-type queryFlags struct {
+// querier is the query command, with its flags.
+type querier struct {
+	*app
 	params      []string
 	format, out string
 	write, show bool
 }
 
-func (a *app) queryCommand() *cobra.Command {
-	var f queryFlags
+func queryCommand(a *app) *cobra.Command {
+	c := &querier{app: a}
 	cmd := &cobra.Command{
 		Use:   "query [NAME|CYPHER|-]",
 		Short: "Run a saved query or typed Cypher; alone, list the saved ones",
@@ -37,20 +39,20 @@ Alone, it lists the saved queries. $server is supplied, and nothing can be chang
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return a.listQueries()
+				return listQueries(a)
 			}
-			return a.query(cmd.Context(), args[0], f)
+			return c.query(cmd.Context(), args[0])
 		},
 	}
-	cmd.Flags().StringArrayVarP(&f.params, "param", "p", nil, "a parameter, as `NAME=VALUE`; repeat it for more")
-	cmd.Flags().StringVar(&f.format, "format", "", "the `FORMAT`: table, csv or jsonl (default: by --out, or else table)")
-	cmd.Flags().StringVarP(&f.out, "out", "o", "", "the `FILE` to write (default: standard output)")
-	cmd.Flags().BoolVar(&f.write, "write", false, "allow typed Cypher to change the database")
-	cmd.Flags().BoolVar(&f.show, "show", false, "print a saved query with its parameters, ready to paste, and do not run it")
+	cmd.Flags().StringArrayVarP(&c.params, "param", "p", nil, "a parameter, as `NAME=VALUE`; repeat it for more")
+	cmd.Flags().StringVar(&c.format, "format", "", "the `FORMAT`: table, csv or jsonl (default: by --out, or else table)")
+	cmd.Flags().StringVarP(&c.out, "out", "o", "", "the `FILE` to write (default: standard output)")
+	cmd.Flags().BoolVar(&c.write, "write", false, "allow typed Cypher to change the database")
+	cmd.Flags().BoolVar(&c.show, "show", false, "print a saved query with its parameters, ready to paste, and do not run it")
 	return cmd
 }
 
-func (a *app) listQueries() error {
+func listQueries(a *app) error {
 	if !a.json {
 		return console.Queries(a.stdout, cypher.Queries())
 	}
@@ -62,36 +64,36 @@ func (a *app) listQueries() error {
 	return nil
 }
 
-func (a *app) query(ctx context.Context, text string, f queryFlags) error {
-	format, err := a.format(f.format, f.out, table.Aligned)
+func (c *querier) query(ctx context.Context, text string) error {
+	format, err := c.tableFormat(c.format, c.out, table.Aligned)
 	if err != nil {
 		return err
 	}
 	if format == table.Parquet {
 		return usagef("a query's columns have no fixed types, so it cannot be written as Parquet; use csv or jsonl")
 	}
-	q, err := a.prepareQuery(ctx, text, f)
+	q, err := c.prepareQuery(ctx, text)
 	if err != nil {
 		return err
 	}
-	return a.writeTo(f.out, func(w io.Writer) error {
-		if f.show {
+	return c.writeTo(c.out, func(w io.Writer) error {
+		if c.show {
 			return console.Pasteable(w, q.Cypher, q.Parameters)
 		}
-		return a.stream(ctx, q, w, format)
+		return c.stream(ctx, q, w, format)
 	})
 }
 
 // queryName is one word, which no Cypher statement is.
 var queryName = regexp.MustCompile(`^[\w-]+$`)
 
-func (a *app) prepareQuery(ctx context.Context, text string, f queryFlags) (q graphsync.Query, err error) {
-	given, err := a.queryParameters(f.params)
+func (c *querier) prepareQuery(ctx context.Context, text string) (q graphsync.Query, err error) {
+	given, err := queryParameters(c.app, c.params)
 	if err != nil {
 		return q, err
 	}
 	if text == "-" {
-		typed, err := io.ReadAll(a.stdin)
+		typed, err := io.ReadAll(c.stdin)
 		if err != nil {
 			return q, fmt.Errorf("cannot read standard input: %w", err)
 		}
@@ -101,24 +103,24 @@ func (a *app) prepareQuery(ctx context.Context, text string, f queryFlags) (q gr
 	case strings.TrimSpace(text) == "":
 		return q, usagef("the query is empty")
 	case queryName.MatchString(text):
-		return a.savedQuery(ctx, text, given)
-	case f.show:
+		return c.savedQuery(ctx, text, given)
+	case c.show:
 		return q, usagef("--show takes the name of a saved query")
 	}
-	q = graphsync.TypedQuery(a.config.Server, text, given)
-	q.Write = f.write
+	q = graphsync.TypedQuery(c.config.Server, text, given)
+	q.Write = c.write
 	// Typed Cypher need not be about a server at all.
-	if err = a.repair(ctx); !errors.Is(err, game.ErrNotFound) || a.store == nil {
+	if err = c.repair(ctx); !errors.Is(err, game.ErrNotFound) || c.store == nil {
 		return q, err
 	}
 	if strings.Contains(text, "$server") {
-		a.note("Server %q has no logs.", a.config.Server)
+		c.note("Server %q has no logs.", c.config.Server)
 	}
 	return q, nil
 }
 
 // queryParameters takes server=NAME for --server.
-func (a *app) queryParameters(pairs []string) (map[string]string, error) {
+func queryParameters(a *app, pairs []string) (map[string]string, error) {
 	given := map[string]string{}
 	for _, pair := range pairs {
 		name, value, ok := strings.Cut(pair, "=")
@@ -138,43 +140,43 @@ func (a *app) queryParameters(pairs []string) (map[string]string, error) {
 	return given, nil
 }
 
-func (a *app) savedQuery(ctx context.Context, name string, given map[string]string) (graphsync.Query, error) {
+func (c *querier) savedQuery(ctx context.Context, name string, given map[string]string) (graphsync.Query, error) {
 	saved, err := graphsync.FindQuery(name)
 	if err != nil {
 		return graphsync.Query{}, usageError{err}
 	}
-	if err := a.repair(ctx); err != nil {
+	if err := c.repair(ctx); err != nil {
 		return graphsync.Query{}, err
 	}
-	q, err := a.store.SavedQuery(ctx, a.config.Server, saved, given)
+	q, err := c.store.SavedQuery(ctx, c.config.Server, saved, given)
 	if errors.Is(err, game.ErrInvalid) {
 		return q, usageError{err}
 	}
 	for _, p := range saved.Parameters {
-		if picked := q.Parameters[p.Name]; picked != nil && p.Default == "" && given[p.Name] == "" && !a.quiet {
-			a.note("Using %s %s; --param %s=... picks another.", p.Name, table.EscapeControls(fmt.Sprint(picked)), p.Name)
+		if picked := q.Parameters[p.Name]; picked != nil && p.Default == "" && given[p.Name] == "" && !c.quiet {
+			c.note("Using %s %s; --param %s=... picks another.", p.Name, table.EscapeControls(fmt.Sprint(picked)), p.Name)
 		}
 	}
 	return q, err
 }
 
-func (a *app) repair(ctx context.Context) error {
-	if _, err := a.connect(ctx); err != nil {
+func (c *querier) repair(ctx context.Context) error {
+	if _, err := c.connect(ctx); err != nil {
 		return err
 	}
-	return a.store.Repair(ctx, a.config.Server)
+	return c.store.Repair(ctx, c.config.Server)
 }
 
-func (a *app) stream(ctx context.Context, q graphsync.Query, w io.Writer, format table.Format) error {
+func (c *querier) stream(ctx context.Context, q graphsync.Query, w io.Writer, format table.Format) error {
 	var out *table.Writer
-	changes, err := a.store.Stream(ctx, q, func(names []string) (_ graphsync.RowWriter, err error) {
+	changes, err := c.store.Stream(ctx, q, func(names []string) (_ graphsync.RowWriter, err error) {
 		if len(names) > 0 {
 			out, err = table.New(w, format, table.Untyped(names))
 		}
 		return out, err
 	})
 	if changes != "" {
-		a.note("Changed the database (%s).", changes)
+		c.note("Changed the database (%s).", changes)
 	}
 	if err != nil || out == nil {
 		return err

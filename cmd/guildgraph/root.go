@@ -8,7 +8,7 @@ import (
 	"guildgraph/config"
 )
 
-func (a *app) rootCommand() *cobra.Command {
+func rootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "guildgraph",
 		Short: "Who is about to quit their guild, who will follow, and which guild would suit a player",
@@ -38,28 +38,28 @@ With no GUILDGRAPH_NEO4J_URI, it runs a private Neo4j of its own.`,
 	config.Bind(flags, "data-dir", "data_dir")
 
 	root.AddCommand(
-		a.demoCommand(),
-		a.syncCommand(),
-		a.runCommand(),
-		a.briefCommand(),
-		a.backtestCommand(),
-		a.reportCommand(),
-		a.exportCommand(),
-		a.serveCommand(),
-		a.templatesCommand(),
-		a.workerCommand(),
-		a.campaignCommand(),
-		a.markCommand(),
-		a.webhooksCommand(),
-		a.keysCommand(),
-		a.queryCommand(),
-		a.analyzeCommand(),
-		a.simulateCommand(),
-		a.forgetCommand(),
-		a.serversCommand(),
-		a.rostersCommand(),
-		a.runsCommand(),
-		a.dbCommand(),
+		demoCommand(a),
+		syncCommand(a),
+		runCommand(a),
+		briefCommand(a),
+		backtestCommand(a),
+		reportCommand(a),
+		exportCommand(a),
+		serveCommand(a),
+		templatesCommand(a),
+		workerCommand(a),
+		campaignCommand(a),
+		markCommand(a),
+		webhooksCommand(a),
+		keysCommand(a),
+		queryCommand(a),
+		analyzeCommand(a),
+		simulateCommand(a),
+		forgetCommand(a),
+		serversCommand(a),
+		rostersCommand(a),
+		runsCommand(a),
+		dbCommand(a),
 	)
 	return root
 }

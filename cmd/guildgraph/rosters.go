@@ -10,22 +10,22 @@ import (
 	"guildgraph/game"
 )
 
-func (a *app) rostersCommand() *cobra.Command {
+func rostersCommand(a *app) *cobra.Command {
 	return group("rosters", "List doubtful rosters, or say which are right", &cobra.Command{
 		Use: "list", Short: "List the rosters that looked wrong, and what became of them", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.listRosterDoubts(cmd.Context()) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return listRosterDoubts(cmd.Context(), a) },
 	}, &cobra.Command{
 		Use: "accept DATE", Short: "Believe a day's rosters: those who are missing have left", Args: cobra.ExactArgs(1),
 		Example: "  guildgraph rosters accept --server eu1 2025-03-03",
-		RunE:    func(cmd *cobra.Command, args []string) error { return a.settleRosters(cmd.Context(), args[0], true) },
+		RunE:    func(cmd *cobra.Command, args []string) error { return settleRosters(cmd.Context(), a, args[0], true) },
 	}, &cobra.Command{
 		Use: "reject DATE", Short: "Stop using a day's rosters; accept undoes it", Args: cobra.ExactArgs(1),
 		Example: "  guildgraph rosters reject --server eu1 2025-03-03",
-		RunE:    func(cmd *cobra.Command, args []string) error { return a.settleRosters(cmd.Context(), args[0], false) },
+		RunE:    func(cmd *cobra.Command, args []string) error { return settleRosters(cmd.Context(), a, args[0], false) },
 	})
 }
 
-func (a *app) listRosterDoubts(ctx context.Context) error {
+func listRosterDoubts(ctx context.Context, a *app) error {
 	if _, err := a.connect(ctx); err != nil {
 		return err
 	}
@@ -36,7 +36,7 @@ func (a *app) listRosterDoubts(ctx context.Context) error {
 	return a.print(doubts, func(w io.Writer) error { console.RosterDoubts(w, doubts); return nil })
 }
 
-func (a *app) settleRosters(ctx context.Context, date string, accept bool) error {
+func settleRosters(ctx context.Context, a *app, date string, accept bool) error {
 	day, err := game.ParseDay(date)
 	if err != nil {
 		return usagef("%v", err)

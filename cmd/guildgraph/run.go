@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -14,13 +16,23 @@ import (
 	"guildgraph/cmd/guildgraph/internal/console"
 	"guildgraph/config"
 	"guildgraph/game"
+	"guildgraph/internal/webhook"
 	"guildgraph/learn"
 	"guildgraph/pipeline"
 )
 
-func (a *app) runCommand() *cobra.Command {
+// runner is the run command, with its flags.
+type runner struct {
+	*app
+	all, remote bool
+	// toldOfOutage names the webhooks that have been told that a database is out of reach.
+	toldOfOutage []string
+}
+
+func runCommand(a *app) *cobra.Command {
+	c := &runner{app: a}
 	var cutoff dateFlag
-	var force, all, remote, fromGraph bool
+	var force, fromGraph bool
 	cmd := &cobra.Command{
 		Use:   "run",
 		Short: "Train, score and publish",
@@ -38,16 +50,16 @@ stored logs. Use it for a graph that another program wrote, or that was correcte
   guildgraph run --server eu1 --from-graph`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if remote && (cmd.Flags().Changed("seed") || cmd.Flags().Changed("model")) {
+			if c.remote && (cmd.Flags().Changed("seed") || cmd.Flags().Changed("model")) {
 				return usagef("with --on-workers the model's settings are the workers' own")
 			}
-			return a.runServers(cmd.Context(), all, remote, pipeline.RunRequest{Cutoff: cutoff.day, Force: force, FromGraph: fromGraph})
+			return c.runServers(cmd.Context(), pipeline.RunRequest{Cutoff: cutoff.day, Force: force, FromGraph: fromGraph})
 		},
 	}
 	cmd.Flags().Var(&cutoff, "cutoff", "use only what was observed before this day (default: all that is complete)")
 	cmd.Flags().BoolVar(&force, "force", false, "publish even if the last day looks wrong")
-	cmd.Flags().BoolVar(&all, "all-servers", false, "run every server, one after another")
-	cmd.Flags().BoolVar(&remote, "on-workers", false, "hand the run to the workers at temporal.address, and wait for it")
+	cmd.Flags().BoolVar(&c.all, "all-servers", false, "run every server, one after another")
+	cmd.Flags().BoolVar(&c.remote, "on-workers", false, "hand the run to the workers at temporal.address, and wait for it")
 	addFromGraphFlag(cmd.Flags(), &fromGraph)
 	addModelFlags(cmd.Flags())
 	return cmd
@@ -65,37 +77,37 @@ func addModelFlags(flags *pflag.FlagSet) {
 }
 
 // runServers continues after a server that fails.
-func (a *app) runServers(ctx context.Context, all, remote bool, request pipeline.RunRequest) error {
-	servers, err := a.servers(ctx, all)
-	if request.FromGraph && !all && errors.Is(err, game.ErrNotFound) {
+func (c *runner) runServers(ctx context.Context, request pipeline.RunRequest) error {
+	servers, err := c.servers(ctx, c.all)
+	if request.FromGraph && !c.all && errors.Is(err, game.ErrNotFound) {
 		// A graph that another program wrote is no server until its first run.
-		servers, err = []game.Server{{Name: a.config.Server}}, nil
+		servers, err = []game.Server{{Name: c.config.Server}}, nil
 	}
 	if err != nil {
-		if !all {
-			request.Server = a.config.Server
+		if !c.all {
+			request.Server = c.config.Server
 		}
-		a.sendOutage(ctx, request.Server, err)
+		c.sendOutage(ctx, request.Server, err)
 		return err
 	}
-	runner := a.runOrSendOutage
-	if remote {
-		client, err := a.temporal(ctx, slog.New(slog.DiscardHandler))
+	run := c.runOrSendOutage
+	if c.remote {
+		client, err := dialTemporal(ctx, c.app, slog.New(slog.DiscardHandler))
 		if err != nil {
 			return err
 		}
 		defer client.Close()
-		runner = client.Run
+		run = client.Run
 	} else {
 		// Before the runs too, or a process that is always killed in mid-run would never say so.
-		a.sendQueued(ctx, serverNames(servers), 0)
-		defer a.sendQueued(ctx, serverNames(servers), retryPatience)
+		sendQueued(ctx, c.app, serverNames(servers), 0)
+		defer sendQueued(ctx, c.app, serverNames(servers), retryPatience)
 	}
 	var failures []error
 	for _, server := range servers {
 		request.Server = server.Name
-		if err := a.printRun(runner(ctx, request)); err != nil {
-			if !all || ctx.Err() != nil {
+		if err := c.printRun(run(ctx, request)); err != nil {
+			if !c.all || ctx.Err() != nil {
 				return err
 			}
 			failures = append(failures, fmt.Errorf("server %s: %w", server.Name, err))
@@ -104,24 +116,44 @@ func (a *app) runServers(ctx context.Context, all, remote bool, request pipeline
 	return errors.Join(failures...)
 }
 
-func (a *app) runOrSendOutage(ctx context.Context, request pipeline.RunRequest) (game.Run, error) {
-	run, err := a.pipeline.Run(ctx, request)
+func (c *runner) runOrSendOutage(ctx context.Context, request pipeline.RunRequest) (game.Run, error) {
+	run, err := c.pipeline.Run(ctx, request)
 	if err != nil && run.ID == "" {
-		a.sendOutage(ctx, request.Server, err)
+		c.sendOutage(ctx, request.Server, err)
 	}
 	return run, err
 }
 
 // printRun takes what a run returns. A run that is held is a failure here.
-func (a *app) printRun(run game.Run, err error) error {
+func (t *terminal) printRun(run game.Run, err error) error {
 	if err != nil {
 		return err
 	}
-	if err := a.print(run, func(w io.Writer) error { console.Run(w, run); return nil }); err != nil {
+	if err := t.print(run, func(w io.Writer) error { console.Run(w, run); return nil }); err != nil {
 		return err
 	}
 	if run.State == game.Held {
 		return fmt.Errorf("run %s is held unpublished: %s.\nSync what is missing and run again; or if the day is right, `guildgraph run --force`", run.ID, run.Reason)
 	}
 	return nil
+}
+
+// sendOutage reports a run that failed with its database out of reach. Nothing can
+// be queued then, so each webhook gets one attempt, once for the whole command. An empty server stands for all.
+func (c *runner) sendOutage(ctx context.Context, server string, cause error) {
+	if len(c.config.Webhooks) == 0 || ctx.Err() != nil || errors.Is(cause, game.ErrInvalid) || errors.Is(cause, game.ErrNotFound) {
+		return
+	}
+	if c.store != nil && c.store.PingServer(ctx, server) == nil {
+		return
+	}
+	event := webhook.FailureEvent(server, "its database cannot be reached", time.Now().UTC().Truncate(time.Millisecond))
+	for _, w := range c.config.Webhooks {
+		if slices.Contains(w.EventTypes(), event.Type) && (server == "" || w.Covers(server)) && !slices.Contains(c.toldOfOutage, w.Name) {
+			c.toldOfOutage = append(c.toldOfOutage, w.Name)
+			if err := sendNow(ctx, w, event); err != nil {
+				c.note("Warning: %v", err)
+			}
+		}
+	}
 }

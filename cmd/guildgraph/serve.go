@@ -15,7 +15,7 @@ import (
 	"guildgraph/internal/progress"
 )
 
-func (a *app) serveCommand() *cobra.Command {
+func serveCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve the API and the dashboard",
@@ -25,7 +25,7 @@ held in memory, and a new run is picked up as soon as any process publishes it.
 		Example: `  guildgraph serve
   guildgraph keys create backend --scope write && guildgraph serve --listen :8443 --tls-cert cert.pem --tls-key key.pem`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.serve(cmd.Context()) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return serve(cmd.Context(), a) },
 	}
 	serveFlags(cmd)
 	addScheduleFlag(cmd.Flags())
@@ -45,7 +45,7 @@ func serveFlags(cmd *cobra.Command) {
 }
 
 // serve prints the address once the service is ready, and returns when ctx ends.
-func (a *app) serve(ctx context.Context) error {
+func serve(ctx context.Context, a *app) error {
 	p, err := a.connect(ctx)
 	if err != nil {
 		return err

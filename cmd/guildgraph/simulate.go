@@ -11,7 +11,7 @@ import (
 	"guildgraph/internal/simulate"
 )
 
-func (a *app) simulateCommand() *cobra.Command {
+func simulateCommand(a *app) *cobra.Command {
 	options := simulate.Demo()
 	var to simulate.Output
 	var start dateFlag

@@ -14,45 +14,45 @@ import (
 )
 
 // watchFiles syncs until it is interrupted, which is its normal end.
-func (a *app) watchFiles(ctx context.Context, sources source.Set, request pipeline.SyncRequest, f syncFlags) error {
-	if _, err := a.connect(ctx); err != nil {
+func (c *syncer) watchFiles(ctx context.Context, sources source.Set, request pipeline.SyncRequest) error {
+	if _, err := c.connect(ctx); err != nil {
 		return err
 	}
-	a.note("Watching for new files. Ctrl-C stops.")
+	c.note("Watching for new files. Ctrl-C stops.")
 	request.Paths, request.AllowEmpty = nil, true
-	return watch.Files(ctx, sources, f.every, func(inputs []pipeline.Input) error {
+	return watch.Files(ctx, sources, c.every, func(inputs []pipeline.Input) error {
 		request.Inputs = inputs
-		_, err := a.syncOnce(ctx, request, f.badRows)
+		_, err := c.syncOnce(ctx, request)
 		return err
-	}, a.reportFailure)
+	}, c.reportFailure)
 }
 
 // watchDatabases is watchFiles for queries. A poll that finds nothing prints nothing.
-func (a *app) watchDatabases(ctx context.Context, request pipeline.SyncRequest, f syncFlags) error {
-	if _, err := a.connect(ctx); err != nil {
+func (c *syncer) watchDatabases(ctx context.Context, request pipeline.SyncRequest) error {
+	if _, err := c.connect(ctx); err != nil {
 		return err
 	}
-	a.note("Watching for new rows. Ctrl-C stops.")
-	request.AllowEmpty, request.DailySnapshots = true, !f.everyGiven
-	return watch.Feeds(ctx, f.every, func() (bool, error) {
-		result, err := a.syncQuietly(ctx, request, f.badRows)
+	c.note("Watching for new rows. Ctrl-C stops.")
+	request.AllowEmpty, request.DailySnapshots = true, !c.everyGiven
+	return watch.Feeds(ctx, c.every, func() (bool, error) {
+		result, err := c.syncQuietly(ctx, request)
 		if err == nil {
 			request.Reread = false // Only the first poll starts from the beginning.
 		}
 		if len(result.Servers) == 0 {
-			a.noteBadRows(result)
+			c.noteBadRows(result)
 			return false, err
 		}
-		return true, errors.Join(err, a.printSync(result))
-	}, a.reportFailure)
+		return true, errors.Join(err, c.printSync(result))
+	}, c.reportFailure)
 }
 
 // watchTopic is watchFiles for a Kafka topic.
-func (a *app) watchTopic(ctx context.Context, locations []string, request pipeline.SyncRequest, f syncFlags) error {
-	if !f.watch || len(locations) > 1 || request.DryRun || request.Reread || request.Source.Query != "" {
+func (c *syncer) watchTopic(ctx context.Context, locations []string, request pipeline.SyncRequest) error {
+	if !c.watch || len(locations) > 1 || request.DryRun || request.Reread || request.Source.Query != "" {
 		return usagef("a kafka:// URL needs --watch, and goes with no other source, --dry-run, --reread or --query; to read a topic again, set a new kafka.group")
 	}
-	settings := a.config.Kafka
+	settings := c.config.Kafka
 	settings.Group = cmp.Or(settings.Group, "guildgraph."+request.Server)
 	consumer, err := kafka.New(locations[0], settings)
 	if err != nil {
@@ -62,19 +62,19 @@ func (a *app) watchTopic(ctx context.Context, locations []string, request pipeli
 	if err := consumer.Check(ctx); err != nil {
 		return err
 	}
-	p, err := a.connect(ctx)
+	p, err := c.connect(ctx)
 	if err != nil {
 		return err
 	}
-	a.note("Watching for new messages, as group %s. Ctrl-C stops.", settings.Group)
-	request.Strict = request.Strict || a.config.Sync.Strict
-	badRows := pipeline.NewBadRows(f.badRows, a.config.DataDir)
+	c.note("Watching for new messages, as group %s. Ctrl-C stops.", settings.Group)
+	request.Strict = request.Strict || c.config.Sync.Strict
+	badRows := pipeline.NewBadRows(c.badRows, c.config.DataDir)
 	err = watch.Topic{
-		Consumer: consumer, Request: request, Sync: p.Sync, Synced: a.printSync, Report: a.reportFailure,
+		Consumer: consumer, Request: request, Sync: p.Sync, Synced: c.printSync, Report: c.reportFailure,
 		SetAside: func(row pipeline.BadRow) error {
 			err := badRows.Add(row)
 			if err == nil {
-				a.note("Set aside in %s: %s, offset %d: %s", badRows.Path(), row.File, row.Line, row.Cause)
+				c.note("Set aside in %s: %s, offset %d: %s", badRows.Path(), row.File, row.Line, row.Cause)
 			}
 			return err
 		},
@@ -82,5 +82,3 @@ func (a *app) watchTopic(ctx context.Context, locations []string, request pipeli
 	_, notSaved := badRows.Close()
 	return errors.Join(err, notSaved)
 }
-
-func (a *app) reportFailure(err error) { a.note("guildgraph: %v", err) }

@@ -8,7 +8,7 @@ import (
 	"guildgraph/internal/ingame"
 )
 
-func (a *app) templatesCommand() *cobra.Command {
+func templatesCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "templates",
 		Short:   "Print the sentences that players see with recommendations, to translate",

@@ -9,14 +9,14 @@ import (
 	"guildgraph/cmd/guildgraph/internal/console"
 )
 
-func (a *app) serversCommand() *cobra.Command {
+func serversCommand(a *app) *cobra.Command {
 	return group("servers", "List, merge or drop game servers", &cobra.Command{
 		Use: "list", Short: "List the servers that have logs", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.listServers(cmd.Context()) },
-	}, a.mergeServersCommand(), a.dropCommand())
+		RunE: func(cmd *cobra.Command, _ []string) error { return listServers(cmd.Context(), a) },
+	}, mergeServersCommand(a), dropCommand(a))
 }
 
-func (a *app) listServers(ctx context.Context) error {
+func listServers(ctx context.Context, a *app) error {
 	if _, err := a.connect(ctx); err != nil {
 		return err
 	}
@@ -27,17 +27,17 @@ func (a *app) listServers(ctx context.Context) error {
 	return a.print(servers, func(w io.Writer) error { return console.Servers(w, servers) })
 }
 
-func (a *app) runsCommand() *cobra.Command {
+func runsCommand(a *app) *cobra.Command {
 	return group("runs", "List a server's runs, or put an older one back", &cobra.Command{
 		Use: "list", Short: "List the stored runs, newest first", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.listRuns(cmd.Context()) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return listRuns(cmd.Context(), a) },
 	}, &cobra.Command{
 		Use: "restore ID", Short: "Publish a stored run: an older one, or one that was held", Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return a.restoreRun(cmd.Context(), args[0]) },
+		RunE: func(cmd *cobra.Command, args []string) error { return restoreRun(cmd.Context(), a, args[0]) },
 	})
 }
 
-func (a *app) listRuns(ctx context.Context) error {
+func listRuns(ctx context.Context, a *app) error {
 	if _, err := a.connect(ctx); err != nil {
 		return err
 	}
@@ -48,7 +48,7 @@ func (a *app) listRuns(ctx context.Context) error {
 	return a.print(runs, func(w io.Writer) error { return console.Runs(w, runs) })
 }
 
-func (a *app) restoreRun(ctx context.Context, id string) error {
+func restoreRun(ctx context.Context, a *app, id string) error {
 	if _, err := a.connect(ctx); err != nil {
 		return err
 	}
@@ -56,6 +56,6 @@ func (a *app) restoreRun(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	defer a.sendQueued(ctx, []string{run.Server}, retryPatience)
+	defer sendQueued(ctx, a, []string{run.Server}, retryPatience)
 	return a.print(run, func(w io.Writer) error { console.Run(w, run); return nil })
 }

@@ -19,19 +19,22 @@ import (
 	"guildgraph/pipeline"
 )
 
-func (a *app) webhooksCommand() *cobra.Command {
+func webhooksCommand(a *app) *cobra.Command {
 	cmd := group("webhooks", "Test the webhooks, and see what is pending or has failed", &cobra.Command{
 		Use: "test [WEBHOOK...]", Short: "Send a test event now, to all webhooks or to those named",
-		RunE: func(cmd *cobra.Command, names []string) error { return a.testWebhooks(cmd.Context(), names) },
+		RunE: func(cmd *cobra.Command, names []string) error { return testWebhooks(cmd.Context(), a, names) },
 	}, &cobra.Command{
-		Use: "list [WEBHOOK|ID...]", Short: "List the deliveries that are pending or have failed, oldest first", RunE: a.listDeliveries,
+		Use: "list [WEBHOOK|ID...]", Short: "List the deliveries that are pending or have failed, oldest first",
+		RunE: func(cmd *cobra.Command, args []string) error { return listDeliveries(a, cmd, args) },
 	}, &cobra.Command{
 		Use: "send", Short: "Send the deliveries that are due", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.sendDeliveries(cmd) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return sendDeliveries(a, cmd) },
 	}, &cobra.Command{
-		Use: "retry [WEBHOOK|ID...]", Short: "Send pending and failed deliveries now, and count their attempts from zero", RunE: a.retryDeliveries,
+		Use: "retry [WEBHOOK|ID...]", Short: "Send pending and failed deliveries now, and count their attempts from zero",
+		RunE: func(cmd *cobra.Command, args []string) error { return retryDeliveries(a, cmd, args) },
 	}, &cobra.Command{
-		Use: "discard WEBHOOK|ID...", Short: "Delete deliveries without sending them", Args: cobra.MinimumNArgs(1), RunE: a.discardDeliveries,
+		Use: "discard WEBHOOK|ID...", Short: "Delete deliveries without sending them", Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return discardDeliveries(a, cmd, args) },
 	})
 	cmd.Long = `Runs queue events for the webhooks in the settings, and run, serve and worker send them.
 These commands cover every server, unless --server names one.`
@@ -43,7 +46,7 @@ These commands cover every server, unless --server names one.`
 
 var errNoWebhooks = errors.New("the settings have no webhooks; guildgraph.example.yaml shows how to add one")
 
-func (a *app) isWebhook(name string) bool {
+func isWebhook(a *app, name string) bool {
 	return slices.ContainsFunc(a.config.Webhooks, func(w config.Webhook) bool { return w.Name == name })
 }
 
@@ -54,11 +57,11 @@ type webhookTest struct {
 }
 
 // testWebhooks needs no database.
-func (a *app) testWebhooks(ctx context.Context, names []string) error {
+func testWebhooks(ctx context.Context, a *app, names []string) error {
 	if len(a.config.Webhooks) == 0 {
 		return errNoWebhooks
 	}
-	if slices.ContainsFunc(names, func(name string) bool { return !a.isWebhook(name) }) {
+	if slices.ContainsFunc(names, func(name string) bool { return !isWebhook(a, name) }) {
 		return usagef("name webhooks from the settings, which have %v", lists.Map(a.config.Webhooks, func(w config.Webhook) string { return w.Name }))
 	}
 	var results []webhookTest
@@ -84,7 +87,7 @@ func (a *app) testWebhooks(ctx context.Context, names []string) error {
 }
 
 // outboxServers returns the server that --server names, or else all.
-func (a *app) outboxServers(cmd *cobra.Command) ([]string, error) {
+func outboxServers(a *app, cmd *cobra.Command) ([]string, error) {
 	servers, err := a.servers(cmd.Context(), !cmd.Flags().Changed("server"))
 	servers = slices.DeleteFunc(servers, func(s game.Server) bool {
 		if s.Unreachable != "" {
@@ -107,8 +110,8 @@ func byWebhookOrID(args []string) func(game.Delivery) bool {
 }
 
 // findDeliveries returns the deliveries that the arguments choose. It refuses an argument that names nothing.
-func (a *app) findDeliveries(cmd *cobra.Command, args []string) ([]game.Delivery, error) {
-	servers, err := a.outboxServers(cmd)
+func findDeliveries(a *app, cmd *cobra.Command, args []string) ([]game.Delivery, error) {
+	servers, err := outboxServers(a, cmd)
 	if err != nil {
 		return nil, err
 	}
@@ -121,27 +124,27 @@ func (a *app) findDeliveries(cmd *cobra.Command, args []string) ([]game.Delivery
 		found = append(found, slices.DeleteFunc(all, func(d game.Delivery) bool { return !chosen(d) })...)
 	}
 	for _, arg := range args {
-		if !a.isWebhook(arg) && !slices.ContainsFunc(found, byWebhookOrID([]string{arg})) {
+		if !isWebhook(a, arg) && !slices.ContainsFunc(found, byWebhookOrID([]string{arg})) {
 			return nil, fmt.Errorf("there is no webhook or delivery %.64q; `guildgraph webhooks list` shows the deliveries", arg)
 		}
 	}
 	return found, nil
 }
 
-func (a *app) listDeliveries(cmd *cobra.Command, args []string) error {
-	found, err := a.findDeliveries(cmd, args)
+func listDeliveries(a *app, cmd *cobra.Command, args []string) error {
+	found, err := findDeliveries(a, cmd, args)
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(found, func(d game.Delivery) bool { return !a.isWebhook(d.Webhook) }) {
+	if slices.ContainsFunc(found, func(d game.Delivery) bool { return !isWebhook(a, d.Webhook) }) {
 		a.note("Warning: some deliveries are for a webhook that these settings do not have; `guildgraph webhooks discard` deletes them.")
 	}
 	return a.print(found, func(w io.Writer) error { return console.Deliveries(w, found) })
 }
 
 // editDeliveries applies a store's method to the deliveries that the arguments choose, and counts them.
-func (a *app) editDeliveries(cmd *cobra.Command, args []string, edit editOutbox) (total int, _ error) {
-	found, err := a.findDeliveries(cmd, args)
+func editDeliveries(a *app, cmd *cobra.Command, args []string, edit editOutbox) (total int, _ error) {
+	found, err := findDeliveries(a, cmd, args)
 	if err != nil {
 		return 0, err
 	}
@@ -156,15 +159,15 @@ func (a *app) editDeliveries(cmd *cobra.Command, args []string, edit editOutbox)
 
 type editOutbox func(*graphsync.Store, context.Context, string, func(game.Delivery) bool) (int, error)
 
-func (a *app) retryDeliveries(cmd *cobra.Command, args []string) error {
-	if _, err := a.editDeliveries(cmd, args, (*graphsync.Store).RetryDeliveries); err != nil {
+func retryDeliveries(a *app, cmd *cobra.Command, args []string) error {
+	if _, err := editDeliveries(a, cmd, args, (*graphsync.Store).RetryDeliveries); err != nil {
 		return err
 	}
-	return a.sendDeliveries(cmd)
+	return sendDeliveries(a, cmd)
 }
 
-func (a *app) discardDeliveries(cmd *cobra.Command, args []string) error {
-	count, err := a.editDeliveries(cmd, args, (*graphsync.Store).DiscardDeliveries)
+func discardDeliveries(a *app, cmd *cobra.Command, args []string) error {
+	count, err := editDeliveries(a, cmd, args, (*graphsync.Store).DiscardDeliveries)
 	if err != nil {
 		return err
 	}
@@ -174,7 +177,7 @@ func (a *app) discardDeliveries(cmd *cobra.Command, args []string) error {
 	})
 }
 
-func (a *app) sendDeliveries(cmd *cobra.Command) error {
+func sendDeliveries(a *app, cmd *cobra.Command) error {
 	if len(a.config.Webhooks) == 0 {
 		return errNoWebhooks
 	}
@@ -187,7 +190,7 @@ func (a *app) sendDeliveries(cmd *cobra.Command) error {
 	} else if _, err := a.connect(cmd.Context()); err != nil {
 		return err
 	}
-	statuses, err := a.flushWebhooks(cmd.Context(), servers, retryPatience)
+	statuses, err := flushWebhooks(cmd.Context(), a, servers, retryPatience)
 	return errors.Join(err, a.print(statuses, func(w io.Writer) error {
 		return console.List(w, []string{"webhook", "delivered", "pending", "failed"}, statuses, func(s pipeline.WebhookStatus) []any {
 			return []any{s.Webhook, s.Delivered, s.Pending, s.Failed}

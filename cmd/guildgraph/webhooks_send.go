@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"slices"
 	"time"
 
 	"guildgraph/config"
@@ -19,7 +18,7 @@ import (
 const retryPatience = 10 * time.Second
 
 // flushWebhooks sends what is due. Its error names each webhook whose last attempt failed.
-func (a *app) flushWebhooks(ctx context.Context, servers []string, patience time.Duration) ([]pipeline.WebhookStatus, error) {
+func flushWebhooks(ctx context.Context, a *app, servers []string, patience time.Duration) ([]pipeline.WebhookStatus, error) {
 	progress.Report(ctx, "sending webhooks", 0, 0)
 	dispatcher, err := a.pipeline.NewDispatcher(servers, slog.New(slog.DiscardHandler))
 	failures := []error{err, dispatcher.Flush(ctx, patience)}
@@ -34,32 +33,12 @@ func (a *app) flushWebhooks(ctx context.Context, servers []string, patience time
 
 // sendQueued is for a command whose own job matters more, so trouble is only a warning. With no
 // patience it is silent too, since the command will call it again.
-func (a *app) sendQueued(ctx context.Context, servers []string, patience time.Duration) {
+func sendQueued(ctx context.Context, a *app, servers []string, patience time.Duration) {
 	if len(a.config.Webhooks) == 0 || ctx.Err() != nil {
 		return
 	}
-	if _, err := a.flushWebhooks(ctx, servers, patience); err != nil && patience > 0 && ctx.Err() == nil {
+	if _, err := flushWebhooks(ctx, a, servers, patience); err != nil && patience > 0 && ctx.Err() == nil {
 		a.note("Warning: %v", err)
-	}
-}
-
-// sendOutage reports a run that failed with its database out of reach. Nothing can
-// be queued then, so each webhook gets one attempt, once for the whole command. An empty server stands for all.
-func (a *app) sendOutage(ctx context.Context, server string, cause error) {
-	if len(a.config.Webhooks) == 0 || ctx.Err() != nil || errors.Is(cause, game.ErrInvalid) || errors.Is(cause, game.ErrNotFound) {
-		return
-	}
-	if a.store != nil && a.store.PingServer(ctx, server) == nil {
-		return
-	}
-	event := webhook.FailureEvent(server, "its database cannot be reached", time.Now().UTC().Truncate(time.Millisecond))
-	for _, w := range a.config.Webhooks {
-		if slices.Contains(w.EventTypes(), event.Type) && (server == "" || w.Covers(server)) && !slices.Contains(a.toldOfOutage, w.Name) {
-			a.toldOfOutage = append(a.toldOfOutage, w.Name)
-			if err := sendNow(ctx, w, event); err != nil {
-				a.note("Warning: %v", err)
-			}
-		}
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 	"guildgraph/internal/logbook"
 )
 
-func (a *app) workerCommand() *cobra.Command {
+func workerCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "worker",
 		Short: "Take runs from Temporal",
@@ -21,7 +21,7 @@ func (a *app) workerCommand() *cobra.Command {
 like, all with the same settings. With a schedule, they keep one for each server.`,
 		Example: "  guildgraph worker --temporal-address 127.0.0.1:7233 --run-every 24h",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.work(cmd.Context()) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return work(cmd.Context(), a) },
 	}
 	cmd.Flags().String("temporal-address", "", "Temporal's `HOST:PORT`")
 	config.Bind(cmd.Flags(), "temporal-address", "temporal.address")
@@ -34,10 +34,10 @@ func addScheduleFlag(flags *pflag.FlagSet) {
 	config.Bind(flags, "run-every", "schedule.every")
 }
 
-func (a *app) work(ctx context.Context) error {
+func work(ctx context.Context, a *app) error {
 	log, flush := logbook.Open(a.stderr, a.config.Serve.LogFormat)
 	defer flush()
-	client, err := a.temporal(ctx, log)
+	client, err := dialTemporal(ctx, a, log)
 	if err != nil {
 		return err
 	}
@@ -55,7 +55,7 @@ func (a *app) work(ctx context.Context) error {
 	return client.Work(ctx)
 }
 
-func (a *app) temporal(ctx context.Context, log *slog.Logger) (*worker.Client, error) {
+func dialTemporal(ctx context.Context, a *app, log *slog.Logger) (*worker.Client, error) {
 	if a.config.Temporal.Address == "" {
 		return nil, usagef("set temporal.address, or GUILDGRAPH_TEMPORAL_ADDRESS, to Temporal's host and port")
 	}

@@ -155,3 +155,31 @@ func (h *Hub) cached(name string) *serverCache {
 	cache, _ := s.(*serverCache)
 	return cache
 }
+
+// Player returns a server's snapshot and one of its players.
+func (h *Hub) Player(server, id string) (*Snapshot, *Player, error) {
+	snap, err := h.Snapshot(server)
+	if err != nil {
+		return nil, nil, err
+	}
+	if player := snap.Player(id); player != nil {
+		return snap, player, nil
+	}
+	return nil, nil, noSuch("player", id)
+}
+
+// Guild returns a server's snapshot and one of its guilds.
+func (h *Hub) Guild(server, id string) (*Snapshot, *Guild, error) {
+	snap, err := h.Snapshot(server)
+	if err != nil {
+		return nil, nil, err
+	}
+	if guild := snap.Guild(id); guild != nil {
+		return snap, guild, nil
+	}
+	return nil, nil, noSuch("guild", id)
+}
+
+func noSuch(what, id string) error {
+	return game.Errorf(game.ErrNotFound, "this server has no %s %.200q", what, id)
+}
