@@ -39,13 +39,15 @@ linters:
     depguard:
       rules:
         one-driver:
-          files: ["!**/graphsync/**", "!**/graphtest/**", "!**/bench/**", "!$test"]
+          files: ["!**/internal/store/neo/**", "!**/graphtest/**", "!**/bench/**", "!$test"]
           deny:
             - pkg: github.com/neo4j/neo4j-go-driver
-              desc: only graphsync talks to Neo4j
+              desc: only internal/store/neo talks to Neo4j
         pure-learning:
           files: ["**/learn/**", "!$test"]
           deny:
+            - pkg: guildgraph/internal/store
+              desc: learn takes a history and touches no database
             - pkg: guildgraph/graphsync
               desc: learn takes a history and touches no database
     errcheck:

@@ -1,29 +1,17 @@
 package graphsync
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"maps"
-	"math"
-	"slices"
 
 	"guildgraph/game"
-	"guildgraph/graphsync/internal/graphdiff"
-	"guildgraph/internal/history/derive"
-	"guildgraph/internal/history/erasure"
 	"guildgraph/internal/history/pages"
-	"guildgraph/internal/progress"
+	"guildgraph/internal/store"
+	"guildgraph/internal/store/graphwrite"
 )
-
-// Replacement names stored rows to delete before a log's rows are added: those
-// of Kind within Span and, with Undated, those of Kind that have no time.
-type Replacement = pages.Replacement
 
 // SyncOptions control one call of Sync. The zero value adds the rows.
 type SyncOptions struct {
-	// Rules changes the settings that the user has set. On a server that has
-	// pinned others, that is an error without Rebuild.
+	// Rules changes the server's settings. If it was synced with other settings, that is an error without Rebuild.
 	Rules func(*game.Rules)
 	// Rebuild derives the whole graph again from the stored rows.
 	Rebuild bool
@@ -37,231 +25,30 @@ type SyncOptions struct {
 	Strict bool
 	// DryRun writes nothing.
 	DryRun bool
-	// OnlyAppend makes a call that would cost in proportion to the server fail with ErrNeedsReplay.
-	OnlyAppend bool
-	// DeferTies leaves the ties, which are most of the writing and which a run does not
-	// read, to Repair or the next Sync. It applies only where the whole history is derived.
-	DeferTies bool
-	// Files are where the log came from.
-	Files []File
 }
 
-// Sync adds a log's rows to a server and brings its graph up to date.
+// Replacement names stored rows: those of Kind within Span and, with Undated, those of Kind that have no time.
+type Replacement struct {
+	Kind    game.Kind
+	Span    game.Span
+	Undated bool
+}
+
+// Sync adds a log's rows to a server and brings its graph up to date. The rows are stored whole or not at
+// all. If the graph's update is cut short after that, the next sync or run finishes it.
 //
-// It computes everything first, so a refusal writes nothing. One transaction
-// then stores the rows. If the graph's update is cut short after that, the next
-// Sync or Repair finishes it.
-//
-// After a call with only joins, leaves and kicks, the Store keeps the server's state in memory for a while. Further
-// such calls are then appended: they cost what their own rows cost, and concurrent ones share a transaction.
-func (s *Store) Sync(ctx context.Context, server string, log *game.Log, options SyncOptions) (game.SyncReport, error) {
-	if err := checkServerName(server); err != nil {
-		return game.SyncReport{}, err
-	}
-	job := &syncJob{store: s, server: server, log: log, options: options, wantsTail: mayAppend(log, options)}
-	if q := s.appendQueueOf(server); q != nil && job.wantsTail {
-		if report, err := q.enqueue(ctx, log, options); err != nil {
-			return game.SyncReport{}, err
-		} else if report != nil {
-			return *report, nil
-		}
-	}
-	if options.OnlyAppend {
-		return game.SyncReport{}, ErrNeedsReplay
-	}
-	if skipped, err := s.skipIfMerged(ctx, server, log); err != nil {
-		return game.SyncReport{}, err
-	} else if skipped != nil {
-		return *skipped, nil
-	}
-	if options.DryRun {
-		return job.run(ctx)
-	}
-	l, err := s.acquire(ctx, server, writeLease, true)
-	if err != nil {
-		return game.SyncReport{}, err
-	}
-	defer l.release()
-	job.lease = l
-	return job.runWithLease(ctx)
+// Calls that hold only a few joins, leaves and kicks cost what their own rows cost, and concurrent ones share a transaction.
+func (s *Store) Sync(ctx context.Context, server string, log *game.Log, o SyncOptions) (game.SyncReport, error) {
+	return store.Of(s).Writer.Sync(ctx, server, log, graphwrite.Options{
+		Rules: o.Rules, Rebuild: o.Rebuild, Replace: (*pages.Replacement)(o.Replace),
+		MaxCrowd: o.MaxCrowd, KeepDays: o.KeepDays, Strict: o.Strict, DryRun: o.DryRun,
+	})
 }
 
-func (j *syncJob) runWithLease(ctx context.Context) (game.SyncReport, error) {
-	// Whoever had the lease may have changed no rows, or have left a tail.
-	if q := j.store.appendQueueOf(j.server); q != nil && j.wantsTail {
-		call := &appendCall{log: j.log, options: j.options}
-		if q.commit(ctx, []*appendCall{call}, j.lease.holder); call.report != nil {
-			return *call.report, nil
-		}
-	}
-	report, err := j.run(ctx)
-	if err != nil {
-		return report, err
-	}
-	if j.replayed.Tail != nil {
-		if err := j.store.keepTail(ctx, j, report.Graph); err != nil {
-			return report, err
-		}
-	}
-	return report, j.lease.repair(ctx, nil)
+// SyncHistory returns the reports of a server's last syncs, oldest first.
+func (s *Store) SyncHistory(ctx context.Context, server string, limit int) ([]game.SyncReport, error) {
+	return store.Of(s).Rows.SyncHistory(ctx, server, limit)
 }
 
-type syncJob struct {
-	store   *Store
-	lease   *lease // Nil in a dry run.
-	server  string
-	log     *game.Log
-	options SyncOptions
-	// wantsTail says that more calls like this one could be appended.
-	wantsTail bool
-	// erasing says that there are new tombstones, which stored rows may match.
-	erasing bool
-	// absorb is set if the log is that of a server being merged into this one.
-	absorb *absorption
-
-	state        serverState // As found.
-	rules        game.Rules
-	intervalSure bool
-	checkpoint   derive.Checkpoint
-	fingerprints *graphdiff.Fingerprints
-	pages        pages.Archive
-	forgotten    *erasure.Tombstones
-	// linked and elsewhere are the report's Erased and ErasedElsewhere.
-	linked    []string
-	elsewhere []game.PlayerRef
-	// changes are what the log did to the pages, and edits what erasing and pruning did.
-	changes, edits []pages.Change
-	// Rows that were kept out: from pruned days, and about forgotten players.
-	refused, erased int
-	replayed        *derive.Replayed
-	plan            *graphdiff.Plan
-}
-
-func (j *syncJob) run(ctx context.Context) (game.SyncReport, error) {
-	for _, step := range []func(context.Context) error{j.open, j.followErasures, j.filterLog, j.merge, j.erase, j.prune, j.derive} {
-		if err := step(ctx); err != nil {
-			return game.SyncReport{}, err
-		}
-	}
-	report := j.report()
-	if !j.options.DryRun {
-		if err := j.commit(ctx, report); err != nil {
-			return game.SyncReport{}, err
-		}
-	}
-	// These name players, so they are not stored, where erasing would miss them.
-	if !j.options.DryRun {
-		report.Erased, report.ErasedElsewhere = j.linked, j.elsewhere
-	}
-	report.Warnings = append(report.Warnings, derive.DoubleListingWarnings(j.replayed, j.activitySpan())...)
-	if j.options.DryRun || !j.changesGraph() && !j.state.tiesDeferred {
-		return report, nil
-	}
-	return report, j.writeGraph(ctx)
-}
-
-// open reads what earlier syncs left, and resolves the rules.
-func (j *syncJob) open(ctx context.Context) (err error) {
-	if err := j.store.refuseExternal(ctx, j.server, "a sync"); err != nil {
-		return err
-	}
-	j.state, err = j.store.state(ctx, j.server)
-	isNew := errors.Is(err, game.ErrNotFound) && j.log.Rows() > 0
-	if isNew {
-		j.state.Rules = game.DefaultRules()
-	} else if err != nil {
-		return err
-	}
-	if err := j.resolveRules(isNew); err != nil {
-		return err
-	}
-	if j.absorb != nil {
-		j.rules.PrunedBefore = max(j.rules.PrunedBefore, j.absorb.prunedBefore)
-	}
-	if j.lease != nil {
-		if err := j.lease.foldJournal(ctx, 0); err != nil {
-			return err
-		}
-	}
-	stored, err := j.store.getBlobs(ctx, j.server, mirrorBlob, checkpointBlob, forgottenBlob)
-	if err != nil {
-		return err
-	}
-	if j.fingerprints, err = graphdiff.Decode(stored[mirrorBlob]); err != nil {
-		return err
-	}
-	if j.forgotten, err = erasure.Decode(j.server, stored[forgottenBlob]); err != nil {
-		return err
-	}
-	if j.options.Rebuild {
-		j.fingerprints.Invalidate()
-	} else if j.absorb == nil && j.options.Replace == nil && j.rules.IntervalMinutes == j.state.Rules.IntervalMinutes {
-		j.checkpoint = derive.Checkpoint{Day: j.state.checkpointDay, Data: stored[checkpointBlob]}
-	}
-	return nil
-}
-
-// merge joins the log with the stored pages. It reads the whole history only
-// if rows reach back before the checkpoint, or the interval is still open.
-func (j *syncJob) merge(ctx context.Context) (err error) {
-	progress.Report(ctx, "merging rows", 0, 0)
-	findInterval := !j.intervalSure && (j.options.Rebuild || j.options.Replace != nil || slices.ContainsFunc(j.log.Pages(), isCensus))
-	if findInterval {
-		j.checkpoint = derive.Checkpoint{}
-	}
-	if j.pages, err = j.store.loadPages(ctx, j.server, j.needs); err != nil {
-		return err
-	}
-	if j.changes, err = j.pages.Merge(ctx, j.log, j.options.Replace); err != nil {
-		return err
-	}
-	tooLate := func(c pages.Change) bool { return c.Changed() && !j.checkpoint.ValidAfter(c.Key) }
-	if slices.ContainsFunc(j.changes, tooLate) {
-		if err := j.dropCheckpoint(ctx); err != nil {
-			return err
-		}
-	}
-	if findInterval {
-		found, err := derive.FindInterval(j.pages)
-		j.rules.IntervalMinutes, j.intervalSure = found.Minutes, found.Sure
-		return err
-	}
-	return nil
-}
-
-func (j *syncJob) needs(key game.PageKey) bool {
-	return j.checkpoint.Needs(key) || j.log.Page(key) != nil
-}
-
-// dropCheckpoint drops the checkpoint, and loads the pages before it.
-func (j *syncJob) dropCheckpoint(ctx context.Context) error {
-	if j.checkpoint.Data == nil {
-		return nil
-	}
-	rest, err := j.store.loadPages(ctx, j.server, func(key game.PageKey) bool { return !j.needs(key) })
-	maps.Copy(j.pages, rest)
-	j.checkpoint = derive.Checkpoint{}
-	return err
-}
-
-func isCensus(key game.PageKey) bool { return key.Kind == game.Census }
-
-func (j *syncJob) derive(ctx context.Context) (err error) {
-	limit, replay := cmp.Or(j.options.MaxCrowd, math.MaxInt), derive.Replay
-	if j.wantsTail {
-		replay = derive.ReplayWithTail
-	}
-	j.replayed, err = replay(ctx, j.pages, j.rules, j.checkpoint, limit)
-	if errors.Is(err, derive.ErrStaleCheckpoint) {
-		if err = j.dropCheckpoint(ctx); err == nil {
-			j.replayed, err = replay(ctx, j.pages, j.rules, j.checkpoint, limit)
-		}
-	}
-	if _, crowded := errors.AsType[*derive.CrowdError](err); crowded {
-		return game.Errorf(game.ErrInvalid, "server %q: %w", j.server, err)
-	} else if err != nil {
-		return err
-	}
-	j.plan = j.fingerprints.Plan(j.replayed, j.checkpoint.Day)
-	return nil
-}
+// ErrNeedsReplay is what a pipeline's sync with OnlyAppend returns if its rows cannot be appended.
+var ErrNeedsReplay = graphwrite.ErrNeedsReplay

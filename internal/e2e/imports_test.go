@@ -8,13 +8,14 @@ import (
 )
 
 // layers are the rows of the table in docs/architecture.md, top first.
-var layers = [][]string{{"bench"}, {"cmd"}, {"handlers"}, {"pipeline"}, {"graphsync"}, {"learn"}, {"internal"}, {"game", "config", "cypher"}}
+var layers = [][]string{{"bench"}, {"cmd"}, {"handlers"}, {"pipeline"}, {"graphsync"}, {"internal/store"}, {"learn"}, {"internal"}, {"game", "config", "cypher"}}
 
 func TestNoImportRunsUpward(t *testing.T) {
 	t.Parallel()
 	layerOf := func(path string) int {
-		top := strings.Split(path, "/")[1]
-		return slices.IndexFunc(layers, func(folders []string) bool { return slices.Contains(folders, top) })
+		return slices.IndexFunc(layers, func(folders []string) bool {
+			return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(path+"/", "guildgraph/"+folder+"/") })
+		})
 	}
 	listing := must(exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "guildgraph/...").Output())
 	for line := range strings.Lines(string(listing)) {

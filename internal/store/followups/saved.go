@@ -1,0 +1,153 @@
+// Package followups keeps the days of players whom a campaign or an experiment follows, after those days' rows are pruned.
+package followups
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"guildgraph/game"
+	"guildgraph/internal/abtest/followup"
+	"guildgraph/internal/history/pages"
+	"guildgraph/internal/packed"
+	"guildgraph/internal/store/blob"
+	"guildgraph/internal/store/lease"
+	"guildgraph/internal/store/lookup"
+	"guildgraph/internal/store/neo"
+)
+
+// The blob followup/DAY holds a pruned day's game.FollowUpDay, so that pruning
+// changes no campaign's or experiment's result. Format 1 is its JSON.
+const (
+	followUpPrefix = "followup/"
+	followUpFormat = 1
+)
+
+// followed is a player whom a campaign or an experiment follows, from the first day to the last.
+type followed struct {
+	player      string
+	first, last game.Day
+}
+
+// Save stores the followed days before first, which are about to be pruned. If the
+// sync then fails, no harm is done: a saved day is read only once its rows are gone.
+func Save(ctx context.Context, l *lease.Lease, rules game.Rules, stored pages.Archive, first game.Day) error {
+	calendar, err := rules.Calendar()
+	if err != nil {
+		return err
+	}
+	all, err := followedBetween(ctx, l, calendar, rules.PrunedBefore, first)
+	if err != nil || len(all) == 0 {
+		return err
+	}
+	from, players := first, make([]string, len(all))
+	for i, f := range all {
+		from, players[i] = min(from, max(f.first, rules.PrunedBefore)), f.player
+	}
+	renamed, err := lookup.ReadRenames(ctx, l.Client, l.Server, calendar.Start(from))
+	if err != nil {
+		return err
+	}
+	archive, wanted := maps.Clone(stored), PlayPages(from, first)
+	maps.DeleteFunc(archive, func(key game.PageKey, _ []byte) bool { return !wanted(key) })
+	ids := renamed.Aliases(players)
+	days, err := Derive(ctx, archive, stored.Keys(), rules, from, calendar.Start(first), ids)
+	if err != nil {
+		return err
+	}
+	for _, day := range days {
+		kept := map[string]game.PlayerDay{}
+		for _, f := range all {
+			if f.first <= day.Day && day.Day <= f.last {
+				kept[f.player] = day.Players[ids[f.player]]
+			}
+		}
+		if day.Players = kept; len(kept) > 0 {
+			if err := saveDay(ctx, l, day); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// followedBetween lists the players who are followed on some day in [from, before).
+func followedBetween(ctx context.Context, l *lease.Lease, calendar game.Calendar, from, before game.Day) (all []followed, _ error) {
+	records, err := l.Client.Read(ctx, l.Server, "serve/followed", neo.Params{"join_days": followup.JoinDays + 1})
+	for _, record := range records {
+		start := game.TimeOf(neo.AsTime(record.Values[1]))
+		f := followed{neo.As[string](record.Values[0]), calendar.Day(start), calendar.Day(start + game.Time(neo.AsInt(record.Values[2]))*game.FullDay)}
+		if f.player != "" && f.first < before && f.last >= from {
+			all = append(all, f)
+		}
+	}
+	return all, err
+}
+
+func saveDay(ctx context.Context, l *lease.Lease, day game.FollowUpDay) error {
+	text, err := json.Marshal(day)
+	if err != nil {
+		return err
+	}
+	return l.Write(ctx, func(t neo.Tx) error {
+		return blob.Put(t, blob.Set{followUpPrefix + day.Day.String(): packed.Pack(followUpFormat, text)})
+	})
+}
+
+// Saved returns the saved days in [from, before), in order.
+func Saved(ctx context.Context, client *neo.Client, server string, from, before game.Day) ([]game.FollowUpDay, error) {
+	var names []string
+	for day := from; day < before; day++ {
+		names = append(names, followUpPrefix+day.String())
+	}
+	return readSavedDays(ctx, client, server, names...)
+}
+
+func readSavedDays(ctx context.Context, client *neo.Client, server string, names ...string) ([]game.FollowUpDay, error) {
+	found, err := blob.Get(ctx, client, server, names...)
+	if err != nil {
+		return nil, err
+	}
+	var days []game.FollowUpDay
+	for _, name := range slices.Sorted(maps.Keys(found)) {
+		day := game.FollowUpDay{Pruned: true}
+		text, err := packed.Unpack(followUpFormat, found[name])
+		if err == nil {
+			err = json.Unmarshal(text, &day)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot read %s of server %q: %w", name, server, err)
+		}
+		days = append(days, day)
+	}
+	return days, nil
+}
+
+// Forget erases players from the saved days.
+func Forget(ctx context.Context, l *lease.Lease, players ...string) error {
+	names, err := blob.Names(ctx, l.Client, l.Server, followUpPrefix)
+	if err != nil {
+		return err
+	}
+	for batch := range slices.Chunk(names, 16) {
+		days, err := readSavedDays(ctx, l.Client, l.Server, batch...)
+		if err != nil {
+			return err
+		}
+		for _, day := range days {
+			count := len(day.Players)
+			for _, id := range players {
+				delete(day.Players, id)
+			}
+			if len(day.Players) == count {
+				continue
+			}
+			if err := saveDay(ctx, l, day); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

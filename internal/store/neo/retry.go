@@ -1,0 +1,66 @@
+package neo
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
+)
+
+const (
+	// RetryTime outlasts a restart, or a cluster's election of a leader, which takes over 20 s.
+	RetryTime = time.Minute
+	// BriefRetryTime covers a deadlock or a stale connection, but no outage.
+	BriefRetryTime = 300 * time.Millisecond
+
+	firstBackoff = 20 * time.Millisecond
+	maxBackoff   = 2 * time.Second
+)
+
+type retryTimeKey struct{}
+
+// WithRetryTime returns a context in which calls retry a failed transaction for
+// at most d, and not the usual minute. It suits a caller that someone is waiting on.
+func WithRetryTime(ctx context.Context, d time.Duration) context.Context {
+	return context.WithValue(ctx, retryTimeKey{}, d)
+}
+
+// retry repeats a transaction while its failure may be temporary.
+//
+// The driver's own retries do not serve: their limit is the same for all calls,
+// their backoff has no ceiling, and they give up on a commit whose outcome is
+// unknown. Every write in this package is safe to repeat.
+func retry(ctx context.Context, attempt func() error) error {
+	limit, ok := ctx.Value(retryTimeKey{}).(time.Duration)
+	if !ok {
+		limit = RetryTime
+	}
+	err := attempt()
+	deadline := time.Now().Add(limit)
+	for backoff := firstBackoff; isTemporary(err) && time.Now().Before(deadline); backoff = min(2*backoff, maxBackoff) {
+		if err := Sleep(ctx, min(backoff, time.Until(deadline))); err != nil {
+			return err
+		}
+		// Other transactions may have held the memory, but more likely the heap is too small.
+		if isOutOfMemory(err) && backoff == maxBackoff {
+			break
+		}
+		err = attempt()
+	}
+	return err
+}
+
+func isTemporary(err error) bool {
+	_, broken := errors.AsType[*neo4j.ConnectivityError](err)
+	return broken || neo4j.IsRetryable(err)
+}
+
+func Sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-time.After(d):
+		return nil
+	}
+}

@@ -1,0 +1,95 @@
+package outreach
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/base64"
+	"slices"
+	"time"
+
+	"guildgraph/game"
+	"guildgraph/internal/lists"
+	"guildgraph/internal/store/catalog"
+	"guildgraph/internal/store/lookup"
+	"guildgraph/internal/store/neo"
+	"guildgraph/internal/store/tombstone"
+)
+
+// AddFeedback stores responses to a server's recommendations, and counts those that
+// were new. It leaves out those of players who have been forgotten.
+func (s *Store) AddFeedback(ctx context.Context, server string, feedback []game.Feedback) (added int, err error) {
+	rows := lists.Map(feedback, func(f game.Feedback) neo.Params {
+		return neo.Params{
+			"id": feedbackID(f), "recommendation": f.Recommendation, "event": string(f.Event),
+			"guild": neo.OrNull(f.Guild), "at": neo.Datetime(f.At), "player": neo.OrNull(f.Player),
+			"experiment": neo.OrNull(f.Experiment), "arm": neo.OrNull(f.Arm), "model": f.Model,
+		}
+	})
+	err = s.client.Transact(ctx, neo.Write, server, func(t neo.Tx) error {
+		forgotten, err := tombstone.Lock(t)
+		if err != nil {
+			return err
+		}
+		// While a server is dropped or being restored, it has no tombstones to go by.
+		if _, err := catalog.ReadIn(t); err != nil {
+			return err
+		}
+		kept := slices.DeleteFunc(slices.Clone(rows), func(row neo.Params) bool { return forgotten.Has(neo.As[string](row["player"])) })
+		changed, err := t.Count("serve/add_feedback", neo.Params{"rows": kept})
+		if err != nil {
+			return err
+		}
+		added = changed.NodesCreated()
+		if slices.ContainsFunc(feedback, func(f game.Feedback) bool { return f.Event == game.Rejected }) {
+			return reviseOutreach(t)
+		}
+		return nil
+	})
+	return added, err
+}
+
+// rejectionPrefix starts the id of a rejection, so that the index of ids finds them among the far commoner other events.
+const rejectionPrefix = "rejected:"
+
+func feedbackID(f game.Feedback) string {
+	hash := sha256.Sum256([]byte(f.Recommendation + " " + string(f.Event) + " " + f.Guild))
+	id := base64.RawURLEncoding.EncodeToString(hash[:18])
+	if f.Event == game.Rejected {
+		return rejectionPrefix + id
+	}
+	return id
+}
+
+// Rejections returns the latest rejection of each player by each guild since some time, under their present ids.
+func (s *Store) Rejections(ctx context.Context, server string, since time.Time) ([]game.Rejection, error) {
+	records, err := s.client.Read(ctx, server, "serve/rejections", neo.Params{"prefix": rejectionPrefix, "since": neo.Datetime(since)})
+	if err != nil || len(records) == 0 {
+		return nil, err
+	}
+	renamed, err := lookup.ReadRenames(ctx, s.client, server, game.TimeOf(time.Now()))
+	return lists.Map(records, func(r *neo.Record) game.Rejection {
+		guild := neo.As[string](r.Values[1])
+		return game.Rejection{Player: renamed.Player(neo.As[string](r.Values[0])), Guild: cmp.Or(renamed.Guilds[guild], guild), At: neo.AsTime(r.Values[2])}
+	}), err
+}
+
+// Feedback returns an experiment's feedback, by server. If a database fails, it
+// returns what the others hold and the error.
+func (s *Store) Feedback(ctx context.Context, experiment string) (map[string][]game.Feedback, error) {
+	records, err := neo.InParallel(ctx, s.client, s.client.Databases, func(ctx context.Context, db *neo.Database) ([]*neo.Record, error) {
+		records, err := db.Query(ctx, neo.Read, "serve/feedback", neo.Params{"experiment": experiment})
+		// A server that has moved may have left a copy behind.
+		return slices.DeleteFunc(records, func(r *neo.Record) bool { return s.client.DatabaseOf(neo.As[string](r.Values[0])) != db }), err
+	})
+	feedback := map[string][]game.Feedback{}
+	for _, record := range records {
+		v := record.Values
+		server := neo.As[string](v[0])
+		feedback[server] = append(feedback[server], game.Feedback{
+			Recommendation: neo.As[string](v[1]), Event: game.Response(neo.As[string](v[2])), Guild: neo.As[string](v[3]), At: neo.AsTime(v[4]),
+			Player: neo.As[string](v[5]), Experiment: experiment, Arm: neo.As[string](v[6]), Model: neo.As[string](v[7]),
+		})
+	}
+	return feedback, err
+}

@@ -1,0 +1,44 @@
+// Package tombstone reads and locks the record of a server's erased players.
+package tombstone
+
+import (
+	"context"
+
+	"guildgraph/internal/history/erasure"
+	"guildgraph/internal/store/blob"
+	"guildgraph/internal/store/neo"
+)
+
+const Blob = "forgotten"
+
+// Set recognise a server's erased players.
+type Set struct{ *erasure.Tombstones }
+
+func (t Set) Has(id string) bool { return t.Has(id) }
+
+func Read(ctx context.Context, client *neo.Client, server string) (*erasure.Tombstones, error) {
+	stored, err := blob.Get(ctx, client, server, Blob)
+	if err != nil {
+		return nil, err
+	}
+	return erasure.Decode(server, stored[Blob])
+}
+
+func ReadIn(t neo.Tx) (Set, error) {
+	stored, err := blob.GetIn(t, Blob)
+	if err != nil {
+		return Set{}, err
+	}
+	decoded, err := erasure.Decode(t.Server, stored[Blob])
+	return Set{decoded}, err
+}
+
+// Lock returns the server's tombstones, and keeps an erasure from
+// adding one until t ends. Whatever stores a player's id outside the write lease
+// calls it first, so the id is either left out or there for the erasure to find.
+func Lock(t neo.Tx) (Set, error) {
+	if err := t.Exec("upkeep/lock_tombstones", nil); err != nil {
+		return Set{}, err
+	}
+	return ReadIn(t)
+}
