@@ -9,6 +9,7 @@ import (
 	"guildgraph/config"
 	"guildgraph/game"
 	"guildgraph/internal/abtest/experiment"
+	"guildgraph/internal/store"
 	"guildgraph/internal/testkit/neotest"
 	"guildgraph/pipeline"
 )
@@ -88,7 +89,7 @@ func TestResultsSurvivePruningAndForgetErasesWhatWasSaved(t *testing.T) {
 	s.do(http.MethodDelete, "~/players/ann", "").has()
 	day, _ := game.ParseDay("2024-03-15")
 	start := game.TimeOf(day.Date())
-	saved, err := s.pipeline.Store.FollowUp(t.Context(), s.server, nil, game.Span{From: start, To: start})
+	saved, err := store.Of(s.pipeline.Store).Histories.FollowUp(t.Context(), s.server, nil, game.Span{From: start, To: start})
 	if err != nil || len(saved.Days) != 1 {
 		t.Fatalf("got %+v, %v", saved, err)
 	}

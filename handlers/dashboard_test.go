@@ -17,6 +17,7 @@ import (
 
 	"guildgraph/config"
 	"guildgraph/game"
+	"guildgraph/internal/store"
 )
 
 const markup = "<script>alert(1)</script><img src=x>"
@@ -154,7 +155,7 @@ func experimentShowsFallbacks(s *testService, b tab) {
 		}
 		feedback = append(feedback, f)
 	}
-	if _, err := s.pipeline.Store.AddFeedback(s.t.Context(), s.server, feedback); err != nil {
+	if _, err := store.Of(s.pipeline.Store).Outreach.AddFeedback(s.t.Context(), s.server, feedback); err != nil {
 		s.t.Fatal(err)
 	}
 	b.open("/experiments/"+s.server).isWhole().shows("main", `All answers of arm "b" came from a fallback (size)`).

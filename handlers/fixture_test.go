@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"guildgraph/game"
-	"guildgraph/graphsync"
+	"guildgraph/internal/store"
+	"guildgraph/internal/store/publish"
 	"guildgraph/pipeline"
 )
 
@@ -112,9 +113,9 @@ func (s *testService) publish(risk float64, changes ...func(*game.Results)) *tes
 }
 
 // holdRuns keeps every other run of the server waiting until the lease is released.
-func (s *testService) holdRuns() *graphsync.RunLease {
+func (s *testService) holdRuns() *publish.RunLease {
 	s.t.Helper()
-	lease, err := s.pipeline.Store.AcquireRunLease(s.t.Context(), s.server)
+	lease, err := store.Of(s.pipeline.Store).Publisher.AcquireRunLease(s.t.Context(), s.server)
 	if err != nil {
 		s.t.Fatal(err)
 	}

@@ -6,7 +6,8 @@ import (
 	"testing"
 
 	"guildgraph/config"
-	"guildgraph/graphsync"
+	"guildgraph/internal/store"
+	"guildgraph/internal/store/graphwrite"
 	"guildgraph/internal/testkit/logtest"
 	"guildgraph/internal/testkit/neotest"
 )
@@ -14,7 +15,7 @@ import (
 // script syncs rows in the notation of logtest.Script.
 func (s *testService) script(rows string) *testService {
 	s.t.Helper()
-	if _, err := s.pipeline.Store.Sync(s.t.Context(), s.server, logtest.Script(rows), graphsync.SyncOptions{}); err != nil {
+	if _, err := store.Of(s.pipeline.Store).Writer.Sync(s.t.Context(), s.server, logtest.Script(rows), graphwrite.Options{}); err != nil {
 		s.t.Fatal(err)
 	}
 	return s

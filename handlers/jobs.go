@@ -10,8 +10,9 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"guildgraph/game"
-	"guildgraph/graphsync"
 	"guildgraph/internal/panics"
+	"guildgraph/internal/store"
+	"guildgraph/internal/store/jobs"
 )
 
 // recordTimeout bounds the wait to record how a job ended when the service is stopping.
@@ -23,7 +24,7 @@ type jobRunner struct {
 	// ctx outlives the request that starts a job.
 	ctx   context.Context
 	work  *sync.WaitGroup
-	store *graphsync.Store
+	store *store.Store
 	log   *slog.Logger
 	slot  chan struct{}
 }
@@ -32,7 +33,7 @@ type jobRunner struct {
 func (r *jobRunner) start(request context.Context, server string, asked runRequest, run func(context.Context) (game.Run, error)) (*game.Job, error) {
 	ctx, cancel := context.WithCancelCause(r.ctx)
 	detach := context.AfterFunc(request, func() { cancel(context.Cause(request)) })
-	lease, job, err := r.store.StartJob(ctx, server, game.Job{
+	lease, job, err := r.store.Jobs.Start(ctx, server, game.Job{
 		State: game.JobRunning, StartedAt: time.Now().UTC(), Cutoff: asked.Cutoff, Force: asked.Force,
 	})
 	detach()
@@ -76,7 +77,7 @@ func (r *jobRunner) perform(ctx context.Context, server string, job game.Job, ru
 	return job
 }
 
-func (r *jobRunner) record(server string, lease *graphsync.JobLease, job game.Job) {
+func (r *jobRunner) record(server string, lease *jobs.Lease, job game.Job) {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(r.ctx))
 	defer cancel()
 	defer context.AfterFunc(r.ctx, func() { time.AfterFunc(recordTimeout, cancel) })()

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"guildgraph/game"
+	"guildgraph/internal/store"
 	"guildgraph/internal/testkit/graphtest"
 	"guildgraph/internal/testkit/neotest"
 )
@@ -46,7 +47,7 @@ func (s *testService) holdOut(players ...string) {
 	for _, player := range players {
 		c.Players = append(c.Players, game.Enrolment{Player: player, Guild: "red", HeldOut: true})
 	}
-	if err := s.pipeline.Store.AddCampaign(s.t.Context(), []game.Campaign{c}); err != nil {
+	if err := store.Of(s.pipeline.Store).Outreach.AddCampaign(s.t.Context(), []game.Campaign{c}); err != nil {
 		s.t.Fatal(err)
 	}
 }
@@ -78,19 +79,19 @@ func TestAMarkShowsInListsAndTheBriefOnEveryReplica(t *testing.T) {
 
 func TestAMarkExpiresFollowsARenameSurvivesARestoreAndIsErased(t *testing.T) {
 	s := newServiceWithBrief(t).start()
-	store, now := s.pipeline.Store, time.Now()
+	parts, now := store.Of(s.pipeline.Store), time.Now()
 	s.mark("players/ann", `{"state": "contacted", "note": "kept"}`).has()
-	if err := store.SetMark(t.Context(), s.server, game.Mark{Player: "bob", State: game.Snoozed, At: now.Add(-time.Hour), Until: now}); err != nil {
+	if err := parts.Outreach.SetMark(t.Context(), s.server, game.Mark{Player: "bob", State: game.Snoozed, At: now.Add(-time.Hour), Until: now}); err != nil {
 		t.Fatal(err)
 	}
 	s.script("rename 8 01:00 ann=anna")
 	var backup bytes.Buffer
-	if err := store.Backup(t.Context(), &backup, []string{s.server}); err != nil {
+	if err := parts.Backups.Write(t.Context(), &backup, []string{s.server}); err != nil {
 		t.Fatal(err)
 	}
 	s.do(http.MethodDelete, "~/players/anna/mark", "").has("found", "true")
 	s.get("~/marks").has("items", "[]")
-	if _, err := store.RestoreBackup(t.Context(), bytes.NewReader(backup.Bytes()), nil, true); err != nil {
+	if _, err := parts.Backups.Restore(t.Context(), bytes.NewReader(backup.Bytes()), nil, true); err != nil {
 		t.Fatal(err)
 	}
 	eventually(t, "the restored mark", func() bool { return strings.Contains(s.get("~/players/anna").text, "kept") })

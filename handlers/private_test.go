@@ -6,8 +6,9 @@ import (
 	"testing"
 
 	"guildgraph/game"
-	"guildgraph/graphsync"
 	"guildgraph/internal/access"
+	"guildgraph/internal/store"
+	"guildgraph/internal/store/neo"
 	"guildgraph/internal/testkit/neotest"
 )
 
@@ -18,8 +19,8 @@ func TestKeysAndAnOutage(t *testing.T) {
 	s.pipeline.Config.Serve.Servers = nil
 	// remote is a server of this service that lives in the shared database, and mirror a service with the databases the other way round.
 	mirror := newTestService(t, neotest.Connection(t)).withSample()
-	s.pipeline.Store.Assign(graphsync.Connection(neotest.Connection(t)), mirror.server)
-	mirror.pipeline.Store.Assign(graphsync.Connection(db.Conn), s.server)
+	store.Of(s.pipeline.Store).DB.Assign(neo.Connection(neotest.Connection(t)), mirror.server)
+	store.Of(mirror.pipeline.Store).DB.Assign(neo.Connection(db.Conn), s.server)
 	mirror.pipeline.Config.Serve.Servers = []string{mirror.server, s.server}
 	remote := "/v1/servers/" + mirror.server
 	s.withSample().start().get("~/players/ann").has()
@@ -84,7 +85,7 @@ func TestKeysAndAnOutage(t *testing.T) {
 		s := s.in(t)
 		for _, header := range []string{elsewhere, reader, writer, admin} {
 			token := strings.TrimPrefix(header, "Bearer ")
-			if _, err := s.pipeline.Store.RevokeKey(t.Context(), access.KeyID(token)); err != nil {
+			if _, err := store.Of(s.pipeline.Store).Keys.Revoke(t.Context(), access.KeyID(token)); err != nil {
 				t.Fatal(err)
 			}
 			if strings.Contains(s.log.String(), token[len(token)-20:]) {
@@ -104,7 +105,7 @@ func (s *testService) addKey(scope game.Scope, servers ...string) string {
 	s.t.Helper()
 	key, token, err := access.NewKey("test", scope, servers)
 	if err == nil {
-		err = s.pipeline.Store.AddKey(s.t.Context(), key)
+		err = store.Of(s.pipeline.Store).Keys.Add(s.t.Context(), key)
 	}
 	if err != nil {
 		s.t.Fatal(err)

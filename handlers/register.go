@@ -12,8 +12,8 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
 
 	"guildgraph/game"
-	"guildgraph/graphsync"
 	"guildgraph/handlers/internal/live"
+	"guildgraph/internal/store/neo"
 )
 
 // need is what a route requires besides the runs in memory.
@@ -159,7 +159,7 @@ func (api *router) call(ctx context.Context, needs need, handle func(context.Con
 	}
 	ctx, cancel := context.WithTimeout(ctx, seconds(api.settings.TimeoutSeconds))
 	defer cancel()
-	ctx, release := database.WhileUp(graphsync.WithRetryTime(ctx, live.RetryTime))
+	ctx, release := database.WhileUp(neo.WithRetryTime(ctx, live.RetryTime))
 	defer release()
 	return withSemaphore(ctx, api.queries, handle)
 }

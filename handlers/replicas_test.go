@@ -12,6 +12,7 @@ import (
 	"guildgraph/game"
 	"guildgraph/handlers/internal/live"
 	"guildgraph/internal/progress"
+	"guildgraph/internal/store"
 	"guildgraph/internal/testkit/graphtest"
 	"guildgraph/internal/testkit/neotest"
 )
@@ -94,13 +95,13 @@ func (s *testService) follow(hub *live.Hub, what string, holds func(*live.Snapsh
 
 func TestAHubOutlivesAPanicAndCatchesUpAfterAPause(t *testing.T) {
 	s := newTestService(t, neotest.Connection(t)).withSample()
-	store := s.pipeline.Store
+	parts := store.Of(s.pipeline.Store)
 	var backup bytes.Buffer
-	if err := store.Backup(t.Context(), &backup, []string{s.server}); err != nil {
+	if err := parts.Backups.Write(t.Context(), &backup, []string{s.server}); err != nil {
 		t.Fatal(err)
 	}
 	var panicked atomic.Bool
-	hub, err := live.New(t.Context(), store, []string{s.server}, func(*live.Run, *game.PlayerScore) []byte {
+	hub, err := live.New(t.Context(), parts, []string{s.server}, func(*live.Run, *game.PlayerScore) []byte {
 		if !panicked.Swap(true) {
 			panic("a bug")
 		}
@@ -113,7 +114,7 @@ func TestAHubOutlivesAPanicAndCatchesUpAfterAPause(t *testing.T) {
 	s.follow(hub, "the load after a panic", func(snap *live.Snapshot) bool { return snap.Player("ann").Guild == "blue" })
 
 	// As many syncs and runs follow the restore as preceded it, so counters alone would look unchanged.
-	if _, err := store.RestoreBackup(t.Context(), bytes.NewReader(backup.Bytes()), nil, true); err != nil {
+	if _, err := parts.Backups.Restore(t.Context(), bytes.NewReader(backup.Bytes()), nil, true); err != nil {
 		t.Fatal(err)
 	}
 	s.sync(strings.ReplaceAll(annMoves, "blue", "green")).publish(0.75)

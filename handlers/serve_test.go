@@ -22,6 +22,7 @@ import (
 	"guildgraph/config"
 	"guildgraph/game"
 	"guildgraph/handlers"
+	"guildgraph/internal/store"
 	"guildgraph/internal/testkit/neotest"
 )
 
@@ -40,7 +41,7 @@ func TestARunFromAnotherProcessIsSwappedInWhole(t *testing.T) {
 	})
 	s.get("~/players?limit=1&cursor="+cursor).is(http.StatusConflict, "start again")
 
-	if _, err := publisher.pipeline.Store.Restore(t.Context(), s.server, "1"); err != nil {
+	if _, err := store.Of(publisher.pipeline.Store).Publisher.Republish(t.Context(), s.server, "1", nil); err != nil {
 		t.Fatal(err)
 	}
 	eventually(t, "run 1 again", func() bool { return s.get("~/players/ann/risk").at("quit_risk") == 0.5 })

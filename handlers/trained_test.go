@@ -13,8 +13,9 @@ import (
 
 	"guildgraph/config"
 	"guildgraph/game"
-	"guildgraph/graphsync"
 	"guildgraph/internal/simulate"
+	"guildgraph/internal/store"
+	"guildgraph/internal/store/graphwrite"
 	"guildgraph/internal/testkit/neotest"
 	"guildgraph/pipeline"
 )
@@ -59,7 +60,7 @@ func (s *testService) play(world *simulate.Server, days int) *testService {
 	for range days {
 		world.Step(log)
 	}
-	if _, err := s.pipeline.Store.Sync(s.t.Context(), s.server, log, graphsync.SyncOptions{}); err != nil {
+	if _, err := store.Of(s.pipeline.Store).Writer.Sync(s.t.Context(), s.server, log, graphwrite.Options{}); err != nil {
 		s.t.Fatal(err)
 	}
 	return s
@@ -135,16 +136,16 @@ func armsAreStable(s *testService) {
 }
 
 func outcomesAreFollowedUp(s *testService, world *simulate.Server) {
-	ctx, store := s.t.Context(), s.pipeline.Store
-	server, err := store.Server(ctx, s.server)
+	ctx, parts := s.t.Context(), store.Of(s.pipeline.Store)
+	server, err := parts.Servers.Get(ctx, s.server)
 	if err != nil {
 		s.t.Fatal(err)
 	}
 	plan := pipeline.CampaignPlan{Name: s.server, Size: 50, Holdout: 0.3, Days: 14, Seed: 1}
-	if _, err := (&pipeline.Pipeline{Store: store}).CreateCampaign(ctx, plan, []game.Server{server}); err != nil {
+	if _, err := (&pipeline.Pipeline{Store: s.pipeline.Store}).CreateCampaign(ctx, plan, []game.Server{server}); err != nil {
 		s.t.Fatal(err)
 	}
-	if _, err := (&pipeline.Pipeline{Store: store}).CreateCampaign(ctx, plan, []game.Server{server}); !errors.Is(err, game.ErrInvalid) {
+	if _, err := (&pipeline.Pipeline{Store: s.pipeline.Store}).CreateCampaign(ctx, plan, []game.Server{server}); !errors.Is(err, game.ErrInvalid) {
 		s.t.Errorf("a second campaign of one name: %v", err)
 	}
 

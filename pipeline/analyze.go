@@ -6,7 +6,10 @@ import (
 	"strings"
 
 	"guildgraph/game"
-	"guildgraph/graphsync"
+	"guildgraph/internal/store"
+	"guildgraph/internal/store/graphread"
+	"guildgraph/internal/store/nodescores"
+	"guildgraph/internal/store/query"
 	"guildgraph/learn"
 )
 
@@ -37,17 +40,17 @@ func (p *Pipeline) Analyze(ctx context.Context, request AnalyzeRequest) (*game.A
 	if err := request.check(model); err != nil {
 		return nil, err
 	}
-	if err := p.Store.Repair(ctx, server); err != nil {
+	if err := store.Of(p.Store).Writer.Repair(ctx, server); err != nil {
 		return nil, err
 	}
-	chosen := graphsync.Selection{Guild: request.Guild, Day: request.Day}
+	chosen := graphread.Selection{Guild: request.Guild, Day: request.Day}
 	if request.Guild == "" {
 		var err error
-		if chosen.Players, err = p.Store.SelectPlayers(ctx, server, graphsync.TypedQuery(server, request.Cypher, request.Parameters)); err != nil {
+		if chosen.Players, err = store.Of(p.Store).Queries.SelectPlayers(ctx, server, query.Typed(server, request.Cypher, request.Parameters)); err != nil {
 			return nil, err
 		}
 	}
-	subgraph, err := p.Store.Subgraph(ctx, server, chosen)
+	subgraph, err := store.Of(p.Store).Histories.Subgraph(ctx, server, chosen)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +58,7 @@ func (p *Pipeline) Analyze(ctx context.Context, request AnalyzeRequest) (*game.A
 	if err != nil || request.Write == "" {
 		return analysis, err
 	}
-	return analysis, p.Store.WriteAnalysis(ctx, server, request.Write, analysis)
+	return analysis, store.Of(p.Store).Scores.WriteAnalysis(ctx, server, request.Write, analysis)
 }
 
 func (r AnalyzeRequest) check(model learn.Options) error {
@@ -66,7 +69,7 @@ func (r AnalyzeRequest) check(model learn.Options) error {
 		return game.Errorf(game.ErrInvalid, "%w", err)
 	}
 	if r.Write != "" {
-		return graphsync.CheckAnalysisName(r.Write)
+		return nodescores.CheckAnalysisName(r.Write)
 	}
 	return nil
 }

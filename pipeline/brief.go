@@ -11,6 +11,7 @@ import (
 
 	"guildgraph/game"
 	"guildgraph/internal/panics"
+	"guildgraph/internal/store"
 )
 
 // concurrentBriefs bounds how many servers' briefs are read at once.
@@ -77,7 +78,7 @@ func (p *Pipeline) serverBrief(ctx context.Context, server game.Server) (*game.B
 		if err := p.noteNewerLogs(ctx, brief, server, runs[i]); err != nil {
 			return nil, err
 		}
-		outreach, err := p.Store.Outreach(ctx, server)
+		outreach, err := store.Of(p.Store).Outreach.Get(ctx, server)
 		if err != nil {
 			return nil, err
 		}

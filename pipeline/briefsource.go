@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"guildgraph/game"
+	"guildgraph/internal/store"
 	"guildgraph/learn"
 )
 
@@ -50,7 +51,7 @@ func (s *briefSource) addEarlier(ctx context.Context, in *learn.BriefInput) (err
 		}
 	}
 	if run := weekAgoRun(s.runs, in.Cutoff); run != nil {
-		if in.WeekAgo, err = s.p.Store.BriefAndMembers(ctx, *run); in.WeekAgo == nil && err == nil {
+		if in.WeekAgo, err = store.Of(s.p.Store).Runs.BriefAndMembers(ctx, *run); in.WeekAgo == nil && err == nil {
 			in.WeekAgo, err = s.results(ctx, *run, false)
 		}
 	}
@@ -59,7 +60,7 @@ func (s *briefSource) addEarlier(ctx context.Context, in *learn.BriefInput) (err
 
 // brief returns a run's stored brief, or makes one as results does.
 func (s *briefSource) brief(ctx context.Context, run game.Run, withEarlier bool) (*game.Brief, error) {
-	if stored, err := s.p.Store.Brief(ctx, run); stored != nil || err != nil {
+	if stored, err := store.Of(s.p.Store).Runs.Brief(ctx, run); stored != nil || err != nil {
 		return stored, err
 	}
 	results, err := s.results(ctx, run, withEarlier)
@@ -77,7 +78,7 @@ func (s *briefSource) results(ctx context.Context, run game.Run, withEarlier boo
 		return results, err
 	}
 	if s.standing == nil {
-		if s.standing, err = s.p.Store.Standing(ctx, run.Server); err != nil {
+		if s.standing, err = store.Of(s.p.Store).Graph.Standing(ctx, run.Server); err != nil {
 			return nil, err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"guildgraph/game"
 	"guildgraph/internal/abtest/campaign"
+	"guildgraph/internal/store"
 )
 
 // CampaignPlan says whom a campaign picks, and for how long it follows them.
@@ -36,7 +37,7 @@ func (p *Pipeline) CreateCampaign(ctx context.Context, plan CampaignPlan, server
 		if err != nil {
 			return nil, err
 		}
-		now, err := p.Store.Standing(ctx, server.Name)
+		now, err := store.Of(p.Store).Graph.Standing(ctx, server.Name)
 		if err != nil {
 			return nil, err
 		}
@@ -51,5 +52,5 @@ func (p *Pipeline) CreateCampaign(ctx context.Context, plan CampaignPlan, server
 	if len(parts) == 0 {
 		return nil, game.Errorf(game.ErrInvalid, "no published run has scored a guild member, so there is nobody to pick")
 	}
-	return parts, p.Store.AddCampaign(ctx, parts)
+	return parts, store.Of(p.Store).Outreach.AddCampaign(ctx, parts)
 }

@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 
+	"guildgraph/internal/store/neo"
 	"guildgraph/config"
 	"guildgraph/graphsync"
 	"guildgraph/internal/localdb"
+	"guildgraph/internal/store"
 	"guildgraph/learn"
 )
 
@@ -20,7 +22,9 @@ func Open(ctx context.Context, c *config.Config) (*Pipeline, error) {
 		err = p.openPrivateDB(ctx)
 	case len(c.Databases) > 0:
 		// Each is opened on first use, so that one that is down stops only its own servers.
-		p.Store, err = graphsync.New(graphsync.Connection(c.Neo4j))
+		var parts *store.Store
+parts, err = store.New(neo.Connection(c.Neo4j))
+p.Store = (*graphsync.Store)(parts.Handle())
 	default:
 		p.Store, err = graphsync.Open(ctx, graphsync.Connection(c.Neo4j))
 	}
@@ -28,7 +32,7 @@ func Open(ctx context.Context, c *config.Config) (*Pipeline, error) {
 		return nil, err
 	}
 	for _, other := range c.Databases {
-		p.Store.Assign(graphsync.Connection(other.Connection(c.Neo4j)), other.Servers...)
+		store.Of(p.Store).DB.Assign(neo.Connection(other.Connection(c.Neo4j)), other.Servers...)
 	}
 	return p, nil
 }

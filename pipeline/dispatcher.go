@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"guildgraph/config"
-	"guildgraph/graphsync"
 	"guildgraph/internal/lists"
 	"guildgraph/internal/panics"
+	"guildgraph/internal/store"
 	"guildgraph/internal/webhook"
 )
 
@@ -28,7 +28,7 @@ const (
 // may each have one: a lease lets only one of them send a server's events to a webhook.
 // Call Run or Flush from one goroutine at a time, and Status from any.
 type Dispatcher struct {
-	store    *graphsync.Store
+	store    *store.Store
 	webhooks config.Webhooks
 	servers  []string
 	workers  []*webhookWorker
@@ -51,7 +51,7 @@ type WebhookStatus struct {
 // NewDispatcher returns a Dispatcher for some servers, or with none for all. If a webhook's URL or
 // secret is missing it returns an error, and beside it a Dispatcher for the other webhooks.
 func (p *Pipeline) NewDispatcher(servers []string, log *slog.Logger) (*Dispatcher, error) {
-	d := &Dispatcher{store: p.Store, webhooks: p.Config.Webhooks, servers: servers, log: log}
+	d := &Dispatcher{store: store.Of(p.Store), webhooks: p.Config.Webhooks, servers: servers, log: log}
 	var failures []error
 	for _, settings := range d.webhooks {
 		sender, err := webhook.NewSender(settings)
@@ -60,7 +60,7 @@ func (p *Pipeline) NewDispatcher(servers []string, log *slog.Logger) (*Dispatche
 			continue
 		}
 		d.workers = append(d.workers, &webhookWorker{
-			store: p.Store, name: settings.Name, sender: sender, log: log.With("webhook", settings.Name),
+			store: store.Of(p.Store), name: settings.Name, sender: sender, log: log.With("webhook", settings.Name),
 			servers: servers, covers: settings.Covers,
 			status: WebhookStatus{Webhook: settings.Name},
 		})
@@ -122,7 +122,7 @@ func (d *Dispatcher) Flush(ctx context.Context, patience time.Duration) error {
 func (d *Dispatcher) announceAbandonedRuns(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, pollTimeout)
 	defer cancel()
-	return d.store.AnnounceAbandonedRuns(ctx, d.servers, d.webhooks.Subscriptions)
+	return d.store.Publisher.AnnounceAbandonedRuns(ctx, d.servers, d.webhooks.Subscriptions)
 }
 
 // sleepUntil returns early if ctx ends.

@@ -10,7 +10,8 @@ import (
 	"time"
 
 	"guildgraph/game"
-	"guildgraph/graphsync"
+	"guildgraph/internal/store"
+	"guildgraph/internal/store/outbox"
 	"guildgraph/internal/webhook"
 )
 
@@ -19,7 +20,7 @@ const shutdownGrace = 3 * time.Second
 
 // webhookWorker sends one webhook's deliveries, one at a time.
 type webhookWorker struct {
-	store  *graphsync.Store
+	store  *store.Store
 	name   string
 	sender *webhook.Sender
 	log    *slog.Logger
@@ -51,7 +52,7 @@ func (w *webhookWorker) updateStatus(change func(*WebhookStatus)) {
 func (w *webhookWorker) pendingQueues(ctx context.Context) ([]game.DeliveryQueue, error) {
 	ctx, cancel := context.WithTimeout(ctx, pollTimeout)
 	defer cancel()
-	queues, err := w.store.DeliveryQueues(ctx, w.servers)
+	queues, err := w.store.Outbox.Queues(ctx, w.servers)
 	queues = slices.DeleteFunc(queues, func(q game.DeliveryQueue) bool { return q.Webhook != w.name || !w.covers(q.Server) })
 	// In an outage the last counts are nearer the truth than zeros.
 	if err == nil || len(queues) > 0 {
@@ -72,7 +73,7 @@ func (w *webhookWorker) sendDue(ctx context.Context) (busy []string, err error) 
 		if now := time.Now(); q.Due.After(now) || w.pausedUntil.After(now) || ctx.Err() != nil {
 			continue
 		}
-		lease, leaseErr := w.store.AcquireDeliveryLease(ctx, q.Server, w.name)
+		lease, leaseErr := w.store.Outbox.AcquireLease(ctx, q.Server, w.name)
 		switch {
 		case leaseErr != nil:
 			err = cmp.Or(err, leaseErr)
@@ -86,7 +87,7 @@ func (w *webhookWorker) sendDue(ctx context.Context) (busy []string, err error) 
 }
 
 // sendQueue stops at the first attempt that will be retried, so that a receiver in trouble gets few requests.
-func (w *webhookWorker) sendQueue(ctx context.Context, lease *graphsync.DeliveryLease) error {
+func (w *webhookWorker) sendQueue(ctx context.Context, lease *outbox.Lease) error {
 	defer lease.Release()
 	for lease.HasNext() {
 		sleepUntil(ctx, w.lastRequest.Add(w.sender.Interval()))
@@ -102,7 +103,7 @@ func (w *webhookWorker) sendQueue(ctx context.Context, lease *graphsync.Delivery
 }
 
 // attempt sends a delivery and records the outcome. It reports whether the delivery is no longer pending.
-func (w *webhookWorker) attempt(parent context.Context, lease *graphsync.DeliveryLease, d game.Delivery) (settled bool, _ error) {
+func (w *webhookWorker) attempt(parent context.Context, lease *outbox.Lease, d game.Delivery) (settled bool, _ error) {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(parent))
 	defer cancel()
 	defer context.AfterFunc(parent, func() { time.AfterFunc(shutdownGrace, cancel) })()

@@ -6,13 +6,13 @@ import (
 	"time"
 
 	"guildgraph/game"
-	"guildgraph/graphsync"
+	"guildgraph/internal/store/publish"
 )
 
 // announceTimeout bounds the wait to queue a run's failure. If it runs out, a Dispatcher reports the run as abandoned.
 const announceTimeout = 5 * time.Second
 
-func announceFailure(ctx context.Context, lease *graphsync.RunLease, cause error) {
+func announceFailure(ctx context.Context, lease *publish.RunLease, cause error) {
 	stopped := errors.Is(ctx.Err(), context.Canceled)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), announceTimeout)
 	defer cancel()

@@ -12,15 +12,16 @@ import (
 
 	"guildgraph/config"
 	"guildgraph/game"
-	"guildgraph/graphsync"
 	"guildgraph/internal/ingest/gamelog"
 	"guildgraph/internal/ingest/source"
+	"guildgraph/internal/store"
+	"guildgraph/internal/store/rowstore"
 )
 
 // feedRead is one sync's read of a database query.
 type feedRead struct {
 	source.Feed
-	cursor graphsync.Cursor
+	cursor rowstore.Cursor
 	// at is the time of a snapshot. It is zero for a query with a cursor column.
 	at        time.Time
 	increment source.Increment
@@ -68,9 +69,9 @@ func (p *Pipeline) openFeeds(ctx context.Context, urls []string, request *SyncRe
 			if reads.named(feed.Name) != nil {
 				return nil, game.Errorf(game.ErrInvalid, "%s is given twice", feed.Name)
 			}
-			r := &feedRead{Feed: feed, cursor: graphsync.Cursor{Key: fileKey(Input{Version: feed.ID + feed.Query.Kind}, *request)}}
+			r := &feedRead{Feed: feed, cursor: rowstore.Cursor{Key: fileKey(Input{Version: feed.ID + feed.Query.Kind}, *request)}}
 			if !request.Reread && request.Replace == nil {
-				if r.cursor, err = p.Store.Cursor(ctx, r.cursor.Key); err != nil {
+				if r.cursor, err = store.Of(p.Store).Rows.Cursor(ctx, r.cursor.Key); err != nil {
 					return nil, err
 				}
 			}
@@ -177,7 +178,7 @@ func (r *feedRead) annotate(report *FileReport, kind game.Kind) {
 }
 
 // attach has each query's cursor stored with its rows.
-func (reads feedReads) attach(files []graphsync.File) []graphsync.File {
+func (reads feedReads) attach(files []rowstore.File) []rowstore.File {
 	for i, f := range files {
 		if r := reads.named(f.Name); r != nil {
 			files[i].Cursor = &r.cursor

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"guildgraph/graphsync"
 	"guildgraph/internal/ingest/source"
+	"guildgraph/internal/store/rowstore"
 )
 
 func TestAnUnchangedSnapshotIsReadAgainOnANewDay(t *testing.T) {
@@ -22,7 +22,7 @@ func TestAnUnchangedSnapshotIsReadAgainOnANewDay(t *testing.T) {
 		{time.Hour, false, "everything"},
 	} {
 		got := "nothing"
-		r := &feedRead{cursor: graphsync.Cursor{Position: []byte("stored")}}
+		r := &feedRead{cursor: rowstore.Cursor{Position: []byte("stored")}}
 		r.Open = func(_ context.Context, position []byte) (source.Increment, error) {
 			if got = "changes"; position == nil {
 				got = "everything"

@@ -8,6 +8,7 @@ import (
 
 	"guildgraph/game"
 	"guildgraph/graphsync"
+	"guildgraph/internal/store"
 	"guildgraph/learn"
 )
 
@@ -31,7 +32,7 @@ type Erased struct {
 // ForgetEverywhere is Forget for a player or an account, on a server and on all
 // others that they transferred to or from. The named server's result comes first.
 func (p *Pipeline) ForgetEverywhere(ctx context.Context, server string, subject graphsync.Subject) ([]Erased, error) {
-	others, err := p.Store.Transfers(ctx, server, subject)
+	others, err := store.Of(p.Store).Erasures.Transfers(ctx, server, subject)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +55,7 @@ func (p *Pipeline) ForgetEverywhere(ctx context.Context, server string, subject 
 // forgetElsewhere erases players and, first, whoever their transfers lead to, except for one.
 func (p *Pipeline) forgetElsewhere(ctx context.Context, players []game.PlayerRef, except game.PlayerRef) (all []Erased, _ error) {
 	for i := 0; i < len(players); i++ {
-		more, err := p.Store.Transfers(ctx, players[i].Server, graphsync.Subject{Player: players[i].ID})
+		more, err := store.Of(p.Store).Erasures.Transfers(ctx, players[i].Server, graphsync.Subject{Player: players[i].ID})
 		if err != nil {
 			return nil, err
 		}
@@ -88,7 +89,7 @@ func (p *Pipeline) finishErasures(ctx context.Context, report game.SyncReport) e
 }
 
 func (p *Pipeline) erase(ctx context.Context, server string, subject graphsync.Subject) (Erased, error) {
-	erasure, err := p.Store.BeginErasureOf(ctx, server, subject)
+	erasure, err := store.Of(p.Store).Erasures.Begin(ctx, server, subject)
 	if err != nil {
 		return Erased{}, err
 	}

@@ -4,15 +4,16 @@ import (
 	"context"
 
 	"guildgraph/game"
-	"guildgraph/graphsync"
+	"guildgraph/internal/store"
+	"guildgraph/internal/store/graphread"
 )
 
 // graphLoader is a store, or the lease of a run that will be published.
-type graphLoader func(context.Context, graphsync.GraphOptions) (graphsync.GraphHistory, error)
+type graphLoader func(context.Context, graphread.GraphOptions) (graphread.GraphHistory, error)
 
 // load returns a server's history from its stored logs, or from its graph if that
 // is asked for or it has no logs. Only a history from the graph has Off and Warnings.
-func (p *Pipeline) load(ctx context.Context, server string, before *game.Day, fromGraph bool, loadGraph graphLoader) (loaded graphsync.GraphHistory, err error) {
+func (p *Pipeline) load(ctx context.Context, server string, before *game.Day, fromGraph bool, loadGraph graphLoader) (loaded graphread.GraphHistory, err error) {
 	if !fromGraph {
 		known, err := p.Store.Server(ctx, server)
 		if err != nil {
@@ -21,15 +22,15 @@ func (p *Pipeline) load(ctx context.Context, server string, before *game.Day, fr
 		fromGraph = known.External
 	}
 	if fromGraph {
-		return loadGraph(ctx, graphsync.GraphOptions{Before: before, Rules: func(rules *game.Rules) { setRules(rules, p.Config.Graph) }})
+		return loadGraph(ctx, graphread.GraphOptions{Before: before, Rules: func(rules *game.Rules) { setRules(rules, p.Config.Graph) }})
 	}
 	loaded.History, loaded.Revision, err = p.Store.Load(ctx, server, before)
 	return loaded, err
 }
 
 // loadForReading is load for a job that publishes nothing.
-func (p *Pipeline) loadForReading(ctx context.Context, server string, before *game.Day, fromGraph bool) (graphsync.GraphHistory, error) {
-	return p.load(ctx, server, before, fromGraph, func(ctx context.Context, options graphsync.GraphOptions) (graphsync.GraphHistory, error) {
-		return p.Store.LoadGraph(ctx, server, options)
+func (p *Pipeline) loadForReading(ctx context.Context, server string, before *game.Day, fromGraph bool) (graphread.GraphHistory, error) {
+	return p.load(ctx, server, before, fromGraph, func(ctx context.Context, options graphread.GraphOptions) (graphread.GraphHistory, error) {
+		return store.Of(p.Store).Histories.LoadGraph(ctx, server, options)
 	})
 }

@@ -15,6 +15,8 @@ import (
 
 	"guildgraph/game"
 	"guildgraph/graphsync"
+	"guildgraph/internal/store"
+	"guildgraph/internal/store/graphwrite"
 	"guildgraph/internal/testkit/graphtest"
 	"guildgraph/internal/testkit/logtest"
 	"guildgraph/internal/testkit/neotest"
@@ -88,11 +90,11 @@ func TestAGraphThatPlainCypherWroteIsScoredAndStaysItsWriters(t *testing.T) {
 	t.Parallel()
 	s, ctx := newGraphServer(t, smallestGraph), t.Context()
 	trySync := func() error {
-		_, err := s.Store.Sync(ctx, s.name, logtest.Random(rand.New(rand.NewPCG(1, 1)), 2, 9, game.Census), graphsync.SyncOptions{})
+		_, err := store.Of(s.Store).Writer.Sync(ctx, s.name, logtest.Random(rand.New(rand.NewPCG(1, 1)), 2, 9, game.Census), graphwrite.Options{})
 		return err
 	}
 	s.refused(trySync(), "another program")
-	s.refused(s.Store.Drop(ctx, s.name), "nothing was deleted")
+	s.refused(store.Of(s.Store).Upkeep.Drop(ctx, s.name), "nothing was deleted")
 
 	if _, early := s.runFromGraph(new(game.DayOf(logtest.At("2025-03-14 00:00").UTC()))); len(early.Quits) != 1 {
 		t.Errorf("on 14 March only ann's quit was known, but the run has %v", early.Quits)
@@ -124,13 +126,13 @@ func TestAGraphThatPlainCypherWroteIsScoredAndStaysItsWriters(t *testing.T) {
 	s.expect(scored, "ann blue", "bob red")
 
 	var backup bytes.Buffer
-	if err := errors.Join(s.Store.Backup(ctx, &backup, []string{s.name}), s.Store.Drop(ctx, s.name)); err != nil {
+	if err := errors.Join(store.Of(s.Store).Backups.Write(ctx, &backup, []string{s.name}), store.Of(s.Store).Upkeep.Drop(ctx, s.name)); err != nil {
 		t.Fatal(err)
 	}
 	s.expect(scored)
 	s.expect(`MATCH (n:Server|Run|_State|_Blob {server: $s}) RETURN labels(n)`)
 	s.expect(links, "5")
-	if _, err := s.Store.RestoreBackup(ctx, bytes.NewReader(backup.Bytes()), nil, false); err != nil {
+	if _, err := store.Of(s.Store).Backups.Restore(ctx, bytes.NewReader(backup.Bytes()), nil, false); err != nil {
 		t.Fatal(err)
 	}
 	s.expect(scored, "ann blue", "bob red")

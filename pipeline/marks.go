@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"guildgraph/game"
+	"guildgraph/internal/store"
 )
 
 // MarkRequest asks to mark a player, or an incident of the current brief.
@@ -50,7 +51,7 @@ func (p *Pipeline) Mark(ctx context.Context, r MarkRequest) (Marked, error) {
 		}
 		marked.HeldOut = incident.Guild != nil && outreach.HeldOutGuilds[*incident.Guild]
 	}
-	return marked, p.Store.SetMark(ctx, server, mark)
+	return marked, store.Of(p.Store).Outreach.SetMark(ctx, server, mark)
 }
 
 // Marks lists the marks in force on a server, newest first.
@@ -70,7 +71,7 @@ func (p *Pipeline) outreach(ctx context.Context, name string) (string, game.Outr
 	if err != nil {
 		return "", game.Outreach{}, err
 	}
-	outreach, err := p.Store.Outreach(ctx, server)
+	outreach, err := store.Of(p.Store).Outreach.Get(ctx, server)
 	return server.Name, outreach, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"guildgraph/game"
+	"guildgraph/internal/store"
 	"guildgraph/learn"
 )
 
@@ -70,7 +71,7 @@ func (p *Pipeline) peerCandidates(ctx context.Context, borrower string) (candida
 		case server.Unreachable != "":
 			warnings = append(warnings, cannotBorrow(server.Name, server.Unreachable))
 		case !server.CompleteUntil.IsZero():
-			if first, err := p.Store.FirstDay(ctx, server.Name); err != nil {
+			if first, err := store.Of(p.Store).Histories.FirstDay(ctx, server.Name); err != nil {
 				warnings = append(warnings, cannotBorrow(server.Name, err))
 			} else {
 				candidates = append(candidates, peerCandidate{server, first})

@@ -11,9 +11,10 @@ import (
 
 	"guildgraph/config"
 	"guildgraph/game"
-	"guildgraph/graphsync"
 	"guildgraph/internal/ingest/gamelog"
 	"guildgraph/internal/ingest/preset"
+	"guildgraph/internal/store"
+	"guildgraph/internal/store/rowstore"
 )
 
 // ErrUnreadable is the kind of game.ErrInvalid for inputs that cannot be read as a log. Nothing has been stored.
@@ -120,7 +121,7 @@ func (p *Pipeline) unsynced(ctx context.Context, request SyncRequest) ([]Input, 
 	if len(keys) == 0 || request.Reread || request.Replace != nil {
 		return request.Inputs, nil
 	}
-	synced, err := p.Store.SyncedFiles(ctx, keys)
+	synced, err := store.Of(p.Store).Rows.SyncedFiles(ctx, keys)
 	return slices.DeleteFunc(slices.Clone(request.Inputs), func(input Input) bool {
 		replaced, ok := synced[fileKey(input, request)]
 		return ok && (!replaced || !input.Named)
@@ -128,14 +129,14 @@ func (p *Pipeline) unsynced(ctx context.Context, request SyncRequest) ([]Input, 
 }
 
 // filesOf lists the inputs that gave a server rows.
-func filesOf(server string, inputs []Input, request SyncRequest, reports []FileReport) []graphsync.File {
-	var files []graphsync.File
+func filesOf(server string, inputs []Input, request SyncRequest, reports []FileReport) []rowstore.File {
+	var files []rowstore.File
 	for i, report := range reports {
 		kind, err := gamelog.StoredKind(report.Kind)
 		if err != nil || report.Servers[server] == 0 && !slices.Contains(report.TransfersTo, server) {
 			continue
 		}
-		files = append(files, graphsync.File{
+		files = append(files, rowstore.File{
 			Name: report.File, Key: fileKey(inputs[i], request), Kind: kind, First: report.From, Last: report.To,
 			Servers: len(report.Servers) + len(report.TransfersTo),
 		})

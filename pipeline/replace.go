@@ -7,8 +7,9 @@ import (
 	"time"
 
 	"guildgraph/game"
-	"guildgraph/graphsync"
+	"guildgraph/internal/history/pages"
 	"guildgraph/internal/ingest/gamelog"
+	"guildgraph/internal/store"
 )
 
 // Replace deletes the stored rows of the inputs' kind over a time span, and stores the inputs' rows instead.
@@ -56,7 +57,7 @@ func parseBound(flag, text string, calendar game.Calendar, after game.Day) (game
 }
 
 // replacement determines which of a server's rows a call replaces.
-func (p *Pipeline) replacement(ctx context.Context, name string, log *game.Log, request SyncRequest, reports []FileReport) (*graphsync.Replacement, error) {
+func (p *Pipeline) replacement(ctx context.Context, name string, log *game.Log, request SyncRequest, reports []FileReport) (*pages.Replacement, error) {
 	if request.Replace == nil || len(reports) > 0 && !hasOwnRows(name, reports) {
 		return nil, nil
 	}
@@ -80,7 +81,7 @@ func (p *Pipeline) replacement(ctx context.Context, name string, log *game.Log, 
 	if span == (game.Span{}) && !undated {
 		return nil, game.Errorf(game.ErrInvalid, "with no files, --replace needs --from and --to")
 	}
-	replace := &graphsync.Replacement{Kind: kind, Span: span, Undated: undated}
+	replace := &pages.Replacement{Kind: kind, Span: span, Undated: undated}
 	if r := request.Replace; r.Confirmed || r.From != "" && r.To != "" {
 		return replace, nil
 	}
@@ -95,8 +96,8 @@ const (
 )
 
 // checkLoss guards against a span that one wrongly dated row has stretched.
-func (p *Pipeline) checkLoss(ctx context.Context, server string, log *game.Log, replace *graphsync.Replacement) error {
-	stored, err := p.Store.CountReplaced(ctx, server, replace)
+func (p *Pipeline) checkLoss(ctx context.Context, server string, log *game.Log, replace *pages.Replacement) error {
+	stored, err := store.Of(p.Store).Rows.CountReplaced(ctx, server, replace)
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,8 @@ import (
 	"slices"
 
 	"guildgraph/game"
-	"guildgraph/graphsync"
+	"guildgraph/internal/store"
+	"guildgraph/internal/store/publish"
 	"guildgraph/learn"
 )
 
@@ -49,7 +50,7 @@ func (p *Pipeline) Run(ctx context.Context, request RunRequest) (game.Run, error
 		return game.Run{}, err
 	}
 	defer release()
-	lease, err := p.Store.AcquireRunLease(ctx, request.Server)
+	lease, err := store.Of(p.Store).Publisher.AcquireRunLease(ctx, request.Server)
 	if err != nil {
 		return game.Run{}, err
 	}
@@ -79,11 +80,11 @@ func (p *Pipeline) Run(ctx context.Context, request RunRequest) (game.Run, error
 // its events for the webhooks. An empty server is the configured one.
 func (p *Pipeline) RestoreRun(ctx context.Context, server, id string) (game.Run, error) {
 	server = cmp.Or(server, p.Config.Server)
-	return p.Store.RestoreAndAnnounce(ctx, server, id, p.Config.Webhooks.Subscriptions(server))
+	return store.Of(p.Store).Publisher.Republish(ctx, server, id, p.Config.Webhooks.Subscriptions(server))
 }
 
 // compute loads a history, trains and scores.
-func (p *Pipeline) compute(ctx context.Context, request RunRequest, lease *graphsync.RunLease) (game.Run, *game.Results, error) {
+func (p *Pipeline) compute(ctx context.Context, request RunRequest, lease *publish.RunLease) (game.Run, *game.Results, error) {
 	loaded, err := p.load(ctx, request.Server, request.Cutoff, request.FromGraph, lease.LoadGraph)
 	if err != nil {
 		return game.Run{}, nil, err
@@ -131,7 +132,7 @@ func (p *Pipeline) checkNew(ctx context.Context, name string, settings []byte) e
 	if server.CompleteUntil.IsZero() || len(runs) > 0 && runs[0].Revision == server.Revision &&
 		!runs[0].Cutoff.Before(server.CompleteUntil) && bytes.Equal(runs[0].Settings, settings) {
 		// The last attempt may have died between publishing and copying its scores.
-		return cmp.Or(p.Store.Finish(ctx, name), ErrNothingNew)
+		return cmp.Or(store.Of(p.Store).Writer.RepairAndWait(ctx, name), ErrNothingNew)
 	}
 	return nil
 }

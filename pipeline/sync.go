@@ -12,8 +12,9 @@ import (
 
 	"guildgraph/config"
 	"guildgraph/game"
-	"guildgraph/graphsync"
 	"guildgraph/internal/ingest/gamelog"
+	"guildgraph/internal/store"
+	"guildgraph/internal/store/graphwrite"
 )
 
 // Input is a log file or a stream that the caller opens.
@@ -131,7 +132,7 @@ func (p *Pipeline) Sync(ctx context.Context, request SyncRequest) (result SyncRe
 		return result, game.Errorf(game.ErrInvalid, "some rows are for server %q, and this call is for %q", servers[i], request.Server)
 	}
 	// A replacement that is refused on one server must not have been made on another.
-	options := map[string]graphsync.SyncOptions{}
+	options := map[string]graphwrite.Options{}
 	for _, server := range servers {
 		if options[server], err = p.syncOptions(ctx, server, logs[server], request, result.Files); err != nil {
 			return result, err
@@ -177,7 +178,7 @@ func (p *Pipeline) syncNothing(ctx context.Context, request SyncRequest, result 
 		case server.Name == request.Server && result.Skipped > 0:
 			err = syncEmpty()
 		case server.Syncing && !request.DryRun:
-			err = p.Store.Repair(ctx, server.Name)
+			err = store.Of(p.Store).Writer.Repair(ctx, server.Name)
 		}
 		if err != nil {
 			return err
@@ -186,9 +187,9 @@ func (p *Pipeline) syncNothing(ctx context.Context, request SyncRequest, result 
 	return nil
 }
 
-func (p *Pipeline) syncOptions(ctx context.Context, server string, log *game.Log, request SyncRequest, reports []FileReport) (graphsync.SyncOptions, error) {
+func (p *Pipeline) syncOptions(ctx context.Context, server string, log *game.Log, request SyncRequest, reports []FileReport) (graphwrite.Options, error) {
 	replace, err := p.replacement(ctx, server, log, request, reports)
-	return graphsync.SyncOptions{
+	return graphwrite.Options{
 		Rules:   func(rules *game.Rules) { setRules(rules, p.Config.Graph) },
 		Rebuild: request.Rebuild, Replace: replace,
 		KeepDays: p.Config.Sync.KeepDays, Strict: request.Strict || p.Config.Sync.Strict,
@@ -196,8 +197,8 @@ func (p *Pipeline) syncOptions(ctx context.Context, server string, log *game.Log
 	}, err
 }
 
-func (p *Pipeline) syncServer(ctx context.Context, server string, log *game.Log, options graphsync.SyncOptions, result *SyncResult) error {
-	report, err := p.Store.Sync(ctx, server, log, options)
+func (p *Pipeline) syncServer(ctx context.Context, server string, log *game.Log, options graphwrite.Options, result *SyncResult) error {
+	report, err := store.Of(p.Store).Writer.Sync(ctx, server, log, options)
 	if err != nil && report.Server != "" {
 		return fmt.Errorf("the rows of server %q are stored, and the next command will finish its graph: %w", server, err)
 	} else if err != nil {

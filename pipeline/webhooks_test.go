@@ -20,6 +20,7 @@ import (
 	"guildgraph/internal/lists"
 	"guildgraph/internal/packed"
 	"guildgraph/internal/progress"
+	"guildgraph/internal/store"
 	"guildgraph/internal/testkit/graphtest"
 	"guildgraph/internal/testkit/hooktest"
 	"guildgraph/internal/testkit/neotest"
@@ -50,7 +51,7 @@ func (s hookedServer) publish(day int, heldBecause string, players ...string) ga
 		brief.Changes = append(brief.Changes, game.Change{Change: game.TrendNew, Player: id, Summary: id + " is at risk."})
 	}
 	brief.Incidents = []game.Incident{{ID: fmt.Sprint("of-", day), Status: game.TrendNew, Players: brief.AtRisk}}
-	lease, err := s.Store.AcquireRunLease(s.t.Context(), s.name)
+	lease, err := store.Of(s.Store).Publisher.AcquireRunLease(s.t.Context(), s.name)
 	s.must(err)
 	defer lease.Release()
 	s.must(lease.Subscribe(s.t.Context(), s.Config.Webhooks.Subscriptions(s.name)))
@@ -92,7 +93,7 @@ func (s hookedServer) expectSent(want string) []hooktest.Request {
 }
 
 func (s hookedServer) retryAll() {
-	_, err := s.Store.RetryDeliveries(s.t.Context(), s.name, func(game.Delivery) bool { return true })
+	_, err := store.Of(s.Store).Outbox.Retry(s.t.Context(), s.name, func(game.Delivery) bool { return true })
 	s.must(err)
 }
 
@@ -137,7 +138,7 @@ func TestARunThatFailsOrDiesIsAnnouncedOnceAndOneThatIsCancelledIsNot(t *testing
 		t.Errorf("got %q after %v, %v and %v", got, cancelled, first, second)
 	}
 
-	lease, err := s.Store.AcquireRunLease(t.Context(), s.name)
+	lease, err := store.Of(s.Store).Publisher.AcquireRunLease(t.Context(), s.name)
 	s.must(err)
 	s.must(lease.Subscribe(t.Context(), s.Config.Webhooks.Subscriptions(s.name)))
 	s.expectSent("")
@@ -167,7 +168,7 @@ func TestADeliveryIsRetriedUnderOneIDUntilItsLimitAndThenByHand(t *testing.T) {
 	if again := s.expectSent("incident.new")[0]; again.ID != tried[0].ID || again.ID != tried[1].ID || !bytes.Equal(again.Body, tried[0].Body) {
 		t.Errorf("%+v is not %+v", again, tried)
 	}
-	if left, err := s.Store.Deliveries(t.Context(), s.name); err != nil || len(left) > 0 {
+	if left, err := store.Of(s.Store).Outbox.List(t.Context(), s.name); err != nil || len(left) > 0 {
 		t.Error(left, err)
 	}
 }
@@ -237,7 +238,7 @@ func TestABackupHoldsPendingEventsAndNoSecret(t *testing.T) {
 	s.receiver.Answer(hooktest.Status(http.StatusInternalServerError))
 	first := s.expectSent("run.published")[0]
 	var backup bytes.Buffer
-	s.must(s.Store.Backup(t.Context(), &backup, []string{s.name}))
+	s.must(store.Of(s.Store).Backups.Write(t.Context(), &backup, []string{s.name}))
 	unpacked, err := zstd.NewReader(bytes.NewReader(backup.Bytes()))
 	s.must(err)
 	defer unpacked.Close()
@@ -246,10 +247,10 @@ func TestABackupHoldsPendingEventsAndNoSecret(t *testing.T) {
 	if all := string(text) + s.records(); strings.Contains(all, hooktest.Token) || strings.Contains(all, hooktest.Secret[6:20]) || !strings.Contains(all, "answered 500") {
 		t.Errorf("stored: %s", s.records())
 	}
-	s.must(s.Store.Drop(t.Context(), s.name))
+	s.must(store.Of(s.Store).Upkeep.Drop(t.Context(), s.name))
 	s.receiver.Answer(nil)
 	s.expectSent("")
-	_, err = s.Store.RestoreBackup(t.Context(), bytes.NewReader(backup.Bytes()), nil, false)
+	_, err = store.Of(s.Store).Backups.Restore(t.Context(), bytes.NewReader(backup.Bytes()), nil, false)
 	s.must(err)
 	s.retryAll()
 	if got := s.expectSent("run.published incident.new"); got[0].ID != first.ID {
@@ -280,7 +281,7 @@ func TestADamagedRecordHoldsUpNothingAndAnOldOneIsPruned(t *testing.T) {
 	s.graph.Rows(s.name, `MATCH (b:_Blob {server: $s}) WHERE b.name STARTS WITH 'outbox/crm/' WITH b ORDER BY b.name LIMIT 1
 		MATCH (other:_Blob {server: $s, name: 'mirror'}) SET b.data = other.data`)
 	s.expectSent("incident.new")
-	left, err := s.Store.Deliveries(t.Context(), s.name)
+	left, err := store.Of(s.Store).Outbox.List(t.Context(), s.name)
 	old := s.graph.Rows(s.name, `MATCH (b:_Blob {server: $s}) WHERE b.name ENDS WITH 'msg_old' RETURN b`)
 	if err != nil || len(old) > 0 || !slices.Equal(lists.Map(left, func(d game.Delivery) string { return d.Error }), []string{"its stored record cannot be read"}) {
 		t.Error(left, old, err)

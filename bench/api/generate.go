@@ -12,7 +12,8 @@ import (
 
 	"guildgraph/config"
 	"guildgraph/game"
-	"guildgraph/graphsync"
+	"guildgraph/internal/store"
+	"guildgraph/internal/store/graphwrite"
 	"guildgraph/pipeline"
 )
 
@@ -27,7 +28,7 @@ var cutoff = time.Date(2025, 1, 6, 0, 0, 0, 0, time.UTC)
 func playerID(i int) string { return fmt.Sprintf("player-%05d", i) }
 func guildID(i int) string  { return fmt.Sprintf("guild-%04d", i%guilds) }
 
-func withStore(ctx context.Context, work func(context.Context, *graphsync.Store) error) error {
+func withStore(ctx context.Context, work func(context.Context, *store.Store) error) error {
 	settings, err := config.Load("", &pflag.FlagSet{}, &struct{}{})
 	if err != nil {
 		return err
@@ -37,7 +38,7 @@ func withStore(ctx context.Context, work func(context.Context, *graphsync.Store)
 		return err
 	}
 	defer p.Store.Close()
-	return work(ctx, p.Store)
+	return work(ctx, store.Of(p.Store))
 }
 
 func seed(ctx context.Context, server, size string) error {
@@ -54,18 +55,18 @@ func seed(ctx context.Context, server, size string) error {
 			Time: game.Undated, Guild: log.Word(guildID(i)), Label: log.Word(game.AttrName), Value: log.Word(fmt.Sprint("The Company of ", i)),
 		})
 	}
-	return withStore(ctx, func(ctx context.Context, store *graphsync.Store) error {
-		_, err := store.Sync(ctx, server, log, graphsync.SyncOptions{})
+	return withStore(ctx, func(ctx context.Context, store *store.Store) error {
+		_, err := store.Writer.Sync(ctx, server, log, graphwrite.Options{})
 		return err
 	})
 }
 
-func publish(ctx context.Context, store *graphsync.Store) error {
-	now, err := store.Server(ctx, server)
+func publish(ctx context.Context, store *store.Store) error {
+	now, err := store.Servers.Get(ctx, server)
 	if err != nil {
 		return err
 	}
-	lease, err := store.AcquireRunLease(ctx, server)
+	lease, err := store.Publisher.AcquireRunLease(ctx, server)
 	if err != nil {
 		return err
 	}

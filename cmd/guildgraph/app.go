@@ -8,8 +8,8 @@ import (
 
 	"guildgraph/config"
 	"guildgraph/game"
-	"guildgraph/graphsync"
 	"guildgraph/internal/progress"
+	"guildgraph/internal/store"
 	"guildgraph/learn"
 	"guildgraph/pipeline"
 )
@@ -25,7 +25,7 @@ type app struct {
 	config  *config.Config
 	model   learn.Options
 	// connect sets these two.
-	store    *graphsync.Store
+	store    *store.Store
 	pipeline *pipeline.Pipeline
 }
 
@@ -62,7 +62,7 @@ func (a *app) connect(ctx context.Context) (*pipeline.Pipeline, error) {
 		a.note("Started a private Neo4j at %s. It stays up until `guildgraph db stop`.", p.StartedDB)
 	}
 	p.Model = a.model
-	a.pipeline, a.store = p, p.Store
+	a.pipeline, a.store = p, store.Of(p.Store)
 	return p, nil
 }
 
@@ -70,7 +70,7 @@ func (a *app) close() error {
 	if a.store == nil {
 		return nil
 	}
-	return a.store.Close()
+	return a.store.DB.Close()
 }
 
 // servers returns the server that the command is about, or all of them.
@@ -79,10 +79,10 @@ func (a *app) servers(ctx context.Context, all bool) ([]game.Server, error) {
 		return nil, err
 	}
 	if !all {
-		server, err := a.store.Server(ctx, a.config.Server)
+		server, err := a.store.Servers.Get(ctx, a.config.Server)
 		return []game.Server{server}, err
 	}
-	servers, err := a.store.Servers(ctx)
+	servers, err := a.store.Servers.List(ctx)
 	if err == nil && len(servers) == 0 {
 		err = errors.New("no server has logs; `guildgraph sync` brings them in")
 	}

@@ -37,7 +37,7 @@ func writeBackup(ctx context.Context, a *app, file string, all bool) error {
 		}
 	}
 	// It holds all that is known of the players, so a new file is its owner's alone.
-	err = a.writeFile(file, 0o600, func(w io.Writer) error { return a.store.Backup(ctx, w, names) })
+	err = a.writeFile(file, 0o600, func(w io.Writer) error { return a.store.Backups.Write(ctx, w, names) })
 	if err != nil || file == "-" {
 		return err
 	}
@@ -73,7 +73,7 @@ func restoreBackup(ctx context.Context, a *app, path string, only []string, over
 	if _, err := a.connect(ctx); err != nil {
 		return err
 	}
-	names, err := a.store.RestoreBackup(ctx, file, only, overwrite)
+	names, err := a.store.Backups.Restore(ctx, file, only, overwrite)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}

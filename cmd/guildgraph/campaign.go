@@ -133,7 +133,7 @@ func findCampaign(ctx context.Context, a *app, name string, pool bool) ([]game.C
 	if _, err := a.connect(ctx); err != nil {
 		return nil, err
 	}
-	all, err := a.store.Campaigns(ctx, name)
+	all, err := a.store.Outreach.Campaigns(ctx, name)
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +151,7 @@ func listCampaigns(ctx context.Context, a *app) error {
 	if _, err := a.connect(ctx); err != nil {
 		return err
 	}
-	parts, err := a.store.Campaigns(ctx, "")
+	parts, err := a.store.Outreach.Campaigns(ctx, "")
 	if err != nil {
 		return err
 	}
@@ -172,7 +172,7 @@ func campaignResultCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			found, err := campaign.Analyse(cmd.Context(), parts, a.store.FollowUp)
+			found, err := campaign.Analyse(cmd.Context(), parts, a.store.Histories.FollowUp)
 			if err != nil {
 				return err
 			}

@@ -8,8 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"guildgraph/internal/store"
+	"guildgraph/internal/store/neo"
 	"guildgraph/game"
-	"guildgraph/graphsync"
 	"guildgraph/internal/localdb"
 )
 
@@ -65,7 +66,7 @@ func dbStop(ctx context.Context, a *app) error {
 // hasFailed reports whether the private server runs but its database does not answer.
 func hasFailed(ctx context.Context, db *localdb.DB) bool {
 	status, err := db.Status()
-	return err == nil && status.Ready && errors.Is(checkPrivateDB(ctx, db, status, (*graphsync.Store).Ping), game.ErrUnavailable)
+	return err == nil && status.Ready && errors.Is(checkPrivateDB(ctx, db, status, (*neo.Client).Ping), game.ErrUnavailable)
 }
 
 func dbRecover(ctx context.Context, a *app) error {
@@ -128,7 +129,7 @@ func privateDBHealth(ctx context.Context, db *localdb.DB, status localdb.Status)
 		health.Problem = "its disk is full. Run `guildgraph db stop`, and free some space"
 		return health, nil
 	}
-	err = checkPrivateDB(ctx, db, status, (*graphsync.Store).CheckWritable)
+	err = checkPrivateDB(ctx, db, status, (*neo.Client).CheckWritable)
 	health.Writable = err == nil
 	if err != nil {
 		health.Problem = err.Error()
@@ -137,17 +138,17 @@ func privateDBHealth(ctx context.Context, db *localdb.DB, status localdb.Status)
 }
 
 // checkPrivateDB calls check on a connection of its own, which migrates nothing.
-func checkPrivateDB(ctx context.Context, db *localdb.DB, status localdb.Status, check func(*graphsync.Store, context.Context) error) error {
+func checkPrivateDB(ctx context.Context, db *localdb.DB, status localdb.Status, check func(*neo.Client, context.Context) error) error {
 	password, err := db.Password()
 	if err != nil {
 		return err
 	}
-	store, err := graphsync.New(graphsync.Connection{URI: status.BoltURI, User: status.User, Password: password})
+	client, err := neo.New(neo.Connection{URI: status.BoltURI, User: status.User, Password: password})
 	if err != nil {
 		return err
 	}
-	defer store.Close()
-	return check(store, ctx)
+	defer client.Close()
+	return check(client, ctx)
 }
 
 // ownDBStatus fails if the database cannot be read.
@@ -156,10 +157,10 @@ func ownDBStatus(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	if err := p.Store.Ping(ctx); err != nil {
+	if err := store.Of(p.Store).DB.Ping(ctx); err != nil {
 		return err
 	}
-	own, problem := a.config.Neo4j, p.Store.CheckWritable(ctx)
+	own, problem := a.config.Neo4j, store.Of(p.Store).DB.CheckWritable(ctx)
 	status := map[string]any{"running": true, "ready": true, "writable": problem == nil, "bolt_uri": own.URI, "user": own.User}
 	if problem != nil {
 		status["problem"] = problem.Error()

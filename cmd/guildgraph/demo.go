@@ -13,8 +13,9 @@ import (
 	"guildgraph/cmd/guildgraph/internal/console"
 	"guildgraph/config"
 	"guildgraph/game"
-	"guildgraph/graphsync"
 	"guildgraph/internal/simulate"
+	"guildgraph/internal/store"
+	"guildgraph/internal/store/graphwrite"
 	"guildgraph/pipeline"
 )
 
@@ -89,7 +90,7 @@ func syncSimulation(ctx context.Context, a *app) ([]game.SyncReport, error) {
 		// Simulated rows must not mix with real ones, or with those of another release's simulator.
 		a.note("Server %s already has logs, so the demo uses them.", a.config.Server)
 	}
-	report, err := p.Store.Sync(ctx, a.config.Server, log, graphsync.SyncOptions{DeferTies: true})
+	report, err := store.Of(p.Store).Writer.Sync(ctx, a.config.Server, log, graphwrite.Options{DeferTies: true})
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +118,7 @@ func syncDemo(ctx context.Context, a *app, locations []string) ([]game.SyncRepor
 func demoRun(ctx context.Context, a *app, server string) error {
 	run, err := a.pipeline.Run(ctx, pipeline.RunRequest{Server: server, OnlyIfNew: true})
 	if errors.Is(err, pipeline.ErrNothingNew) {
-		run, err = a.store.Run(ctx, server, "")
+		run, err = a.store.Runs.Get(ctx, server, "")
 	}
 	return a.printRun(run, err)
 }

@@ -82,8 +82,8 @@ func dropServer(ctx context.Context, a *app, server string, yes bool) error {
 	if _, err := a.connect(ctx); err != nil {
 		return err
 	}
-	known, _ := a.store.Server(ctx, server) // Drop reports the error.
-	if err := a.store.Drop(ctx, server); err != nil {
+	known, _ := a.store.Servers.Get(ctx, server) // Drop reports the error.
+	if err := a.store.Upkeep.Drop(ctx, server); err != nil {
 		return err
 	}
 	if known.External {

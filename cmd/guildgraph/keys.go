@@ -53,7 +53,7 @@ func createKey(ctx context.Context, a *app, name string, scope game.Scope, serve
 	if _, err := a.connect(ctx); err != nil {
 		return err
 	}
-	if err := a.store.AddKey(ctx, key); err != nil {
+	if err := a.store.Keys.Add(ctx, key); err != nil {
 		return err
 	}
 	warnOfUnknownServers(ctx, a, key)
@@ -70,7 +70,7 @@ func createKey(ctx context.Context, a *app, name string, scope game.Scope, serve
 // warnOfUnknownServers does not refuse, because a write key may be meant to send a server's first logs.
 func warnOfUnknownServers(ctx context.Context, a *app, key game.Key) {
 	for _, name := range key.Servers {
-		if _, err := a.store.Server(ctx, name); errors.Is(err, game.ErrNotFound) {
+		if _, err := a.store.Servers.Get(ctx, name); errors.Is(err, game.ErrNotFound) {
 			a.note("Warning: there is no server %q yet; `guildgraph servers list` shows the names. If it is misspelt, run `guildgraph keys revoke %s`.", name, key.ID)
 		}
 	}
@@ -80,7 +80,7 @@ func listKeys(ctx context.Context, a *app) error {
 	if _, err := a.connect(ctx); err != nil {
 		return err
 	}
-	keys, err := a.store.Keys(ctx)
+	keys, err := a.store.Keys.List(ctx)
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func revokeKey(ctx context.Context, a *app, id string) error {
 	if _, err := a.connect(ctx); err != nil {
 		return err
 	}
-	key, err := a.store.RevokeKey(ctx, access.KeyID(id))
+	key, err := a.store.Keys.Revoke(ctx, access.KeyID(id))
 	if err != nil {
 		return err
 	}

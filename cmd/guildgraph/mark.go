@@ -12,6 +12,7 @@ import (
 
 	"guildgraph/cmd/guildgraph/internal/console"
 	"guildgraph/game"
+	"guildgraph/internal/store"
 	"guildgraph/pipeline"
 )
 
@@ -88,7 +89,7 @@ func clearMarkCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			found, err := p.Store.ClearMark(cmd.Context(), a.config.Server, player, incident)
+			found, err := store.Of(p.Store).Outreach.ClearMark(cmd.Context(), a.config.Server, player, incident)
 			if err != nil {
 				return err
 			}

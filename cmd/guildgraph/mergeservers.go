@@ -36,7 +36,7 @@ func mergeServers(ctx context.Context, a *app, from, into string, yes bool) erro
 	if _, err := a.connect(ctx); err != nil {
 		return err
 	}
-	report, err := a.store.MergeServers(ctx, from, into)
+	report, err := a.store.Upkeep.MergeServers(ctx, from, into)
 	if err != nil {
 		return err
 	}

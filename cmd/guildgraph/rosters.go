@@ -29,7 +29,7 @@ func listRosterDoubts(ctx context.Context, a *app) error {
 	if _, err := a.connect(ctx); err != nil {
 		return err
 	}
-	doubts, err := a.store.RosterDoubts(ctx, a.config.Server)
+	doubts, err := a.store.Writer.RosterDoubts(ctx, a.config.Server)
 	if err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func settleRosters(ctx context.Context, a *app, date string, accept bool) error 
 	if _, err := a.connect(ctx); err != nil {
 		return err
 	}
-	report, err := a.store.SettleRosters(ctx, a.config.Server, day, accept)
+	report, err := a.store.Writer.SettleRosters(ctx, a.config.Server, day, accept)
 	if err != nil {
 		return err
 	}

@@ -20,7 +20,7 @@ func listServers(ctx context.Context, a *app) error {
 	if _, err := a.connect(ctx); err != nil {
 		return err
 	}
-	servers, err := a.store.Servers(ctx)
+	servers, err := a.store.Servers.List(ctx)
 	if err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ func listRuns(ctx context.Context, a *app) error {
 	if _, err := a.connect(ctx); err != nil {
 		return err
 	}
-	runs, err := a.store.Runs(ctx, a.config.Server)
+	runs, err := a.store.Runs.List(ctx, a.config.Server)
 	if err != nil {
 		return err
 	}

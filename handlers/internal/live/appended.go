@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"guildgraph/game"
-	"guildgraph/graphsync"
+	"guildgraph/internal/store/rowstore"
 )
 
 const (
@@ -20,7 +20,7 @@ func (s *serverCache) loadChanges(ctx context.Context, old *Snapshot, server gam
 	if old == nil || old.Revision == 0 || old.Revision == server.Revision || server.Syncing || !sameRun(old.Server, server) {
 		return nil, nil
 	}
-	changes, err := s.hub.store.ChangesBetween(ctx, s.name, old.Revision, server.Revision)
+	changes, err := s.hub.store.Rows.ChangesBetween(ctx, s.name, old.Revision, server.Revision)
 	if changes == nil {
 		return nil, err
 	}
@@ -48,7 +48,7 @@ func (s *serverCache) applyAppended(revision int64) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if old := s.snap.Load(); old != nil && !old.Stale && !shown() {
-		if changes := s.hub.store.AppendedSince(s.name, old.Revision); changes != nil {
+		if changes := s.hub.store.Writer.AppendedSince(s.name, old.Revision); changes != nil {
 			server := old.Server
 			server.Revision, server.Rows, server.CompleteUntil = changes.Revision, server.Rows+changes.Rows, changes.CompleteUntil
 			if outreachHolds(old.Server, server) {
@@ -59,7 +59,7 @@ func (s *serverCache) applyAppended(revision int64) bool {
 	return shown()
 }
 
-func (snap *Snapshot) after(changes *graphsync.Changes, server game.Server) *Snapshot {
+func (snap *Snapshot) after(changes *rowstore.Changes, server game.Server) *Snapshot {
 	index := snap.with(changes, server.Revision)
 	if len(index.players) <= smallServer {
 		index = index.rebuilt()

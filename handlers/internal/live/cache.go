@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"guildgraph/game"
-	"guildgraph/graphsync"
 	"guildgraph/internal/panics"
+	"guildgraph/internal/store/neo"
 )
 
 const (
@@ -109,7 +109,7 @@ func (s *serverCache) probe(ctx context.Context) {
 func (s *serverCache) repair(ctx context.Context) {
 	s.hub.repairs.Lock()
 	defer s.hub.repairs.Unlock()
-	if err := s.hub.store.Repair(ctx, s.name); err != nil && ctx.Err() == nil && !errors.Is(err, game.ErrNotFound) {
+	if err := s.hub.store.Writer.Repair(ctx, s.name); err != nil && ctx.Err() == nil && !errors.Is(err, game.ErrNotFound) {
 		s.hub.log.Error("cannot repair the graph after an interrupted command", "server", s.name, "error", err)
 	}
 }
@@ -151,9 +151,9 @@ func (s *serverCache) update(ctx context.Context) {
 }
 
 func (s *serverCache) load(ctx context.Context, old *Snapshot) (*Snapshot, error) {
-	ctx, cancel := s.connection.WhileUp(graphsync.WithRetryTime(ctx, RetryTime))
+	ctx, cancel := s.connection.WhileUp(neo.WithRetryTime(ctx, RetryTime))
 	defer cancel()
-	server, err := s.hub.store.Server(ctx, s.name)
+	server, err := s.hub.store.Servers.Get(ctx, s.name)
 	if err != nil {
 		return nil, err
 	}
@@ -191,7 +191,7 @@ func (s *serverCache) loadFeedback(ctx context.Context, old *Snapshot, server ga
 	if old != nil && sameOutreach(old.Server, server) {
 		return old.feedback, nil
 	}
-	if said.Outreach, err = s.hub.store.Outreach(ctx, server); err == nil {
+	if said.Outreach, err = s.hub.store.Outreach.Get(ctx, server); err == nil {
 		said.Rejections, err = s.loadRejections(ctx)
 	}
 	return said, err
@@ -212,7 +212,7 @@ func (s *serverCache) loadStanding(ctx context.Context, old *Snapshot, server ga
 	if old != nil && old.Revision == server.Revision {
 		return old.presentStanding(), old.Revision, nil
 	}
-	standing, err := s.hub.store.Standing(ctx, s.name)
+	standing, err := s.hub.store.Graph.Standing(ctx, s.name)
 	s.lagging, s.readAt = time.Time{}, server.Revision
 	if server.Syncing {
 		return standing, 0, err
@@ -224,7 +224,7 @@ func (s *serverCache) loadRun(ctx context.Context, old *Snapshot, server game.Se
 	if server.CurrentRun == "" {
 		return nil, nil
 	}
-	record, err := s.hub.store.Run(ctx, s.name, server.CurrentRun)
+	record, err := s.hub.store.Runs.Get(ctx, s.name, server.CurrentRun)
 	if err != nil {
 		return nil, err
 	}

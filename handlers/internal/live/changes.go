@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"guildgraph/game"
-	"guildgraph/graphsync"
+	"guildgraph/internal/store/rowstore"
 )
 
 // with returns the index after some appended events. It shares all that they leave as it was.
-func (r *Index) with(changes *graphsync.Changes, revision int64) *Index {
+func (r *Index) with(changes *rowstore.Changes, revision int64) *Index {
 	next := &Index{
 		Run: r.Run, Standing: r.Standing, Revision: revision, base: r.base,
 		changedPlayers: maps.Clone(r.changedPlayers), changedGuilds: maps.Clone(r.changedGuilds),
@@ -91,8 +91,8 @@ func (r *Index) presentStanding() *game.Standing {
 }
 
 // changesSince takes an earlier index of the same base.
-func (r *Index) changesSince(earlier *Index) *graphsync.Changes {
-	changes := &graphsync.Changes{Players: map[string]game.PlayerStanding{}, GuildSizes: map[string]int{}}
+func (r *Index) changesSince(earlier *Index) *rowstore.Changes {
+	changes := &rowstore.Changes{Players: map[string]game.PlayerStanding{}, GuildSizes: map[string]int{}}
 	for id, p := range r.changedPlayers {
 		if p != earlier.changedPlayers[id] {
 			changes.Players[id] = p.PlayerStanding

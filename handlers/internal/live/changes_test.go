@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"guildgraph/game"
-	"guildgraph/graphsync"
+	"guildgraph/internal/store/rowstore"
 )
 
 // describe lists all that an index shows.
@@ -38,7 +38,7 @@ func TestAnIndexWithChangesShowsWhatANewOneDoes(t *testing.T) {
 		for range 12 {
 			id, to := rapid.SampledFrom([]string{"a", "b", "c", "d", "e"}).Draw(t, "player"), rapid.SampledFrom([]string{"", "blue", "red"}).Draw(t, "guild")
 			now = &game.Standing{Players: maps.Clone(now.Players), Guilds: maps.Clone(now.Guilds)}
-			changes, player := &graphsync.Changes{Players: map[string]game.PlayerStanding{id: {Guild: to}}, GuildSizes: map[string]int{}}, now.Players[id]
+			changes, player := &rowstore.Changes{Players: map[string]game.PlayerStanding{id: {Guild: to}}, GuildSizes: map[string]int{}}, now.Players[id]
 			for i, guild := range []string{player.Guild, to} {
 				if g := now.Guilds[guild]; guild != "" {
 					g.Size += 2*i - 1

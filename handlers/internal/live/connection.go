@@ -102,5 +102,5 @@ func (h *Hub) Connection(server string) *Connection {
 }
 
 func (h *Hub) connectionTo(server string) *Connection {
-	return newConnection(func(ctx context.Context) error { return h.store.PingServer(ctx, server) })
+	return newConnection(func(ctx context.Context) error { return h.store.DB.PingServer(ctx, server) })
 }

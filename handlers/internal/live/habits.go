@@ -54,7 +54,7 @@ func (h *Hub) Habits(ctx context.Context, server game.Server, chosen func(player
 		return habits, nil
 	}
 	history, err := s.play.get(server.CompleteUntil, func() (*game.History, error) {
-		return h.store.Play(ctx, server, habits.From, last+1)
+		return h.store.Histories.Play(ctx, server, habits.From, last+1)
 	})
 	if err == nil {
 		habits.sum(history, chosen)

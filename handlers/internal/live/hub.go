@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"guildgraph/game"
-	"guildgraph/graphsync"
 	"guildgraph/internal/access"
+	"guildgraph/internal/store"
 )
 
 // maxLoads bounds concurrent loads, and so the memory that new runs take beside the old.
@@ -28,7 +28,7 @@ var errLoadFailed = game.Errorf(ErrNotLoaded, "this server could not be loaded, 
 
 // Hub holds the current Snapshot of each server. It is safe for concurrent use.
 type Hub struct {
-	store   *graphsync.Store
+	store   *store.Store
 	log     *slog.Logger
 	only    []string
 	prepare Prepare
@@ -46,14 +46,14 @@ type Hub struct {
 
 // New returns a hub for the servers in only, or for all if that is empty. It loads
 // the keys at once; Follow loads the servers.
-func New(ctx context.Context, store *graphsync.Store, only []string, prepare Prepare, log *slog.Logger) (*Hub, error) {
-	h := &Hub{store: store, log: log, only: only, prepare: prepare, loads: make(chan struct{}, maxLoads)}
-	h.main = newConnection(store.Ping)
+func New(ctx context.Context, parts *store.Store, only []string, prepare Prepare, log *slog.Logger) (*Hub, error) {
+	h := &Hub{store: parts, log: log, only: only, prepare: prepare, loads: make(chan struct{}, maxLoads)}
+	h.main = newConnection(parts.DB.Ping)
 	return h, h.loadKeys(ctx)
 }
 
 func (h *Hub) loadKeys(ctx context.Context) error {
-	keys, err := h.store.Keys(ctx)
+	keys, err := h.store.Keys.List(ctx)
 	if err == nil {
 		h.keys.Store(access.NewKeyring(keys))
 	}

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"guildgraph/game"
-	"guildgraph/graphsync"
 	"guildgraph/internal/panics"
+	"guildgraph/internal/store/neo"
 )
 
 const (
@@ -85,18 +85,18 @@ func (h *Hub) poll(ctx context.Context, work *sync.WaitGroup) bool {
 
 // listServers also reloads the keys. If the main database fails, it returns the other databases' servers with the error.
 func (h *Hub) listServers(ctx context.Context) (servers []game.Server, err error) {
-	ctx = graphsync.WithRetryTime(ctx, RetryTime)
+	ctx = neo.WithRetryTime(ctx, RetryTime)
 	if err = h.main.probe(ctx); err == nil {
 		ctx, cancel := context.WithTimeout(ctx, 2*pingTimeout)
 		defer cancel()
 		if err = h.loadKeys(ctx); err == nil {
-			servers, err = h.store.Servers(ctx)
+			servers, err = h.store.Servers.List(ctx)
 		}
 	}
 	if err != nil {
 		ctx, cancel := context.WithTimeout(ctx, pingTimeout)
 		defer cancel()
-		servers = h.store.AssignedServers(ctx)
+		servers = h.store.Servers.Assigned(ctx)
 	}
 	return servers, err
 }

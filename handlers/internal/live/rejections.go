@@ -13,7 +13,7 @@ type Rejections struct {
 }
 
 func (s *serverCache) loadRejections(ctx context.Context) (Rejections, error) {
-	all, err := s.hub.store.Rejections(ctx, s.name, time.Now().AddDate(0, 0, -game.MaxRejectionDays))
+	all, err := s.hub.store.Outreach.Rejections(ctx, s.name, time.Now().AddDate(0, 0, -game.MaxRejectionDays))
 	r := Rejections{map[string][]game.Rejection{}, map[string][]game.Rejection{}}
 	for _, rejection := range all {
 		r.byPlayer[rejection.Player] = append(r.byPlayer[rejection.Player], rejection)

@@ -30,7 +30,7 @@ type Prepare func(*Run, *game.PlayerScore) []byte
 const maxPrepared = 200_000
 
 func (h *Hub) loadRun(ctx context.Context, record game.Run) (*Run, error) {
-	results, err := h.store.Results(ctx, record.Server, record.ID)
+	results, err := h.store.Runs.Results(ctx, record.Server, record.ID)
 	if err != nil {
 		return nil, err
 	}

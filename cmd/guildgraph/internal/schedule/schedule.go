@@ -12,6 +12,7 @@ import (
 	"guildgraph/config"
 	"guildgraph/game"
 	"guildgraph/internal/panics"
+	"guildgraph/internal/store"
 	"guildgraph/pipeline"
 )
 
@@ -61,7 +62,7 @@ func (s *scheduler) due(ctx context.Context) (due []string) {
 	servers, err := s.pipeline.Store.Servers(ctx)
 	if err != nil && ctx.Err() == nil {
 		s.log.Error("cannot list the main database's servers", "error", err)
-		servers = s.pipeline.Store.AssignedServers(ctx)
+		servers = store.Of(s.pipeline.Store).Servers.Assigned(ctx)
 	}
 	only := s.pipeline.Config.Serve.Servers
 	s.mu.Lock()

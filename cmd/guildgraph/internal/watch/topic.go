@@ -9,8 +9,8 @@ import (
 	"io"
 	"time"
 
-	"guildgraph/graphsync"
 	"guildgraph/internal/ingest/source/kafka"
+	"guildgraph/internal/store/graphwrite"
 	"guildgraph/pipeline"
 )
 
@@ -127,7 +127,7 @@ func (t Topic) syncRows(ctx context.Context, rows []kafka.Message) ([]pipeline.B
 	}
 	bad, err := t.syncUntilAnswered(ctx, rows)
 	switch {
-	case !errors.Is(err, pipeline.ErrUnreadable) && !errors.Is(err, graphsync.ErrPruned):
+	case !errors.Is(err, pipeline.ErrUnreadable) && !errors.Is(err, graphwrite.ErrPruned):
 		return bad, err
 	case len(rows) == 1:
 		return []pipeline.BadRow{badMessage(rows[0], err.Error())}, nil

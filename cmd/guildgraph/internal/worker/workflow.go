@@ -15,6 +15,7 @@ import (
 
 	"guildgraph/game"
 	"guildgraph/internal/progress"
+	"guildgraph/internal/store"
 	"guildgraph/pipeline"
 )
 
@@ -92,7 +93,7 @@ func (c *Client) attempt(ctx context.Context, in runInput, attempt int32) (game.
 			return game.Run{}, err
 		}
 		if len(runs) > 0 && runs[0].CreatedAt.After(in.Since) && in.Cutoff == nil && (runs[0].State != game.Held || !in.Force) {
-			return runs[0], c.pipeline.Store.Finish(ctx, in.Server)
+			return runs[0], store.Of(c.pipeline.Store).Writer.RepairAndWait(ctx, in.Server)
 		}
 	}
 	return c.pipeline.Run(ctx, pipeline.RunRequest{Server: in.Server, Cutoff: in.Cutoff, Force: in.Force, OnlyIfNew: in.OnlyIfNew, FromGraph: in.FromGraph})

@@ -12,8 +12,9 @@ import (
 
 	"guildgraph/config"
 	"guildgraph/game"
-	"guildgraph/graphsync"
 	"guildgraph/internal/ingest/source"
+	"guildgraph/internal/store"
+	"guildgraph/internal/store/graphwrite"
 	"guildgraph/internal/testkit/localtest"
 	"guildgraph/internal/testkit/neotest"
 	"guildgraph/internal/testkit/sqltest"
@@ -97,7 +98,7 @@ func testCursorOfSeveralServers(t *testing.T, server *sqltest.Server) {
 
 	// The other server now refuses a sync with the default rule, so only one of the two commits.
 	repin := func(minutes int) {
-		must(s.Store.Sync(t.Context(), other, &game.Log{}, graphsync.SyncOptions{Rebuild: true, Rules: func(r *game.Rules) { r.TieMinutes = minutes }}))
+		must(store.Of(s.Store).Writer.Sync(t.Context(), other, &game.Log{}, graphwrite.Options{Rebuild: true, Rules: func(r *game.Rules) { r.TieMinutes = minutes }}))
 	}
 	s.Config.Graph.TieMinutes = new(25)
 	repin(5)
@@ -109,7 +110,7 @@ func testCursorOfSeveralServers(t *testing.T, server *sqltest.Server) {
 	s.sync(r, 2)
 	s.sync(r, 0)
 
-	must(0, s.Store.Drop(t.Context(), other))
+	must(0, store.Of(s.Store).Upkeep.Drop(t.Context(), other))
 	s.sync(r, 4)
 	s.expect(players, "a", "c")
 	s.server = other
