@@ -9,12 +9,12 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"guildgraph/game"
-	"guildgraph/graphsync"
 	"guildgraph/internal/abtest/campaign"
+	"guildgraph/internal/store"
 )
 
 type campaignRoutes struct {
-	store *graphsync.Store
+	store *store.Store
 }
 
 func (h *campaignRoutes) addTo(api *router) {
@@ -25,7 +25,7 @@ func (h *campaignRoutes) addTo(api *router) {
 }
 
 func (h *campaignRoutes) campaigns(ctx context.Context, name string) ([]game.Campaign, error) {
-	parts, err := h.store.Campaigns(ctx, name)
+	parts, err := h.store.Outreach.Campaigns(ctx, name)
 	return slices.DeleteFunc(parts, func(c game.Campaign) bool { return !keyCovers(ctx, c.Server) }), err
 }
 
@@ -49,5 +49,5 @@ func (h *campaignRoutes) campaignResult(ctx context.Context, in *struct {
 	if err != nil {
 		return campaign.Findings{}, err
 	}
-	return campaign.Analyse(ctx, parts, h.store.FollowUp)
+	return campaign.Analyse(ctx, parts, h.store.Histories.FollowUp)
 }

@@ -18,11 +18,11 @@ import (
 
 	"guildgraph/config"
 	"guildgraph/game"
-	"guildgraph/graphsync"
 	"guildgraph/handlers/internal/live"
 	"guildgraph/handlers/internal/wire"
 	"guildgraph/internal/abtest/experiment"
 	"guildgraph/internal/lists"
+	"guildgraph/internal/store"
 )
 
 type feedbackEvent struct {
@@ -98,7 +98,7 @@ type namePath struct {
 
 type experimentRoutes struct {
 	hub        *live.Hub
-	store      *graphsync.Store
+	store      *store.Store
 	configured config.Experiments
 	schemas    huma.Registry
 }
@@ -134,7 +134,7 @@ func (h *experimentRoutes) takeFeedback(ctx context.Context, in *struct {
 			return feedbackAnswer{}, game.Errorf(game.ErrInvalid, "event %d: %w; none of the events was stored", i+1, err)
 		}
 	}
-	added, err := h.store.AddFeedback(ctx, in.Server, feedback)
+	added, err := h.store.Outreach.AddFeedback(ctx, in.Server, feedback)
 	if err == nil && slices.ContainsFunc(feedback, func(f game.Feedback) bool { return f.Event == game.Rejected }) {
 		h.hub.Refresh(ctx, in.Server)
 	}
@@ -186,10 +186,10 @@ func (h *experimentRoutes) experimentResult(ctx context.Context, in *namePath) (
 	if i < 0 {
 		return experiment.Outcome{}, game.Errorf(game.ErrNotFound, "the settings have no experiment %.200q", in.Name)
 	}
-	feedback, err := h.store.Feedback(ctx, in.Name)
+	feedback, err := h.store.Outreach.Feedback(ctx, in.Name)
 	if err != nil {
 		return experiment.Outcome{}, err
 	}
 	maps.DeleteFunc(feedback, func(server string, _ []game.Feedback) bool { return !keyCovers(ctx, server) })
-	return experiment.Analyse(ctx, all[i], feedback, h.store.FollowUp)
+	return experiment.Analyse(ctx, all[i], feedback, h.store.Histories.FollowUp)
 }

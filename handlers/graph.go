@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"guildgraph/game"
-	"guildgraph/graphsync"
 	"guildgraph/handlers/internal/live"
 	"guildgraph/handlers/internal/wire"
 	"guildgraph/internal/lists"
+	"guildgraph/internal/store"
 )
 
 type network struct {
@@ -35,7 +35,7 @@ type timeline struct {
 // graphRoutes read one player's or guild's part of the graph.
 type graphRoutes struct {
 	hub   *live.Hub
-	store *graphsync.Store
+	store *store.Store
 }
 
 func (h *graphRoutes) addTo(api *router) {
@@ -64,7 +64,7 @@ func (h *graphRoutes) egoNetwork(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	own, err := h.store.BondsOf(ctx, in.Server, p.ID, in.From(snap), in.Limit)
+	own, err := h.store.Graph.BondsOf(ctx, in.Server, p.ID, in.From(snap), in.Limit)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +74,7 @@ func (h *graphRoutes) egoNetwork(ctx context.Context, in *struct {
 		}
 		return b.From
 	})
-	among, err := h.store.BondsAmong(ctx, in.Server, others, in.From(snap), in.EdgesPerNode)
+	among, err := h.store.Graph.BondsAmong(ctx, in.Server, others, in.From(snap), in.EdgesPerNode)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func (h *graphRoutes) guildNetwork(ctx context.Context, in *wire.NetworkQuery) (
 		return nil, err
 	}
 	ids := lists.Map(g.Members, func(p *live.Player) string { return p.ID })
-	edges, err := h.store.BondsAmong(ctx, in.Server, ids, in.From(snap), in.EdgesPerNode)
+	edges, err := h.store.Graph.BondsAmong(ctx, in.Server, ids, in.From(snap), in.EdgesPerNode)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ func (h *graphRoutes) networkOf(ctx context.Context, snap *live.Snapshot, from g
 		TiesLogged: slices.ContainsFunc(edges, func(b game.Bond) bool { return b.Minutes > 0 }),
 	}
 	if !n.TiesLogged {
-		n.TiesLogged, err = h.store.HasTies(ctx, snap.Server.Name, from)
+		n.TiesLogged, err = h.store.Graph.HasTies(ctx, snap.Server.Name, from)
 	}
 	return n, err
 }
@@ -111,7 +111,7 @@ func (h *graphRoutes) stints(ctx context.Context, in *wire.IDPath) (*stintsAnswe
 	if err != nil {
 		return nil, err
 	}
-	stints, err := h.store.Stints(ctx, in.Server, []string{p.ID})
+	stints, err := h.store.Graph.Stints(ctx, in.Server, []string{p.ID})
 	return &stintsAnswer{lists.Map(stints[p.ID], func(t game.Stint) playerStint { return playerStint{t, wire.GuildName(snap, t.Guild)} })}, err
 }
 
@@ -138,7 +138,7 @@ func (h *graphRoutes) guildTimeline(ctx context.Context, in *wire.IDPath) (timel
 	if _, _, err := h.hub.Guild(in.Server, in.ID); err != nil {
 		return timeline{}, err
 	}
-	days, err := h.store.Turnover(ctx, in.Server, in.ID)
+	days, err := h.store.Graph.Turnover(ctx, in.Server, in.ID)
 	return timeline{days}, err
 }
 
@@ -146,6 +146,6 @@ func (h *graphRoutes) serverTimeline(ctx context.Context, in *wire.ServerPath) (
 	if err := h.hub.Exists(in.Server); err != nil {
 		return timeline{}, err
 	}
-	days, err := h.store.Turnover(ctx, in.Server, "")
+	days, err := h.store.Graph.Turnover(ctx, in.Server, "")
 	return timeline{days}, err
 }

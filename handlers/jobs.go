@@ -10,6 +10,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"guildgraph/game"
+	"guildgraph/internal/failures"
 	"guildgraph/internal/panics"
 	"guildgraph/internal/store"
 	"guildgraph/internal/store/jobs"
@@ -64,7 +65,7 @@ func (r *jobRunner) perform(ctx context.Context, server string, job game.Job, ru
 	if err == nil {
 		return job
 	}
-	r.log.Error("a run failed", "server", server, "error", err)
+	failures.Report(r.log, "run", "a run failed", "server", server, "error", err)
 	job.State = game.JobFailed
 	switch {
 	case errors.Is(err, game.ErrInvalid):
@@ -82,6 +83,6 @@ func (r *jobRunner) record(server string, lease *jobs.Lease, job game.Job) {
 	defer cancel()
 	defer context.AfterFunc(r.ctx, func() { time.AfterFunc(recordTimeout, cancel) })()
 	if err := panics.Catch(func() error { return lease.Finish(ctx, job) }); err != nil {
-		r.log.Error("cannot record how a run ended", "server", server, "state", job.State, "error", err)
+		failures.Report(r.log, "job_record", "cannot record how a run ended", "server", server, "state", job.State, "error", err)
 	}
 }

@@ -6,9 +6,9 @@ import (
 	"net/http"
 
 	"guildgraph/game"
-	"guildgraph/graphsync"
 	"guildgraph/handlers/internal/live"
 	"guildgraph/handlers/internal/wire"
+	"guildgraph/internal/store"
 	"guildgraph/pipeline"
 )
 
@@ -25,7 +25,7 @@ type markCleared struct {
 
 type markRoutes struct {
 	hub      *live.Hub
-	store    *graphsync.Store
+	store    *store.Store
 	pipeline *pipeline.Pipeline
 }
 
@@ -80,7 +80,7 @@ func (h *markRoutes) addSubject(api *router, kind string, subject func(id string
 			return markCleared{}, err
 		}
 		player, incident := subject(in.ID)
-		found, err := h.store.ClearMark(ctx, in.Server, player, incident)
+		found, err := h.store.Outreach.ClearMark(ctx, in.Server, player, incident)
 		if err == nil {
 			h.hub.Refresh(ctx, in.Server)
 		}

@@ -11,6 +11,7 @@ import (
 
 	"guildgraph/handlers/internal/live"
 	"guildgraph/internal/estimate"
+	"guildgraph/internal/failures"
 	"guildgraph/pipeline"
 )
 
@@ -45,7 +46,7 @@ func newMetrics(hub *live.Hub, dispatcher *pipeline.Dispatcher) *metrics {
 			Buckets: []float64{.0001, .0005, .001, .005, .025, .1, .5, 2.5, 10, 60},
 		}, []string{"method", "route"}),
 	}
-	m.registry.MustRegister(m.requests, m.seconds, hubCollector{hub}, webhookCollector{dispatcher},
+	m.registry.MustRegister(m.requests, m.seconds, hubCollector{hub}, webhookCollector{dispatcher}, failureCollector{},
 		collectors.NewGoCollector(collectors.WithGoCollectorRuntimeMetrics(liveHeap)),
 		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	return m
@@ -118,5 +119,18 @@ func (f hubCollector) Collect(out chan<- prometheus.Metric) {
 				gauge(modelQuality, c.Rule, name, model.Output, c.Metric, "rule")
 			}
 		}
+	}
+}
+
+var failuresTotal = prometheus.NewDesc("guildgraph_failures_total", "Failures of background work, and fallbacks. The log has each one's cause.", []string{"kind"}, nil)
+
+// failureCollector exports the process's counts of failures.
+type failureCollector struct{}
+
+func (failureCollector) Describe(out chan<- *prometheus.Desc) { out <- failuresTotal }
+
+func (failureCollector) Collect(out chan<- prometheus.Metric) {
+	for kind, count := range failures.Counts() {
+		out <- prometheus.MustNewConstMetric(failuresTotal, prometheus.CounterValue, float64(count), kind)
 	}
 }

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/gin-gonic/gin"
+
+	"guildgraph/internal/failures"
 )
 
 const (
@@ -51,7 +53,7 @@ func (o *observer) observe(c *gin.Context) {
 	header[requestIDHeader], header["X-Content-Type-Options"] = []string{id}, noSniff
 	defer func() {
 		if cause := recover(); cause != nil {
-			o.log.Error("a request panicked", "request_id", id, "error", fmt.Sprint(cause), "stack", string(debug.Stack()))
+			failures.Report(o.log, "panic", "a request panicked", "request_id", id, "error", fmt.Sprint(cause), "stack", string(debug.Stack()))
 			if !c.Writer.Written() {
 				refuse(c, http.StatusInternalServerError, internalError)
 			}

@@ -11,10 +11,12 @@ import (
 
 	"guildgraph/cypher"
 	"guildgraph/game"
-	"guildgraph/graphsync"
 	"guildgraph/handlers/internal/live"
 	"guildgraph/handlers/internal/wire"
 	"guildgraph/internal/output/table"
+	"guildgraph/internal/store"
+	"guildgraph/internal/store/neo"
+	"guildgraph/internal/store/query"
 )
 
 // maxQueryRows bounds an answer, which is held in memory so that a failure is never half a table.
@@ -48,7 +50,7 @@ type queryAnswer struct {
 
 type queryRoutes struct {
 	hub   *live.Hub
-	store *graphsync.Store
+	store *store.Store
 }
 
 func (h *queryRoutes) addTo(api *router) {
@@ -73,7 +75,7 @@ func (h *queryRoutes) runQuery(ctx context.Context, in *queryCall) (*formatted, 
 	if err != nil {
 		return nil, err
 	}
-	saved, err := graphsync.FindQuery(in.Name)
+	saved, err := query.Find(in.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +85,7 @@ func (h *queryRoutes) runQuery(ctx context.Context, in *queryCall) (*formatted, 
 			return nil, game.Errorf(game.ErrInvalid, "%.200q is given twice", name)
 		}
 	}
-	q, err := h.store.SavedQuery(ctx, in.Server, saved, given)
+	q, err := h.store.Queries.Saved(ctx, in.Server, saved, given)
 	if err != nil {
 		return nil, err
 	}
@@ -100,10 +102,10 @@ func (h *queryRoutes) runQuery(ctx context.Context, in *queryCall) (*formatted, 
 }
 
 // tabulate writes a query's rows just as the query command does.
-func (h *queryRoutes) tabulate(ctx context.Context, q graphsync.Query, format table.Format) (columns []string, text []byte, err error) {
+func (h *queryRoutes) tabulate(ctx context.Context, q neo.Query, format table.Format) (columns []string, text []byte, err error) {
 	var out bytes.Buffer
 	var rows boundedRows
-	_, err = h.store.Stream(ctx, q, func(names []string) (_ graphsync.RowWriter, err error) {
+	_, err = h.store.DB.Stream(ctx, q, func(names []string) (_ neo.RowWriter, err error) {
 		columns = names
 		rows.Writer, err = table.New(&out, format, table.Untyped(names))
 		return &rows, err

@@ -71,7 +71,7 @@ func TestAServerThatCannotBeLoadedIsReportedAndCanBeRunAgain(t *testing.T) {
 	graphtest.Open(t, neotest.Connection(t)).Rows(s.server, `MATCH (b:_Blob {server: $s}) WHERE b.name STARTS WITH 'run/1/' DELETE b`)
 	label := `{server="` + s.server + `"} `
 	s.start().get("~/players/ann/risk").is(http.StatusServiceUnavailable, "could not be loaded", "POST /runs")
-	s.get("/metrics").is(http.StatusOK, "guildgraph_server_loaded"+label+"0", "guildgraph_load_failing"+label+"1")
+	s.get("/metrics").is(http.StatusOK, "guildgraph_server_loaded"+label+"0", "guildgraph_load_failing"+label+"1", `guildgraph_failures_total{kind="load"}`)
 	eventually(t, "a retry", func() bool { return strings.Count(s.log.String(), "cannot load the server") > 2 })
 
 	s.post("~/runs", `{"force": true}`).is(http.StatusAccepted)
@@ -110,6 +110,7 @@ func TestAHubOutlivesAPanicAndCatchesUpAfterAPause(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	defer hub.Close()
 	s.sync(annMoves).publish(0.25)
 	s.follow(hub, "the load after a panic", func(snap *live.Snapshot) bool { return snap.Player("ann").Guild == "blue" })
 

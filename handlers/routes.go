@@ -3,6 +3,7 @@ package handlers
 import (
 	"guildgraph/handlers/internal/intake"
 	"guildgraph/internal/ingame"
+	"guildgraph/internal/store"
 	"guildgraph/pipeline"
 )
 
@@ -12,7 +13,7 @@ const underServer = "/v1/servers/{server}"
 // addRoutes gives each group of routes what it needs. An API route is added with register.
 // One that is added to the engine directly, as the dashboard's files are, needs no key.
 func addRoutes(api *router, p *pipeline.Pipeline, languages *ingame.Languages, metrics *metrics, jobs *jobRunner) {
-	hub, settings := api.hub, p.Config.Serve
+	hub, settings, stored := api.hub, p.Config.Serve, store.Of(p.Store)
 	(&statusRoutes{hub: hub, guard: api.guard, metrics: metrics}).addTo(api)
 	(&serverRoutes{hub: hub}).addTo(api)
 	(&briefRoutes{hub: hub, pipeline: p}).addTo(api)
@@ -22,14 +23,14 @@ func addRoutes(api *router, p *pipeline.Pipeline, languages *ingame.Languages, m
 	(&cascadeRoutes{hub: hub}).addTo(api)
 	(&recommendationRoutes{hub: hub, languages: languages, model: p.Model, experiments: p.Config.Experiments, rejectionDays: settings.RejectionDays}).addTo(api)
 	(&guildRoutes{hub: hub}).addTo(api)
-	(&graphRoutes{hub: hub, store: p.Store}).addTo(api)
-	(&scoreHistoryRoutes{hub: hub, store: p.Store}).addTo(api)
+	(&graphRoutes{hub: hub, store: stored}).addTo(api)
+	(&scoreHistoryRoutes{hub: hub, store: stored}).addTo(api)
 	(&analysisRoutes{hub: hub, pipeline: p}).addTo(api)
-	(&runRoutes{hub: hub, store: p.Store, pipeline: p, jobs: jobs}).addTo(api)
+	(&runRoutes{hub: hub, store: stored, pipeline: p, jobs: jobs}).addTo(api)
 	(&logRoutes{hub: hub, pipeline: p, settings: settings, uploads: intake.New(uploadLimits(settings))}).addTo(api)
-	(&experimentRoutes{hub: hub, store: p.Store, configured: p.Config.Experiments, schemas: api.schemas()}).addTo(api)
-	(&campaignRoutes{store: p.Store}).addTo(api)
-	(&markRoutes{hub: hub, store: p.Store, pipeline: p}).addTo(api)
-	(&queryRoutes{hub: hub, store: p.Store}).addTo(api)
+	(&experimentRoutes{hub: hub, store: stored, configured: p.Config.Experiments, schemas: api.schemas()}).addTo(api)
+	(&campaignRoutes{store: stored}).addTo(api)
+	(&markRoutes{hub: hub, store: stored, pipeline: p}).addTo(api)
+	(&queryRoutes{hub: hub, store: stored}).addTo(api)
 	addDashboard(api.engine)
 }

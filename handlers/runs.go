@@ -6,9 +6,9 @@ import (
 	"strconv"
 
 	"guildgraph/game"
-	"guildgraph/graphsync"
 	"guildgraph/handlers/internal/live"
 	"guildgraph/handlers/internal/wire"
+	"guildgraph/internal/store"
 	"guildgraph/pipeline"
 )
 
@@ -37,7 +37,7 @@ func runForJSON(run game.Run) game.Run {
 
 type runRoutes struct {
 	hub      *live.Hub
-	store    *graphsync.Store
+	store    *store.Store
 	pipeline *pipeline.Pipeline
 	jobs     *jobRunner
 }
@@ -54,7 +54,7 @@ func (h *runRoutes) addTo(api *router) {
 		if err := h.hub.Exists(in.Server); err != nil {
 			return game.Run{}, err
 		}
-		run, err := h.store.Run(ctx, in.Server, in.ID)
+		run, err := h.store.Runs.Get(ctx, in.Server, in.ID)
 		return runForJSON(run), err
 	})
 
@@ -74,7 +74,7 @@ func (h *runRoutes) listRuns(ctx context.Context, in *struct {
 		return nil, err
 	}
 	// The job is read first, so that if it is done, the list has its run.
-	job, err := h.store.LastJob(ctx, in.Server)
+	job, err := h.store.Jobs.Last(ctx, in.Server)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +82,7 @@ func (h *runRoutes) listRuns(ctx context.Context, in *struct {
 	if err != nil {
 		snap = &live.Snapshot{Index: &live.Index{}} // The runs are listed even if none can be loaded.
 	}
-	runs, err := h.store.Runs(ctx, in.Server)
+	runs, err := h.store.Runs.List(ctx, in.Server)
 	if err != nil {
 		return nil, err
 	}

@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"guildgraph/game"
-	"guildgraph/graphsync"
 	"guildgraph/handlers/internal/live"
 	"guildgraph/handlers/internal/wire"
 	"guildgraph/internal/lists"
 	"guildgraph/internal/scores"
+	"guildgraph/internal/store"
 )
 
 type pastPlayerScores struct {
@@ -43,7 +43,7 @@ type guildHistory struct {
 
 type scoreHistoryRoutes struct {
 	hub   *live.Hub
-	store *graphsync.Store
+	store *store.Store
 }
 
 func (h *scoreHistoryRoutes) addTo(api *router) {
@@ -59,7 +59,7 @@ func (h *scoreHistoryRoutes) playerHistory(ctx context.Context, in *wire.IDPath)
 	if err != nil {
 		return playerHistory{}, err
 	}
-	history, err := h.store.PlayerHistory(ctx, in.Server, p.ID)
+	history, err := h.store.Scores.PlayerHistory(ctx, in.Server, p.ID)
 	if p.Score != nil {
 		history = withPublished(history, snap.Run, knownNumbers(scores.Players, p.Score))
 	}
@@ -76,7 +76,7 @@ func (h *scoreHistoryRoutes) guildHistory(ctx context.Context, in *wire.IDPath) 
 	if err != nil {
 		return guildHistory{}, err
 	}
-	history, err := h.store.GuildHistory(ctx, in.Server, g.ID)
+	history, err := h.store.Scores.GuildHistory(ctx, in.Server, g.ID)
 	if g.Score != nil {
 		published := knownNumbers(scores.Guilds, g.Score)
 		published["size"] = float64(g.Score.Size)

@@ -20,6 +20,7 @@ import (
 	"guildgraph/handlers/internal/live"
 	"guildgraph/internal/access"
 	"guildgraph/internal/ingame"
+	"guildgraph/internal/store"
 	"guildgraph/pipeline"
 )
 
@@ -40,10 +41,11 @@ func Serve(ctx context.Context, p *pipeline.Pipeline, log *slog.Logger, ready fu
 	if err != nil {
 		return fmt.Errorf("serve.templates: %w", err)
 	}
-	hub, err := live.New(ctx, p.Store, p.Config.Serve.Servers, prepareRisk, log)
+	hub, err := live.New(ctx, store.Of(p.Store), p.Config.Serve.Servers, prepareRisk, log)
 	if err != nil {
 		return err
 	}
+	defer hub.Close()
 	// Background work goes on until the requests in flight have drained.
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
 	var work sync.WaitGroup
@@ -53,7 +55,7 @@ func Serve(ctx context.Context, p *pipeline.Pipeline, log *slog.Logger, ready fu
 	settings, metrics := p.Config.Serve, newMetrics(hub, dispatcher)
 	guard := &guard{keys: hub.Keys, settings: settings, limiter: access.NewLimiter(settings.RateLimit)}
 	api := newRouter(hub, settings, guard, &observer{log: log, metrics: metrics, logRequests: settings.LogRequests})
-	addRoutes(api, p, languages, metrics, &jobRunner{ctx: background, work: &work, store: p.Store, log: log, slot: make(chan struct{}, 1)})
+	addRoutes(api, p, languages, metrics, &jobRunner{ctx: background, work: &work, store: store.Of(p.Store), log: log, slot: make(chan struct{}, 1)})
 	server, err := httpServer(api.engine, settings, log)
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"guildgraph/game"
+	"guildgraph/internal/garbage"
 	"guildgraph/learn"
 )
 
@@ -31,7 +32,7 @@ type BacktestRequest struct {
 
 // BacktestWith is Backtest with more choices.
 func (p *Pipeline) BacktestWith(ctx context.Context, request BacktestRequest) (*game.Backtest, error) {
-	defer collectOften()()
+	defer garbage.Training()()
 	server, from := cmp.Or(request.Server, p.Config.Server), request.From
 	loaded, err := p.loadForReading(ctx, server, nil, request.FromGraph)
 	if err != nil {
@@ -62,7 +63,7 @@ type ReportRequest struct {
 
 // Report computes the papers' tables for a server, by the papers' own protocols.
 func (p *Pipeline) Report(ctx context.Context, request ReportRequest) (*game.Report, error) {
-	defer collectOften()()
+	defer garbage.Training()()
 	history, _, err := p.Store.Load(ctx, cmp.Or(request.Server, p.Config.Server), request.Cutoff)
 	if err != nil {
 		return nil, err

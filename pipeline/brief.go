@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"log/slog"
 	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"guildgraph/game"
+	"guildgraph/internal/failures"
 	"guildgraph/internal/panics"
 	"guildgraph/internal/store"
 )
@@ -46,6 +48,9 @@ func (p *Pipeline) GameBrief(ctx context.Context, include func(server string) bo
 			}
 			return panics.Catch(func() (err error) {
 				if briefs[i], err = p.serverBrief(ctx, server); err != nil {
+					if ctx.Err() == nil {
+						failures.Report(slog.Default(), "brief", "a server is left out of the game's brief", "server", server.Name, "error", err)
+					}
 					briefs[i] = emptyBrief(server, "Its brief cannot be read, so it is left out. Ask for this server's brief alone to see why.")
 				}
 				return ctx.Err()

@@ -2,9 +2,11 @@ package pipeline
 
 import (
 	"context"
+	"log/slog"
 	"time"
 
 	"guildgraph/game"
+	"guildgraph/internal/failures"
 	"guildgraph/internal/store"
 	"guildgraph/learn"
 )
@@ -32,6 +34,7 @@ func (p *Pipeline) addBrief(ctx context.Context, server string, results *game.Re
 		return err
 	}
 	if earlierErr != nil {
+		failures.Report(slog.Default(), "brief", "the brief cannot use an earlier run", "server", server, "error", earlierErr)
 		addNote(results.Brief, "An earlier run could not be read, so changes or the scorecard are missing.")
 		results.Summary.Warnings = append(results.Summary.Warnings, "The brief could not use an earlier run: "+earlierErr.Error())
 	}

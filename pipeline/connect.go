@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 
-	"guildgraph/internal/store/neo"
 	"guildgraph/config"
 	"guildgraph/graphsync"
 	"guildgraph/internal/localdb"
 	"guildgraph/internal/store"
+	"guildgraph/internal/store/neo"
 	"guildgraph/learn"
 )
 
@@ -23,8 +23,8 @@ func Open(ctx context.Context, c *config.Config) (*Pipeline, error) {
 	case len(c.Databases) > 0:
 		// Each is opened on first use, so that one that is down stops only its own servers.
 		var parts *store.Store
-parts, err = store.New(neo.Connection(c.Neo4j))
-p.Store = (*graphsync.Store)(parts.Handle())
+		parts, err = store.New(neo.Connection(c.Neo4j))
+		p.Store = (*graphsync.Store)(parts.Handle())
 	default:
 		p.Store, err = graphsync.Open(ctx, graphsync.Connection(c.Neo4j))
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"guildgraph/config"
+	"guildgraph/internal/failures"
 	"guildgraph/internal/lists"
 	"guildgraph/internal/panics"
 	"guildgraph/internal/store"
@@ -52,11 +53,11 @@ type WebhookStatus struct {
 // secret is missing it returns an error, and beside it a Dispatcher for the other webhooks.
 func (p *Pipeline) NewDispatcher(servers []string, log *slog.Logger) (*Dispatcher, error) {
 	d := &Dispatcher{store: store.Of(p.Store), webhooks: p.Config.Webhooks, servers: servers, log: log}
-	var failures []error
+	var errs []error
 	for _, settings := range d.webhooks {
 		sender, err := webhook.NewSender(settings)
 		if err != nil {
-			failures = append(failures, err)
+			errs = append(errs, err)
 			continue
 		}
 		d.workers = append(d.workers, &webhookWorker{
@@ -65,7 +66,7 @@ func (p *Pipeline) NewDispatcher(servers []string, log *slog.Logger) (*Dispatche
 			status: WebhookStatus{Webhook: settings.Name},
 		})
 	}
-	return d, errors.Join(failures...)
+	return d, errors.Join(errs...)
 }
 
 // Status describes each webhook. It does not read the database.
@@ -96,7 +97,7 @@ func repeat(ctx context.Context, interval time.Duration, log *slog.Logger, work 
 	for failing := false; ctx.Err() == nil; sleepUntil(ctx, time.Now().Add(interval)) {
 		err := panics.Catch(work)
 		if err != nil && !failing && ctx.Err() == nil {
-			log.Error("cannot use the webhooks' outbox", "error", err)
+			failures.Report(log, "outbox", "cannot use the webhooks' outbox", "error", err)
 		}
 		failing = err != nil
 	}
@@ -108,15 +109,15 @@ func (d *Dispatcher) Flush(ctx context.Context, patience time.Duration) error {
 	if len(d.workers) == 0 {
 		return nil
 	}
-	failures := make([]error, len(d.workers))
+	errs := make([]error, len(d.workers))
 	abandonedErr := d.announceAbandonedRuns(ctx)
 	var group sync.WaitGroup
 	for i, w := range d.workers {
-		group.Go(func() { failures[i] = panics.Catch(func() error { return w.flush(ctx, patience) }) })
+		group.Go(func() { errs[i] = panics.Catch(func() error { return w.flush(ctx, patience) }) })
 	}
 	group.Wait()
 	// They share their databases, so the first error speaks for all.
-	return cmp.Or(cmp.Or(failures...), abandonedErr)
+	return cmp.Or(cmp.Or(errs...), abandonedErr)
 }
 
 func (d *Dispatcher) announceAbandonedRuns(ctx context.Context) error {

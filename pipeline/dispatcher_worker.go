@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"guildgraph/game"
+	"guildgraph/internal/failures"
 	"guildgraph/internal/store"
 	"guildgraph/internal/store/outbox"
 	"guildgraph/internal/webhook"
@@ -124,7 +125,7 @@ func (w *webhookWorker) attempt(parent context.Context, lease *outbox.Lease, d g
 	w.updateStatus(func(s *WebhookStatus) { s.FailedAttempts, s.Error = s.FailedAttempts+1, d.Error })
 	log := w.log.With("server", d.Server, "delivery", d.ID, "attempts", d.Attempts, "error", d.Error)
 	if d.State == game.DeliveryFailed {
-		log.Error("a webhook delivery has failed, and will not be retried")
+		failures.Report(log, "delivery", "a webhook delivery has failed, and will not be retried")
 	} else {
 		log.Warn("a webhook delivery will be retried", "at", d.At)
 	}

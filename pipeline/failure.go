@@ -3,9 +3,11 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"time"
 
 	"guildgraph/game"
+	"guildgraph/internal/failures"
 	"guildgraph/internal/store/publish"
 )
 
@@ -16,10 +18,14 @@ func announceFailure(ctx context.Context, lease *publish.RunLease, cause error) 
 	stopped := errors.Is(ctx.Err(), context.Canceled)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), announceTimeout)
 	defer cancel()
+	var err error
 	if stopped {
-		_ = lease.Cancel(ctx)
+		err = lease.Cancel(ctx)
 	} else {
-		_ = lease.Fail(ctx, failureReason(cause))
+		err = lease.Fail(ctx, failureReason(cause))
+	}
+	if err != nil {
+		failures.Report(slog.Default(), "run_record", "cannot record how a run ended, so it will be reported as abandoned", "error", err)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"guildgraph/game"
+	"guildgraph/internal/garbage"
 	"guildgraph/learn"
 )
 
@@ -25,7 +26,7 @@ type FeaturesRequest struct {
 
 // Features loads a server's history, and returns its training table. The rows are computed as they are read.
 func (p *Pipeline) Features(ctx context.Context, request FeaturesRequest) (*learn.FeatureTable, error) {
-	defer collectOften()()
+	defer garbage.Training()()
 	loaded, err := p.loadForReading(ctx, cmp.Or(request.Server, p.Config.Server), request.Cutoff, request.FromGraph)
 	if err != nil {
 		return nil, err

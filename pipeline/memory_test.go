@@ -2,8 +2,6 @@ package pipeline
 
 import (
 	"context"
-	"runtime/debug"
-	"runtime/metrics"
 	"testing"
 	"testing/synctest"
 
@@ -42,33 +40,5 @@ func TestRunsWaitForTheirShareOfMemory(t *testing.T) {
 				(<-running)()
 			}
 		})
-	}
-}
-
-func TestTheCollectorRunsSoonerUntilTheLastRunEnds(t *testing.T) {
-	t.Setenv("GOGC", "")
-	defer debug.SetGCPercent(debug.SetGCPercent(120))
-	percent := func() uint64 {
-		sample := []metrics.Sample{{Name: "/gc/gogc:percent"}}
-		metrics.Read(sample)
-		return sample[0].Value.Uint64()
-	}
-	var budget memoryBudget
-	var releases []func()
-	for range maxConcurrentRuns {
-		release, err := budget.reserve(t.Context(), 4096, game.Server{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		releases = append(releases, release)
-	}
-	for _, release := range releases {
-		if got := percent(); got != 50 {
-			t.Errorf("during a run, the collector waits for %d%% more", got)
-		}
-		release()
-	}
-	if got := percent(); got != 120 {
-		t.Errorf("after the runs, the collector waits for %d%% more", got)
 	}
 }

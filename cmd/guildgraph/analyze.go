@@ -8,10 +8,10 @@ import (
 
 	"guildgraph/cmd/guildgraph/internal/console"
 	"guildgraph/config"
-	"guildgraph/graphsync"
 	"guildgraph/internal/output/export"
 	"guildgraph/internal/output/table"
 	"guildgraph/internal/output/table/parquet"
+	"guildgraph/internal/store/nodescores"
 	"guildgraph/learn"
 	"guildgraph/pipeline"
 )
@@ -47,7 +47,7 @@ It needs no run. With the run's settings, its figures are the run's.`,
 			if err := cobra.NoArgs(cmd, args); err != nil || !cmd.Flags().Changed("write") {
 				return err
 			}
-			return graphsync.CheckAnalysisName(c.request.Write)
+			return nodescores.CheckAnalysisName(c.request.Write)
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error { return c.analyze(cmd.Context()) },
 	}

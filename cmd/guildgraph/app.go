@@ -3,11 +3,13 @@ package main
 import (
 	"context"
 	"errors"
+	"log/slog"
 
 	"github.com/spf13/cobra"
 
 	"guildgraph/config"
 	"guildgraph/game"
+	"guildgraph/internal/logbook"
 	"guildgraph/internal/progress"
 	"guildgraph/internal/store"
 	"guildgraph/learn"
@@ -64,6 +66,13 @@ func (a *app) connect(ctx context.Context) (*pipeline.Pipeline, error) {
 	p.Model = a.model
 	a.pipeline, a.store = p, store.Of(p.Store)
 	return p, nil
+}
+
+// openLog starts the log of a command that keeps running. Code that has no logger of its own writes to it too.
+func (a *app) openLog() (log *slog.Logger, flush func()) {
+	log, flush = logbook.Open(a.stderr, a.config.Serve.LogFormat)
+	slog.SetDefault(log)
+	return log, flush
 }
 
 func (a *app) close() error {

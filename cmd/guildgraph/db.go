@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"guildgraph/internal/store"
-	"guildgraph/internal/store/neo"
 	"guildgraph/game"
 	"guildgraph/internal/localdb"
+	"guildgraph/internal/store"
+	"guildgraph/internal/store/neo"
 )
 
 func dbCommand(a *app) *cobra.Command {

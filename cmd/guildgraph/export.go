@@ -77,18 +77,18 @@ func (c *exporter) export(ctx context.Context, name string) error {
 }
 
 func (c *exporter) exportRun(ctx context.Context, out *table.Writer, what export.Table, server game.Server, id string) error {
-	if err := c.store.Repair(ctx, server.Name); err != nil {
+	if err := c.store.Writer.Repair(ctx, server.Name); err != nil {
 		return err
 	}
-	run, err := c.store.Run(ctx, server.Name, id)
+	run, err := c.store.Runs.Get(ctx, server.Name, id)
 	if err != nil {
 		return err
 	}
-	results, err := c.store.Results(ctx, server.Name, run.ID)
+	results, err := c.store.Runs.Results(ctx, server.Name, run.ID)
 	if err != nil {
 		return err
 	}
-	outreach, err := c.store.Outreach(ctx, server)
+	outreach, err := c.store.Outreach.Get(ctx, server)
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,7 @@ import (
 	"syscall"
 
 	"guildgraph/cmd/guildgraph/internal/console"
-	"guildgraph/pipeline"
+	"guildgraph/internal/garbage"
 )
 
 // version is set by the Makefile.
@@ -27,7 +27,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// After the first signal, a second ends the process at once.
 	context.AfterFunc(ctx, stop)
-	go pipeline.LimitGarbage(ctx)
+	go garbage.Manage(ctx)
 	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

@@ -13,8 +13,9 @@ import (
 	"guildgraph/cmd/guildgraph/internal/console"
 	"guildgraph/cypher"
 	"guildgraph/game"
-	"guildgraph/graphsync"
 	"guildgraph/internal/output/table"
+	"guildgraph/internal/store/neo"
+	"guildgraph/internal/store/query"
 )
 
 // querier is the query command, with its flags.
@@ -87,7 +88,7 @@ func (c *querier) query(ctx context.Context, text string) error {
 // queryName is one word, which no Cypher statement is.
 var queryName = regexp.MustCompile(`^[\w-]+$`)
 
-func (c *querier) prepareQuery(ctx context.Context, text string) (q graphsync.Query, err error) {
+func (c *querier) prepareQuery(ctx context.Context, text string) (q neo.Query, err error) {
 	given, err := queryParameters(c.app, c.params)
 	if err != nil {
 		return q, err
@@ -107,7 +108,7 @@ func (c *querier) prepareQuery(ctx context.Context, text string) (q graphsync.Qu
 	case c.show:
 		return q, usagef("--show takes the name of a saved query")
 	}
-	q = graphsync.TypedQuery(c.config.Server, text, given)
+	q = query.Typed(c.config.Server, text, given)
 	q.Write = c.write
 	// Typed Cypher need not be about a server at all.
 	if err = c.repair(ctx); !errors.Is(err, game.ErrNotFound) || c.store == nil {
@@ -140,15 +141,15 @@ func queryParameters(a *app, pairs []string) (map[string]string, error) {
 	return given, nil
 }
 
-func (c *querier) savedQuery(ctx context.Context, name string, given map[string]string) (graphsync.Query, error) {
-	saved, err := graphsync.FindQuery(name)
+func (c *querier) savedQuery(ctx context.Context, name string, given map[string]string) (neo.Query, error) {
+	saved, err := query.Find(name)
 	if err != nil {
-		return graphsync.Query{}, usageError{err}
+		return neo.Query{}, usageError{err}
 	}
 	if err := c.repair(ctx); err != nil {
-		return graphsync.Query{}, err
+		return neo.Query{}, err
 	}
-	q, err := c.store.SavedQuery(ctx, c.config.Server, saved, given)
+	q, err := c.store.Queries.Saved(ctx, c.config.Server, saved, given)
 	if errors.Is(err, game.ErrInvalid) {
 		return q, usageError{err}
 	}
@@ -164,12 +165,12 @@ func (c *querier) repair(ctx context.Context) error {
 	if _, err := c.connect(ctx); err != nil {
 		return err
 	}
-	return c.store.Repair(ctx, c.config.Server)
+	return c.store.Writer.Repair(ctx, c.config.Server)
 }
 
-func (c *querier) stream(ctx context.Context, q graphsync.Query, w io.Writer, format table.Format) error {
+func (c *querier) stream(ctx context.Context, q neo.Query, w io.Writer, format table.Format) error {
 	var out *table.Writer
-	changes, err := c.store.Stream(ctx, q, func(names []string) (_ graphsync.RowWriter, err error) {
+	changes, err := c.store.DB.Stream(ctx, q, func(names []string) (_ neo.RowWriter, err error) {
 		if len(names) > 0 {
 			out, err = table.New(w, format, table.Untyped(names))
 		}

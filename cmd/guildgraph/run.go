@@ -144,7 +144,7 @@ func (c *runner) sendOutage(ctx context.Context, server string, cause error) {
 	if len(c.config.Webhooks) == 0 || ctx.Err() != nil || errors.Is(cause, game.ErrInvalid) || errors.Is(cause, game.ErrNotFound) {
 		return
 	}
-	if c.store != nil && c.store.PingServer(ctx, server) == nil {
+	if c.store != nil && c.store.DB.PingServer(ctx, server) == nil {
 		return
 	}
 	event := webhook.FailureEvent(server, "its database cannot be reached", time.Now().UTC().Truncate(time.Millisecond))

@@ -11,7 +11,6 @@ import (
 	"guildgraph/cmd/guildgraph/internal/schedule"
 	"guildgraph/config"
 	"guildgraph/handlers"
-	"guildgraph/internal/logbook"
 	"guildgraph/internal/progress"
 )
 
@@ -51,7 +50,7 @@ func serve(ctx context.Context, a *app) error {
 		return err
 	}
 	a.status.Clear()
-	log, flush := logbook.Open(a.stderr, a.config.Serve.LogFormat)
+	log, flush := a.openLog()
 	defer flush()
 	// A progress bar has no place in a service's log.
 	ctx = progress.With(ctx, func(string, int64, int64) {})

@@ -202,7 +202,7 @@ func (c *syncer) syncHistory(ctx context.Context, args []string) error {
 	if _, err := c.connect(ctx); err != nil {
 		return err
 	}
-	reports, err := c.store.SyncHistory(ctx, c.config.Server, historyShown)
+	reports, err := c.store.Rows.SyncHistory(ctx, c.config.Server, historyShown)
 	if err != nil {
 		return err
 	}

@@ -13,8 +13,8 @@ import (
 	"guildgraph/cmd/guildgraph/internal/console"
 	"guildgraph/config"
 	"guildgraph/game"
-	"guildgraph/graphsync"
 	"guildgraph/internal/lists"
+	"guildgraph/internal/store/outbox"
 	"guildgraph/internal/webhook"
 	"guildgraph/pipeline"
 )
@@ -117,7 +117,7 @@ func findDeliveries(a *app, cmd *cobra.Command, args []string) ([]game.Delivery,
 	}
 	found, chosen := []game.Delivery{}, byWebhookOrID(args)
 	for _, server := range servers {
-		all, err := a.store.Deliveries(cmd.Context(), server)
+		all, err := a.store.Outbox.List(cmd.Context(), server)
 		if err != nil {
 			return nil, err
 		}
@@ -149,7 +149,7 @@ func editDeliveries(a *app, cmd *cobra.Command, args []string, edit editOutbox) 
 		return 0, err
 	}
 	for _, server := range slices.Compact(lists.Map(found, func(d game.Delivery) string { return d.Server })) {
-		changed, err := edit(a.store, cmd.Context(), server, byWebhookOrID(args))
+		changed, err := edit(a.store.Outbox, cmd.Context(), server, byWebhookOrID(args))
 		if total += changed; err != nil {
 			return total, err
 		}
@@ -157,17 +157,17 @@ func editDeliveries(a *app, cmd *cobra.Command, args []string, edit editOutbox) 
 	return total, nil
 }
 
-type editOutbox func(*graphsync.Store, context.Context, string, func(game.Delivery) bool) (int, error)
+type editOutbox func(*outbox.Store, context.Context, string, func(game.Delivery) bool) (int, error)
 
 func retryDeliveries(a *app, cmd *cobra.Command, args []string) error {
-	if _, err := editDeliveries(a, cmd, args, (*graphsync.Store).RetryDeliveries); err != nil {
+	if _, err := editDeliveries(a, cmd, args, (*outbox.Store).Retry); err != nil {
 		return err
 	}
 	return sendDeliveries(a, cmd)
 }
 
 func discardDeliveries(a *app, cmd *cobra.Command, args []string) error {
-	count, err := editDeliveries(a, cmd, args, (*graphsync.Store).DiscardDeliveries)
+	count, err := editDeliveries(a, cmd, args, (*outbox.Store).Discard)
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,6 @@ import (
 
 	"guildgraph/cmd/guildgraph/internal/worker"
 	"guildgraph/config"
-	"guildgraph/internal/logbook"
 )
 
 func workerCommand(a *app) *cobra.Command {
@@ -35,7 +34,7 @@ func addScheduleFlag(flags *pflag.FlagSet) {
 }
 
 func work(ctx context.Context, a *app) error {
-	log, flush := logbook.Open(a.stderr, a.config.Serve.LogFormat)
+	log, flush := a.openLog()
 	defer flush()
 	client, err := dialTemporal(ctx, a, log)
 	if err != nil {

@@ -42,7 +42,7 @@ func (r *Index) Advise(search game.GuildSearch) (game.Advice, error) {
 	return r.withoutUnavailable(search, r.adviseFromBase)
 }
 
-// withoutUnavailable asks again if the answer has a guild that the player has just joined, or that has just filled or emptied.
+// withoutUnavailable ranks again if the answer has a guild that the player has just joined, or that has just filled or emptied.
 // The ranking itself learns of appended events only at the next rebuild.
 func (r *Index) withoutUnavailable(search game.GuildSearch, ask func(game.GuildSearch) (game.Advice, error)) (game.Advice, error) {
 	advice, err := ask(search)
@@ -169,7 +169,7 @@ func (b *base) cachedAnswers() *lru.Cache[adviceKey, game.Advice] {
 	return c.cache
 }
 
-// prepareAdvisor has the run's advisor read the standing, so that no request waits for that.
+// prepareAdvisor makes the run's advisor index the present players and guilds now, so that no request waits for it.
 func (r *Index) prepareAdvisor() {
 	if r.Run != nil && r.Run.advisor != nil {
 		r.Run.advisor.Holds(&game.PlayerScore{}, r.Standing)

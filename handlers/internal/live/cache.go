@@ -2,235 +2,85 @@ package live
 
 import (
 	"context"
-	"errors"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"guildgraph/game"
-	"guildgraph/internal/panics"
-	"guildgraph/internal/store/neo"
 )
 
-const (
-	// maxStandingLag is how long a server that is syncing at every poll keeps an old standing.
-	maxStandingLag = 3 * time.Second
-	// A failed load is retried after minBackoff, which doubles up to maxBackoff.
-	minBackoff, maxBackoff = time.Second, 30 * time.Second
-	// repairEvery is how often to check whether a sync that seems to be running was killed.
-	repairEvery = 30 * time.Second
-)
-
-// serverCache holds one server's Snapshot, and replaces it.
+// serverCache is how requests and polls reach one server's keeper. It is safe for concurrent use.
 type serverCache struct {
-	hub        *Hub
 	name       string
 	since      time.Time
 	connection *Connection
-	snap       atomic.Pointer[Snapshot]
-	// failing is set from a failed load until the next that succeeds.
-	failing atomic.Bool
-	// retryAt, in Unix nanoseconds, is when polls may next start an update.
-	retryAt atomic.Int64
-	// rebuildAt is the same for a rebuild.
-	rebuildAt atomic.Int64
-	// begun counts the updates that have started.
-	begun atomic.Int64
-	// Each of these is set while that work runs, so that polls do not pile it up.
-	updating, rebuilding, repairing, probing atomic.Bool
-	// repairedAt and polled belong to the polling goroutine.
-	repairedAt time.Time
-	polled     game.Server
+	play       playCache
 
-	// mu makes updates take turns, and guards the fields below.
-	mu      sync.Mutex
-	backoff time.Duration
-	// succeeded is the number of the last update that did.
-	succeeded int64
-	// lagging is since when the standing has been behind a sync; zero if it is not.
-	lagging time.Time
-	// readAt is the revision during which the standing was last read.
-	readAt int64
-
-	play playCache
+	// state is never nil, and only the keeper stores it.
+	state atomic.Pointer[cacheState]
+	// polls holds the newest poll that the keeper has not seen.
+	polls     chan game.Server
+	refreshes chan refresh
+	// life ends when the server is dropped or the hub is closed.
+	life context.Context
+	stop context.CancelFunc
 }
 
-func sameRun(a, b game.Server) bool {
-	return a.CurrentRun == b.CurrentRun && a.ResultsRevision == b.ResultsRevision
+type cacheState struct {
+	// snap is nil until the first load succeeds.
+	snap *Snapshot
+	// failing is true from a failed load until the next that succeeds.
+	failing bool
 }
 
-// sameOutreach also looks at the logs, which rename players and end campaigns.
-func sameOutreach(a, b game.Server) bool {
-	return a.OutreachRevision == b.OutreachRevision && a.Revision == b.Revision && a.Syncing == b.Syncing
+// refresh asks the keeper to bring the snapshot up to date, and to close done afterwards.
+type refresh struct {
+	// revision, unless 0, is that of this process's own sync, which may be applied without a read.
+	revision int64
+	done     chan struct{}
 }
 
-// schedule starts the background work that a poll shows to be due.
-func (s *serverCache) schedule(ctx context.Context, server game.Server, work *sync.WaitGroup) {
-	start := func(running *atomic.Bool, task func(context.Context)) {
-		if running.CompareAndSwap(false, true) {
-			work.Go(func() {
-				defer running.Store(false)
-				s.hub.guard(func() { task(ctx) })
-			})
-		}
+func (h *Hub) newServerCache(name string) *serverCache {
+	s := &serverCache{
+		name: name, since: time.Now(), connection: h.connectionTo(name),
+		polls: make(chan game.Server, 1), refreshes: make(chan refresh),
 	}
-	if server.Unreachable != "" {
-		start(&s.probing, s.probe)
+	s.life, s.stop = context.WithCancel(h.life)
+	s.state.Store(&cacheState{})
+	return s
+}
+
+func (s *serverCache) snapshot() *Snapshot { return s.state.Load().snap }
+
+// shows reports whether the snapshot includes a revision of the logs. It is false for 0.
+func (s *serverCache) shows(revision int64) bool {
+	snap := s.snapshot()
+	return revision != 0 && snap != nil && snap.Revision >= revision
+}
+
+// refresh returns once the keeper has tried to load all that was written before the call.
+func (s *serverCache) refresh(ctx context.Context, revision int64) {
+	if s.shows(revision) {
 		return
 	}
-	s.connection.set(true)
-	if s.repairedAt.IsZero() || server.Syncing && time.Since(s.repairedAt) > repairEvery {
-		s.repairedAt = time.Now()
-		start(&s.repairing, s.repair)
-	}
-	if !sameRun(s.polled, server) {
-		s.retryAt.Store(0) // The run that failed to load has been replaced.
-	}
-	s.polled = server
-	snap := s.snap.Load()
-	current := snap != nil && !snap.Stale && !server.Syncing && snap.Revision == server.Revision && sameRun(snap.Server, server) &&
-		sameOutreach(snap.Server, server)
-	if !current && time.Now().UnixNano() > s.retryAt.Load() {
-		start(&s.updating, s.update)
-	}
-	if snap != nil && snap.hasChanges() && time.Now().UnixNano() > s.rebuildAt.Load() {
-		start(&s.rebuilding, s.rebuild)
-	}
-}
-
-// probe finds out whether a database that missed a poll is down or only slow.
-func (s *serverCache) probe(ctx context.Context) {
-	err := s.connection.probe(ctx)
-	if ctx.Err() == nil && s.connection.set(err == nil) && err != nil {
-		s.hub.log.Error("a server's database is down; its scores are still served", "server", s.name, "error", err)
-	}
-}
-
-func (s *serverCache) repair(ctx context.Context) {
-	s.hub.repairs.Lock()
-	defer s.hub.repairs.Unlock()
-	if err := s.hub.store.Writer.Repair(ctx, s.name); err != nil && ctx.Err() == nil && !errors.Is(err, game.ErrNotFound) {
-		s.hub.log.Error("cannot repair the graph after an interrupted command", "server", s.name, "error", err)
-	}
-}
-
-// update loads what has changed. If it cannot, the old Snapshot goes on serving.
-func (s *serverCache) update(ctx context.Context) {
-	asked := s.begun.Load()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.succeeded > asked {
-		return // That one began after this call, so it has seen all that this would.
-	}
-	number, old := s.begun.Add(1), s.snap.Load()
-	var next *Snapshot
-	err := panics.Catch(func() (err error) {
-		next, err = s.load(ctx, old)
-		return err
-	})
-	switch {
-	case err == nil:
-		s.snap.Store(next)
-		s.failing.Store(false)
-		s.backoff, s.succeeded = 0, number
-		if next.Run != nil && (old == nil || old.Run != next.Run) {
-			s.hub.log.Info("serving a run", "server", s.name, "run", next.Run.ID, "cutoff", next.Run.Cutoff)
-			s.hub.freeMemorySoon()
-		}
-	case ctx.Err() != nil || !s.connection.Up():
-		// An outage has its own log line and metric, and the next poll after it tries again.
-	default:
-		s.backoff = min(max(2*s.backoff, minBackoff), maxBackoff)
-		s.retryAt.Store(time.Now().Add(s.backoff).UnixNano())
-		s.failing.Store(true)
-		s.hub.log.Error("cannot load the server", "server", s.name, "retry_in", s.backoff.String(), "error", err)
-		if old != nil {
-			s.snap.Store(&Snapshot{Server: old.Server, Stale: true, feedback: old.feedback, Index: old.Index})
-		}
-	}
-}
-
-func (s *serverCache) load(ctx context.Context, old *Snapshot) (*Snapshot, error) {
-	ctx, cancel := s.connection.WhileUp(neo.WithRetryTime(ctx, RetryTime))
-	defer cancel()
-	server, err := s.hub.store.Servers.Get(ctx, s.name)
-	if err != nil {
-		return nil, err
-	}
-	if next, err := s.loadChanges(ctx, old, server); next != nil || err != nil {
-		return next, err
-	}
-	said, err := s.loadFeedback(ctx, old, server)
-	if err != nil {
-		return nil, err
-	}
-	if old != nil && sameRun(old.Server, server) && !s.standingIsDue(old, server) {
-		return &Snapshot{Server: server, feedback: said, Index: old.Index}, nil
+	request := refresh{revision, make(chan struct{})}
+	select {
+	case s.refreshes <- request:
+	case <-s.life.Done():
+		return
+	case <-ctx.Done():
+		return
 	}
 	select {
-	case s.hub.loads <- struct{}{}:
-		defer func() { <-s.hub.loads }()
+	case <-request.done:
 	case <-ctx.Done():
-		return nil, context.Cause(ctx)
 	}
-	// The run comes first, since decoding it takes the most memory.
-	run, err := s.loadRun(ctx, old, server)
-	if err != nil {
-		return nil, err
-	}
-	standing, revision, err := s.loadStanding(ctx, old, server)
-	if err != nil {
-		return nil, err
-	}
-	index := newIndex(run, standing, revision)
-	index.prepareAdvisor()
-	return &Snapshot{Server: server, feedback: said, Index: index}, nil
 }
 
-func (s *serverCache) loadFeedback(ctx context.Context, old *Snapshot, server game.Server) (said feedback, err error) {
-	if old != nil && sameOutreach(old.Server, server) {
-		return old.feedback, nil
+// polled passes a poll's result to the keeper. It never blocks, since only one goroutine polls.
+func (s *serverCache) polled(server game.Server) {
+	select {
+	case <-s.polls:
+	default:
 	}
-	if said.Outreach, err = s.hub.store.Outreach.Get(ctx, server); err == nil {
-		said.Rejections, err = s.loadRejections(ctx)
-	}
-	return said, err
-}
-
-// standingIsDue waits for a sync to end, but not for a stream of them.
-func (s *serverCache) standingIsDue(old *Snapshot, server game.Server) bool {
-	if !server.Syncing {
-		return old.Revision != server.Revision
-	}
-	if s.lagging.IsZero() {
-		s.lagging = time.Now()
-	}
-	return server.Revision != s.readAt && time.Since(s.lagging) > maxStandingLag
-}
-
-func (s *serverCache) loadStanding(ctx context.Context, old *Snapshot, server game.Server) (*game.Standing, int64, error) {
-	if old != nil && old.Revision == server.Revision {
-		return old.presentStanding(), old.Revision, nil
-	}
-	standing, err := s.hub.store.Graph.Standing(ctx, s.name)
-	s.lagging, s.readAt = time.Time{}, server.Revision
-	if server.Syncing {
-		return standing, 0, err
-	}
-	return standing, server.Revision, err
-}
-
-func (s *serverCache) loadRun(ctx context.Context, old *Snapshot, server game.Server) (*Run, error) {
-	if server.CurrentRun == "" {
-		return nil, nil
-	}
-	record, err := s.hub.store.Runs.Get(ctx, s.name, server.CurrentRun)
-	if err != nil {
-		return nil, err
-	}
-	// A server that was dropped counts its runs from 1 again, and erasing a player rewrites them.
-	if old != nil && old.Run != nil && old.Run.ID == record.ID && old.Run.CreatedAt.Equal(record.CreatedAt) && old.Run.ResultsRevision == record.ResultsRevision {
-		return old.Run, nil
-	}
-	return s.hub.loadRun(ctx, record)
+	s.polls <- server
 }

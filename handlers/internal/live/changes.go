@@ -90,7 +90,7 @@ func (r *Index) presentStanding() *game.Standing {
 	return &standing
 }
 
-// changesSince takes an earlier index of the same base.
+// changesSince returns what has changed since an earlier index, which must have the same base.
 func (r *Index) changesSince(earlier *Index) *rowstore.Changes {
 	changes := &rowstore.Changes{Players: map[string]game.PlayerStanding{}, GuildSizes: map[string]int{}}
 	for id, p := range r.changedPlayers {
@@ -104,4 +104,16 @@ func (r *Index) changesSince(earlier *Index) *rowstore.Changes {
 		}
 	}
 	return changes
+}
+
+// smallServer is the most players whose index is rebuilt with every change, since that costs less than a commit.
+const smallServer = 5000
+
+// after returns the snapshot with appended events applied.
+func (snap *Snapshot) after(changes *rowstore.Changes, server game.Server) *Snapshot {
+	index := snap.with(changes, server.Revision)
+	if len(index.players) <= smallServer {
+		index = index.rebuilt()
+	}
+	return &Snapshot{Server: server, feedback: snap.feedback, Index: index}
 }

@@ -22,6 +22,8 @@ type Connection struct {
 	ping func(context.Context) error
 	// checkedAt, in Unix nanoseconds, is when CheckSometimes last pinged; 0 after a failure.
 	checkedAt atomic.Int64
+	// probing is held while a poll pings the database, so that slow pings do not pile up.
+	probing sync.Mutex
 
 	mu sync.Mutex
 	// up is cancelled when the database is found to be down, and replaced when it is back.

@@ -5,15 +5,15 @@ package live
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"guildgraph/game"
 	"guildgraph/internal/access"
+	"guildgraph/internal/failures"
 	"guildgraph/internal/store"
 )
 
@@ -40,16 +40,29 @@ type Hub struct {
 	loads  chan struct{}
 	// repairs lets one server be repaired at a time.
 	repairs sync.Mutex
-	// freePending is set while a call of debug.FreeOSMemory is scheduled.
-	freePending atomic.Bool
+
+	// life ends at Close, which then waits for work: the keepers and what they have started.
+	life context.Context
+	stop context.CancelFunc
+	work sync.WaitGroup
 }
 
 // New returns a hub for the servers in only, or for all if that is empty. It loads
-// the keys at once; Follow loads the servers.
+// the keys at once; Follow loads the servers. The caller must close it.
 func New(ctx context.Context, parts *store.Store, only []string, prepare Prepare, log *slog.Logger) (*Hub, error) {
 	h := &Hub{store: parts, log: log, only: only, prepare: prepare, loads: make(chan struct{}, maxLoads)}
 	h.main = newConnection(parts.DB.Ping)
-	return h, h.loadKeys(ctx)
+	if err := h.loadKeys(ctx); err != nil {
+		return nil, err
+	}
+	h.life, h.stop = context.WithCancel(context.WithoutCancel(ctx))
+	return h, nil
+}
+
+// Close ends the hub's background work, and waits for it. Follow must have returned.
+func (h *Hub) Close() {
+	h.stop()
+	h.work.Wait()
 }
 
 func (h *Hub) loadKeys(ctx context.Context) error {
@@ -66,7 +79,7 @@ func (h *Hub) Keys() *access.Keyring { return h.keys.Load() }
 // Ready reports whether every server that was there at the start has been tried.
 func (h *Hub) Ready() bool { return h.ready.Load() }
 
-// Serves reports whether a server is one that the hub would hold.
+// Serves reports whether this process answers for a server, whether or not the server exists.
 func (h *Hub) Serves(server string) bool { return len(h.only) == 0 || slices.Contains(h.only, server) }
 
 // Snapshot returns a server as it is now.
@@ -75,10 +88,10 @@ func (h *Hub) Snapshot(server string) (*Snapshot, error) {
 	if s == nil {
 		return nil, h.whyUnknown(server)
 	}
-	if snap := s.snap.Load(); snap != nil {
-		return snap, nil
-	}
-	if s.failing.Load() {
+	switch state := s.state.Load(); {
+	case state.snap != nil:
+		return state.snap, nil
+	case state.failing:
 		return nil, errLoadFailed
 	}
 	return nil, ErrNotLoaded
@@ -108,45 +121,47 @@ type Status struct {
 	LoadFailing, DatabaseUp bool
 }
 
-// Statuses returns every server's, by name.
+// Statuses returns the status of each server, in order of name.
 func (h *Hub) Statuses() (all []Status) {
 	for _, value := range h.caches.Range {
 		s := value.(*serverCache)
-		all = append(all, Status{s.name, s.snap.Load(), s.failing.Load(), s.connection.Up()})
+		state := s.state.Load()
+		all = append(all, Status{s.name, state.snap, state.failing, s.connection.Up()})
 	}
 	slices.SortFunc(all, func(a, b Status) int { return cmp.Compare(a.Name, b.Name) })
 	return all
 }
 
-// cache returns a server's cache, and makes one if there is none.
+// cache returns a server's cache. If there is none, it makes one and starts its keeper.
 func (h *Hub) cache(name string) *serverCache {
-	s, ok := h.caches.Load(name)
-	if !ok {
-		s, _ = h.caches.LoadOrStore(name, &serverCache{hub: h, name: name, since: time.Now(), connection: h.connectionTo(name)})
+	if s := h.cached(name); s != nil {
+		return s
 	}
-	return s.(*serverCache)
+	s := h.newServerCache(name)
+	if first, lost := h.caches.LoadOrStore(name, s); lost {
+		s.stop()
+		return first.(*serverCache)
+	}
+	h.work.Go(func() { h.keep(s) })
+	return s
 }
 
-// freeMemorySoon gives back the memory of a run that was replaced, and of reading its
-// successor. Left alone, a quiet process would hold on to it for minutes.
-func (h *Hub) freeMemorySoon() {
-	if h.freePending.CompareAndSwap(false, true) {
-		time.AfterFunc(2*time.Second, func() {
-			h.freePending.Store(false)
-			debug.FreeOSMemory()
-		})
+// repair finishes what an interrupted command left undone on a server.
+func (h *Hub) repair(ctx context.Context, server string) {
+	h.repairs.Lock()
+	defer h.repairs.Unlock()
+	if err := h.store.Writer.Repair(ctx, server); err != nil && ctx.Err() == nil && !errors.Is(err, game.ErrNotFound) {
+		failures.Report(h.log, "repair", "cannot repair the graph after an interrupted command", "server", server, "error", err)
 	}
 }
 
 // Refresh brings one server up to date now, so that a caller reads what it has
 // just written. If that fails, Follow will try again.
-func (h *Hub) Refresh(ctx context.Context, server string) { h.cache(server).update(ctx) }
+func (h *Hub) Refresh(ctx context.Context, server string) { h.cache(server).refresh(ctx, 0) }
 
 // RefreshAfter is Refresh after a sync. For appended events it seldom needs the database.
 func (h *Hub) RefreshAfter(ctx context.Context, sync game.SyncReport) {
-	if s := h.cache(sync.Server); sync.Revision == 0 || !s.applyAppended(sync.Revision) {
-		s.update(ctx)
-	}
+	h.cache(sync.Server).refresh(ctx, sync.Revision)
 }
 
 // cached returns a server's cache, or nil if the hub has none for it.

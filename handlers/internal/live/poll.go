@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"guildgraph/game"
+	"guildgraph/internal/failures"
 	"guildgraph/internal/panics"
 	"guildgraph/internal/store/neo"
 )
@@ -27,7 +28,7 @@ func (h *Hub) Follow(ctx context.Context, ready func()) {
 			started = true
 			work.Go(func() {
 				for _, s := range h.caches.Range {
-					s.(*serverCache).update(ctx)
+					s.(*serverCache).refresh(ctx, 0)
 				}
 				if ctx.Err() == nil {
 					h.ready.Store(true)
@@ -46,7 +47,7 @@ func (h *Hub) Follow(ctx context.Context, ready func()) {
 // guard logs a panic in background work, which would otherwise end the service.
 func (h *Hub) guard(work func()) {
 	if err := panics.Catch(func() error { work(); return nil }); err != nil {
-		h.log.Error("background work panicked", "error", err)
+		failures.Report(h.log, "panic", "background work panicked", "error", err)
 	}
 }
 
@@ -59,7 +60,7 @@ func (h *Hub) poll(ctx context.Context, work *sync.WaitGroup) bool {
 	}
 	if h.main.set(err == nil) {
 		if err != nil {
-			h.log.Error("Neo4j is down; scores are still served", "error", err)
+			failures.Report(h.log, "database", "Neo4j is down; scores are still served", "error", err)
 		} else {
 			h.log.Info("Neo4j is back")
 		}
@@ -68,7 +69,7 @@ func (h *Hub) poll(ctx context.Context, work *sync.WaitGroup) bool {
 	for _, server := range servers {
 		if h.Serves(server.Name) {
 			listed[server.Name] = true
-			h.cache(server.Name).schedule(ctx, server, work)
+			h.pass(ctx, server, work)
 		}
 	}
 	for name, value := range h.caches.Range {
@@ -78,9 +79,28 @@ func (h *Hub) poll(ctx context.Context, work *sync.WaitGroup) bool {
 			s.connection.set(false)
 		case s.since.Before(began):
 			h.caches.Delete(name)
+			s.stop()
 		}
 	}
 	return err == nil
+}
+
+// pass gives a polled server to its keeper. If the server's database missed the poll, it checks whether
+// that is down or only slow. The keeper cannot do so, since its load may be waiting on that database.
+func (h *Hub) pass(ctx context.Context, server game.Server, work *sync.WaitGroup) {
+	s := h.cache(server.Name)
+	if server.Unreachable == "" {
+		s.connection.set(true)
+		s.polled(server)
+	} else if s.connection.probing.TryLock() {
+		work.Go(func() {
+			defer s.connection.probing.Unlock()
+			err := panics.Catch(func() error { return s.connection.probe(ctx) })
+			if ctx.Err() == nil && s.connection.set(err == nil) && err != nil {
+				failures.Report(h.log, "database", "a server's database is down; its scores are still served", "server", s.name, "error", err)
+			}
+		})
+	}
 }
 
 // listServers also reloads the keys. If the main database fails, it returns the other databases' servers with the error.

@@ -12,8 +12,8 @@ type Rejections struct {
 	byPlayer, byGuild map[string][]game.Rejection
 }
 
-func (s *serverCache) loadRejections(ctx context.Context) (Rejections, error) {
-	all, err := s.hub.store.Outreach.Rejections(ctx, s.name, time.Now().AddDate(0, 0, -game.MaxRejectionDays))
+func (l *loader) loadRejections(ctx context.Context) (Rejections, error) {
+	all, err := l.hub.store.Outreach.Rejections(ctx, l.name, time.Now().AddDate(0, 0, -game.MaxRejectionDays))
 	r := Rejections{map[string][]game.Rejection{}, map[string][]game.Rejection{}}
 	for _, rejection := range all {
 		r.byPlayer[rejection.Player] = append(r.byPlayer[rejection.Player], rejection)

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"guildgraph/game"
+	"guildgraph/internal/failures"
 	"guildgraph/learn"
 )
 
@@ -35,13 +36,13 @@ func (h *Hub) loadRun(ctx context.Context, record game.Run) (*Run, error) {
 		return nil, err
 	}
 	run := &Run{Run: record, Results: results, storedAdvice: sourceOf(results.Summary)}
-	results.Activity = nil // It is only for the nodes.
+	results.Activity = nil // No route reads it.
 	run.prepared = make([][]byte, len(results.Players))
 	for i := 0; i < len(results.Players) && len(results.Players) <= maxPrepared; i++ {
 		run.prepared[i] = h.prepare(run, &results.Players[i])
 	}
 	if err := run.openModels(); err != nil {
-		h.log.Error("a run's models cannot be read, so only what it stored is served", "server", record.Server, "run", record.ID, "error", err)
+		failures.Report(h.log, "models", "a run's models cannot be read, so only what it stored is served", "server", record.Server, "run", record.ID, "error", err)
 	}
 	return run, nil
 }

@@ -31,13 +31,13 @@ type feedback struct {
 type Index struct {
 	// Run is nil until the server has published one.
 	Run *Run
-	// Standing is the base's. It lacks the moves of the last few seconds, which Player and Guild show.
+	// Standing holds the players and guilds as of the last rebuild. Player and Guild also show the moves since.
 	Standing *game.Standing
-	// Revision is that of the logs that the index shows in full; 0 if it was read during a sync.
+	// Revision is the newest revision of the logs that the index includes in full; 0 if it was read during a sync.
 	Revision int64
 
 	*base
-	// changedPlayers and changedGuilds take the place of the base's.
+	// changedPlayers and changedGuilds override the entries of base.
 	changedPlayers map[string]*Player
 	changedGuilds  map[string]*Guild
 	memos          sync.Map
@@ -68,7 +68,7 @@ type Player struct {
 	Current *game.PlayerScore
 	// Prepared is what Prepare made of Score. It is nil if their id or guild has changed since.
 	Prepared []byte
-	// list remembers whether their stored recommendations hold.
+	// list caches whether their stored recommendations are still valid.
 	list atomic.Int32
 }
 

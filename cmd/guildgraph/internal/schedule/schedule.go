@@ -11,6 +11,7 @@ import (
 
 	"guildgraph/config"
 	"guildgraph/game"
+	"guildgraph/internal/failures"
 	"guildgraph/internal/panics"
 	"guildgraph/internal/store"
 	"guildgraph/pipeline"
@@ -61,7 +62,7 @@ func (s *scheduler) periodStart() time.Time {
 func (s *scheduler) due(ctx context.Context) (due []string) {
 	servers, err := s.pipeline.Store.Servers(ctx)
 	if err != nil && ctx.Err() == nil {
-		s.log.Error("cannot list the main database's servers", "error", err)
+		failures.Report(s.log, "schedule", "cannot list the main database's servers", "error", err)
 		servers = store.Of(s.pipeline.Store).Servers.Assigned(ctx)
 	}
 	only := s.pipeline.Config.Serve.Servers
@@ -93,7 +94,7 @@ func (s *scheduler) runIfNeeded(ctx context.Context, server string) time.Time {
 	switch {
 	case ctx.Err() != nil || errors.Is(err, pipeline.ErrNothingNew):
 	case err != nil:
-		s.log.Error("a scheduled run failed", "server", server, "error", err)
+		failures.Report(s.log, "run", "a scheduled run failed", "server", server, "error", err)
 		return time.Now().Add(min(retryAfter, s.settings.Every))
 	case run.State == game.Held:
 		s.log.Warn("a scheduled run is held", "server", server, "run", run.ID, "reason", run.Reason)

@@ -17,6 +17,7 @@ import (
 	"go.temporal.io/sdk/workflow"
 
 	"guildgraph/game"
+	"guildgraph/internal/failures"
 	"guildgraph/internal/progress"
 	"guildgraph/internal/tlsconfig"
 	"guildgraph/pipeline"
@@ -81,7 +82,7 @@ func (c *Client) Work(ctx context.Context) error {
 	defer w.Stop()
 	for {
 		if err := c.reconcileSchedules(ctx); err != nil && ctx.Err() == nil {
-			c.log.Error("cannot bring the schedules up to date", "error", err)
+			failures.Report(c.log, "schedule", "cannot bring the schedules up to date", "error", err)
 		}
 		select {
 		case <-ctx.Done():

@@ -14,6 +14,7 @@ import (
 	"go.temporal.io/sdk/workflow"
 
 	"guildgraph/game"
+	"guildgraph/internal/failures"
 	"guildgraph/internal/progress"
 	"guildgraph/internal/store"
 	"guildgraph/pipeline"
@@ -79,7 +80,9 @@ func (c *Client) runServer(ctx context.Context, in runInput) (runOutput, error) 
 	case ctx.Err() != nil:
 		c.log.Info("a run was stopped", "server", in.Server)
 		return runOutput{}, ctx.Err()
-	case errors.Is(err, game.ErrInvalid) || errors.Is(err, game.ErrNotFound):
+	}
+	failures.Report(c.log, "run", "a run failed", "server", in.Server, "attempt", attempt, "error", err)
+	if errors.Is(err, game.ErrInvalid) || errors.Is(err, game.ErrNotFound) {
 		return runOutput{}, temporal.NewNonRetryableApplicationError(err.Error(), "", nil)
 	}
 	return runOutput{}, err
