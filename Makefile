@@ -5,7 +5,7 @@ PREFIX    ?= $(shell test -w /usr/local/bin && echo /usr/local || echo "$$HOME/.
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 PACKAGES  ?= ./...
 # The packages whose goroutines share memory.
-CONCURRENT ?= ./internal/store/... ./handlers/... ./pipeline ./internal/access ./internal/history/pages ./internal/logbook ./internal/ingest/source ./learn/internal/ml/parallel ./learn/internal/ml/trees
+CONCURRENT ?= ./internal/store/... ./handlers/... ./pipeline ./internal/access ./internal/history/pages ./internal/logbook ./internal/ingest/source ./learn ./learn/internal/ml/parallel ./learn/internal/ml/trees
 # Those of their tests that are slow, and in which nothing runs at once.
 SEQUENTIAL = Equals|ALargeRun|BlobsOf|SavedQueries|FollowChains|Manual|Dashboard|ShuffledPieces|DayAfterDay|ScoreHistory|AYearOfRuns
 # The release that `make test-newest-neo4j` fetches.

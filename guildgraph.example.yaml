@@ -17,7 +17,9 @@ neo4j:
 # db: {bolt_port: 17687, http_port: 17474, heap: 4g, page_cache: 2g}
 
 # Servers that live in other databases (docs/operations.md).
-# databases: [{uri: "neo4j+s://asia.example.com", password: change-me, servers: [kr1, jp1]}]
+# databases:
+#   - {uri: "neo4j+s://asia.example.com", user: neo4j, password_env: ASIA_PASSWORD, servers: [kr1, jp1]}
+#   - {database: europe, password: change-me, servers: [eu1]}
 
 # How rows become a graph. A server pins these at its first sync (docs/sync.md).
 graph:
@@ -74,7 +76,7 @@ model:
     new_guild_share: 0.2
     # must_match: [faction]
     # guildnet: {steps: 300, batch: 128, rate: 0.001, l2: 0.0001, dropout: 0.2}
-    # tags: [{tag: raider, of: player, measure: activity, names: [raid], at_least: 3}]
+    # tags: [{tag: raider, of: player, measure: activity, names: [raid], at_least: 3}, {tag: low, of: player, measure: level, top: 0.1, ascending: true}]
 
 runs:
   keep: 30 # Stored runs on each server. 0 keeps all.
@@ -97,6 +99,7 @@ webhooks:
   # - name: community
   #   format: slack # Or discord, or json.
   #   url_env: SLACK_WEBHOOK_URL
+  #   secret: whsec_MDEyMzQ1Njc4OWFiY2RlZjAxMjM0NTY3ODlhYmNkZWY= # Chat needs none.
   #   servers: [eu1]
   #   min_loss: 0.5
 
@@ -151,4 +154,5 @@ serve:
 experiments:
   # - name: ranker-vs-level
   #   servers: [eu1]
+  #   stopped: false
   #   arms: [{name: control, model: level}, {name: ranker, weight: 3}]

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/spf13/pflag"
+	"go.yaml.in/yaml/v3"
 
 	"guildgraph/config"
 	"guildgraph/learn"
@@ -27,14 +28,27 @@ func TestTheSampleFileSetsTheDefaults(t *testing.T) {
 	}
 }
 
-func TestTheSampleFilesExamplesAreValid(t *testing.T) {
+func uncommented(t *testing.T) []byte {
 	text, err := os.ReadFile(sample)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return regexp.MustCompile(`(?m)^( *)# ([ -]*[a-z_]+:( |$))`).ReplaceAll(text, []byte("$1$2"))
+}
+
+func TestTheSampleFileShowsEverySetting(t *testing.T) {
+	var shown map[string]any
+	if err := yaml.Unmarshal(uncommented(t), &shown); err != nil {
+		t.Fatal(err)
+	}
+	if missing := append(config.Unshown("", config.Config{}, shown), config.Unshown("model.", learn.Options{}, shown["model"])...); missing != nil {
+		t.Errorf("it lacks %q", missing)
+	}
+}
+
+func TestTheSampleFilesExamplesAreValid(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "guildgraph.yaml")
-	uncommented := regexp.MustCompile(`(?m)^( *)# ([ -]*[a-z_]+:( |$))`).ReplaceAll(text, []byte("$1$2"))
-	if err := os.WriteFile(file, uncommented, 0o600); err != nil {
+	if err := os.WriteFile(file, uncommented(t), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	model := learn.DefaultOptions()

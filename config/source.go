@@ -17,14 +17,14 @@ type Source struct {
 	Columns     []string `json:"columns"`
 	Values      []string `json:"values"`
 	Header      string   `json:"header"`
-	DateOrder   string   `json:"date_order"`
-	DecimalMark string   `json:"decimal_mark"`
+	DateOrder   string   `json:"date_order" yaml:"date_order"`
+	DecimalMark string   `json:"decimal_mark" yaml:"decimal_mark"`
 	Encoding    string   `json:"encoding"`
-	TimeZone    string   `json:"time_zone"`
+	TimeZone    string   `json:"time_zone" yaml:"time_zone"`
 	// Where keeps only the rows that meet every condition, such as status=paid.
 	Where []string `json:"where"`
 	// GroupType keeps only the groups of this type, in logs that have a group_type column.
-	GroupType string `json:"group_type"`
+	GroupType string `json:"group_type" yaml:"group_type"`
 	// Sheet is the sheet to read in an Excel workbook.
 	Sheet string `json:"sheet"`
 

@@ -58,10 +58,3 @@ type EnrolmentNotes struct {
 	Reasons, ReasonCodes           []string
 	LapseReasons, LapseReasonCodes []string
 }
-
-// Aftermath is what some of a server's players did from some day on. FollowUp supersedes it.
-type Aftermath struct {
-	// History has their play, and is no guide to their guilds: Stints is.
-	History *History
-	Stints  map[string][]Stint
-}

@@ -20,6 +20,8 @@ const (
 	PlayerPortraits
 	GuildPortraits
 	Purchases
+	// RosterNotes are guildgraph's own: the user's decisions about rosters, and which merged server a guild came from.
+	RosterNotes
 	kindCount
 )
 
@@ -38,6 +40,7 @@ var kindTable = [kindCount]struct {
 	PlayerPortraits: {name: "players", portrait: true, undated: true},
 	GuildPortraits:  {name: "guilds", portrait: true, undated: true},
 	Purchases:       {name: "purchases", rowIDs: true},
+	RosterNotes:     {name: "roster_notes"},
 }
 
 // IsActivity reports whether the kind's rows set the time span of a history.

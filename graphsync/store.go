@@ -4,7 +4,6 @@ package graphsync
 
 import (
 	"context"
-	"time"
 
 	"guildgraph/game"
 	"guildgraph/internal/store"
@@ -29,11 +28,6 @@ func Open(ctx context.Context, c Connection) (*Store, error) {
 
 // Close releases the connections.
 func (s *Store) Close() error { return store.Of(s).DB.Close() }
-
-// WithRetryTime returns a context in which calls retry a failed transaction for at most d, and not the usual minute.
-func WithRetryTime(ctx context.Context, d time.Duration) context.Context {
-	return neo.WithRetryTime(ctx, d)
-}
 
 // Servers lists the game servers, by name.
 func (s *Store) Servers(ctx context.Context) ([]game.Server, error) {

@@ -27,9 +27,13 @@ func writeJSON(w io.Writer, answer any) error {
 	if err := json.NewEncoder(buffer).Encode(answer); err != nil {
 		return err
 	}
-	if response, ok := w.(http.ResponseWriter); ok {
-		response.Header()["Content-Length"] = []string{strconv.Itoa(buffer.Len())}
-	}
-	_, _ = w.Write(buffer.Bytes()) // It fails only if the caller has gone, and huma would panic at that.
+	writeBody(w, buffer.Bytes())
 	return nil
+}
+
+func writeBody(w io.Writer, body []byte) {
+	if response, ok := w.(http.ResponseWriter); ok {
+		response.Header()["Content-Length"] = []string{strconv.Itoa(len(body))}
+	}
+	_, _ = w.Write(body) // It fails only if the caller has gone, and huma would panic at that.
 }

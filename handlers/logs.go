@@ -28,7 +28,7 @@ import (
 type logRequest struct {
 	wire.ServerPath
 	Source  string   `query:"source" doc:"The name of a way to read logs, under sources in the settings."`
-	Kind    string   `query:"kind" enum:"census,sessions,events,rosters,memberships,interactions,friends,players,guilds,purchases" doc:"By default it is detected from the header."`
+	Kind    string   `query:"kind" enum:"census,sessions,events,rosters,memberships,moves,interactions,friends,players,guilds,purchases" doc:"By default it is detected from the header."`
 	Columns []string `query:"column,explode" doc:"FIELD=COLUMN, as for sync."`
 	Values  []string `query:"value,explode" doc:"FIELD:CELL=MEANING, as for sync."`
 	Strict  bool     `query:"strict" doc:"Refuse the whole log if any row is bad."`

@@ -208,10 +208,6 @@ func checkArms(experiments config.Experiments) error {
 	return nil
 }
 
-func (h *recommendationRoutes) adviceShortcut(snap *live.Snapshot, p *live.Player, buf []byte) ([]byte, error) {
-	answer, err := h.advise(snap, game.GuildSearch{Player: p.ID}, wire.AudienceQuery{})
-	if err != nil {
-		return nil, err
-	}
-	return append(answer.appendFields(append(buf, '{')), '}', '\n'), nil
+func (h *recommendationRoutes) adviceShortcut(snap *live.Snapshot, p *live.Player) (any, error) {
+	return h.advise(snap, game.GuildSearch{Player: p.ID}, wire.AudienceQuery{})
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"guildgraph/config"
+	"guildgraph/internal/backoff"
 	"guildgraph/internal/failures"
 	"guildgraph/internal/lists"
 	"guildgraph/internal/panics"
@@ -127,9 +128,4 @@ func (d *Dispatcher) announceAbandonedRuns(ctx context.Context) error {
 }
 
 // sleepUntil returns early if ctx ends.
-func sleepUntil(ctx context.Context, t time.Time) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(time.Until(t)):
-	}
-}
+func sleepUntil(ctx context.Context, t time.Time) { _ = backoff.Sleep(ctx, time.Until(t)) }

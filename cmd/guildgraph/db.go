@@ -12,6 +12,7 @@ import (
 	"guildgraph/internal/localdb"
 	"guildgraph/internal/store"
 	"guildgraph/internal/store/neo"
+	"guildgraph/internal/store/upgrade"
 )
 
 func dbCommand(a *app) *cobra.Command {
@@ -143,7 +144,7 @@ func checkPrivateDB(ctx context.Context, db *localdb.DB, status localdb.Status, 
 	if err != nil {
 		return err
 	}
-	client, err := neo.New(neo.Connection{URI: status.BoltURI, User: status.User, Password: password})
+	client, err := neo.New(neo.Connection{URI: status.BoltURI, User: status.User, Password: password}, upgrade.Database)
 	if err != nil {
 		return err
 	}

@@ -11,4 +11,4 @@ CALL (p) {
   WHERE t.day <= $day
   RETURN q, coalesce(t.kind, '') AS kind, collect(t.day) AS days, collect(toFloat(coalesce(t.weight, t.count, 1))) AS amounts
 }
-RETURN id, collect([q.id, kind, days, amounts]) AS contacts
+RETURN id, collect({other: q.id, kind: kind, days: days, amounts: amounts}) AS contacts

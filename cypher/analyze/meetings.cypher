@@ -13,4 +13,4 @@ CALL (p) {
 }
 WITH id, q.id AS other, kind, first
 WHERE other IN $ids
-RETURN id, collect([other, kind, first]) AS meetings
+RETURN id, collect({other: other, kind: kind, days: [first]}) AS contacts

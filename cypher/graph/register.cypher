@@ -2,4 +2,5 @@
 MERGE (s:Server {server: $server})
 ON CREATE SET s._filled = true
 MERGE (state:_State {server: $server})
+ON CREATE SET state.format = $format
 SET state += $state, state.external = true, state.syncing = false

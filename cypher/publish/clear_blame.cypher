@@ -3,4 +3,4 @@ MATCH (p:Player {server: $server})-[f:FOLLOWED]->() USING INDEX SEEK p:Player(se
 WHERE p.id >= $from
 WITH p, f ORDER BY p.server, p.id LIMIT $limit
 DELETE f
-RETURN count(*), max(p.id)
+RETURN count(*) AS changed, max(p.id) AS last

@@ -3,4 +3,4 @@ MATCH (p:Player {server: $server})-[m:MEMBER_OF]->() USING INDEX SEEK p:Player(s
 WHERE p.id >= $from AND m.damage_caused IS NOT NULL
 WITH p, m ORDER BY p.server, p.id LIMIT $limit
 REMOVE m.damage_caused
-RETURN count(*), max(p.id)
+RETURN count(*) AS changed, max(p.id) AS last

@@ -4,4 +4,4 @@ WHERE g.id >= $from AND g.run <> $run
 WITH g ORDER BY g.server, g.id LIMIT $limit
 SET g += $cleared
 REMOVE g.run, g.embedding
-RETURN count(*), max(g.id)
+RETURN count(*) AS changed, max(g.id) AS last

@@ -4,4 +4,4 @@ WHERE p.id >= $from AND p:Scored AND p.run <> $run
 WITH p ORDER BY p.server, p.id LIMIT $limit
 SET p += $cleared
 REMOVE p:Scored, p.run, p.embedding
-RETURN count(*), max(p.id)
+RETURN count(*) AS changed, max(p.id) AS last

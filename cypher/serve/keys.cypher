@@ -1,3 +1,3 @@
 MATCH (k:_Key)
-RETURN properties(k) AS key
+RETURN k.id, k.name, k.scope, k.servers, k.created_at, k.revoked_at, k.hash
 ORDER BY k.created_at, k.id

@@ -1,3 +1,3 @@
 MATCH (k:_Key {id: $id})
 SET k.revoked_at = coalesce(k.revoked_at, $at)
-RETURN properties(k) AS key
+RETURN k.id, k.name, k.scope, k.servers, k.created_at, k.revoked_at, k.hash

@@ -4,4 +4,4 @@ WHERE c.id IS NOT NULL
 OPTIONAL MATCH (b:_Blob {server: $server, name: c.blob}) USING INDEX SEEK b:_Blob(server, name)
 WITH c, b
 WHERE NOT c.id IN coalesce(b.chunks, [])
-RETURN c.id AS id, c.bytes AS bytes
+RETURN c.id AS name, c.bytes AS bytes

@@ -2,4 +2,4 @@
 CALL dbms.components() YIELD name, versions
 WHERE name = 'Neo4j Kernel'
 OPTIONAL MATCH (s:_Schema)
-RETURN versions[0] AS neo4j, coalesce(max(s.version), 0) AS schema
+RETURN versions[0] AS release, coalesce(max(s.version), 0) AS schema

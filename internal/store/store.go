@@ -20,6 +20,7 @@ import (
 	"guildgraph/internal/store/query"
 	"guildgraph/internal/store/rowstore"
 	"guildgraph/internal/store/runstore"
+	"guildgraph/internal/store/upgrade"
 	"guildgraph/internal/store/upkeep"
 )
 
@@ -45,10 +46,12 @@ type Store struct {
 }
 
 // Open connects, checks Neo4j's version, and brings the schema up to date.
-func Open(ctx context.Context, c neo.Connection) (*Store, error) { return on(neo.Open(ctx, c)) }
+func Open(ctx context.Context, c neo.Connection) (*Store, error) {
+	return on(neo.Open(ctx, c, upgrade.Database))
+}
 
 // New is Open without connecting: each database is opened when a call first needs it.
-func New(c neo.Connection) (*Store, error) { return on(neo.New(c)) }
+func New(c neo.Connection) (*Store, error) { return on(neo.New(c, upgrade.Database)) }
 
 func on(client *neo.Client, err error) (*Store, error) {
 	if err != nil {

@@ -16,14 +16,14 @@ import (
 	"time"
 
 	"guildgraph/game"
+	"guildgraph/internal/backoff"
 )
 
 // By default a delivery is tried for about 30 hours: again after 1 s, 4 s, 16 s and so on, up to 8 h.
+var retryDelays = backoff.Delays{First: time.Second, Max: 8 * time.Hour, Factor: 4}
+
 const (
 	defaultAttempts = 12
-	firstBackoff    = time.Second
-	backoffFactor   = 4
-	maxBackoff      = 8 * time.Hour
 	// maxRetryAfter bounds the pause that a receiver can ask for.
 	maxRetryAfter = time.Hour
 	// maxAge keeps stale news from going out, as after an old backup is restored.
@@ -58,15 +58,11 @@ func (s *Sender) RecordFailure(d *game.Delivery, failure *SendError, now time.Ti
 		d.State = game.DeliveryFailed
 		return
 	}
-	backoff := firstBackoff
-	for range d.Attempts - 1 {
-		backoff = min(backoffFactor*backoff, maxBackoff)
-	}
-	d.At = now.Add(max(backoff, failure.Pause))
+	d.At = now.Add(max(retryDelays.After(d.Attempts), failure.Pause))
 }
 
 func (s *Sender) transportError(err error) *SendError {
-	failure := &SendError{cause: "the connection failed, or the answer was not HTTP", Pause: firstBackoff}
+	failure := &SendError{cause: "the connection failed, or the answer was not HTTP", Pause: retryDelays.First}
 	if errors.Is(err, context.Canceled) {
 		failure.cause = "guildgraph was stopped before the answer came"
 	} else if _, ok := errors.AsType[*net.DNSError](err); ok {

@@ -6,14 +6,15 @@ import (
 	"time"
 
 	"guildgraph/game"
+	"guildgraph/internal/backoff"
 	"guildgraph/internal/failures"
 	"guildgraph/internal/garbage"
 	"guildgraph/internal/panics"
 )
 
+var loadRetries = backoff.Delays{First: time.Second, Max: 30 * time.Second, Factor: 2}
+
 const (
-	// A failed load is retried after minBackoff, which doubles up to maxBackoff.
-	minBackoff, maxBackoff = time.Second, 30 * time.Second
 	// repairEvery is how often to check whether a sync that seems to be running was killed.
 	repairEvery = 30 * time.Second
 	// After a rebuild, the next waits rebuildPause times as long as it took. That bounds their share of a processor.
@@ -28,7 +29,8 @@ type keeper struct {
 
 	// lastPoll is the server as the previous poll showed it.
 	lastPoll game.Server
-	backoff  time.Duration
+	// failedLoads counts those since the last that succeeded.
+	failedLoads int
 	// Polls start no load before retryAt, and no rebuild before rebuildAt.
 	retryAt, rebuildAt time.Time
 	repairedAt         time.Time
@@ -131,7 +133,7 @@ func (k *keeper) update(ctx context.Context) {
 	switch {
 	case err == nil:
 		k.cache.state.Store(&cacheState{snap: next})
-		k.backoff = 0
+		k.failedLoads = 0
 		if next.Run != nil && (old == nil || old.Run != next.Run) {
 			k.hub.log.Info("serving a run", "server", name, "run", next.Run.ID, "cutoff", next.Run.Cutoff)
 			garbage.Release()
@@ -139,9 +141,10 @@ func (k *keeper) update(ctx context.Context) {
 	case ctx.Err() != nil || !k.cache.connection.Up():
 		// An outage has its own log line and metric, and the first poll after it tries again.
 	default:
-		k.backoff = min(max(2*k.backoff, minBackoff), maxBackoff)
-		k.retryAt = time.Now().Add(k.backoff)
-		failures.Report(k.hub.log, "load", "cannot load the server", "server", name, "retry_in", k.backoff.String(), "error", err)
+		k.failedLoads++
+		delay := loadRetries.After(k.failedLoads)
+		k.retryAt = time.Now().Add(delay)
+		failures.Report(k.hub.log, "load", "cannot load the server", "server", name, "retry_in", delay.String(), "error", err)
 		if old != nil {
 			old = &Snapshot{Server: old.Server, Stale: true, feedback: old.feedback, Index: old.Index}
 		}

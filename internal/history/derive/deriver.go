@@ -63,14 +63,14 @@ func (d *deriver) finish(first bool) (game.DayRecord, error) {
 		earliest, _, _ := d.rows.Extent(game.Kinds()...)
 		sinceEver.From = min(today.From, earliest)
 	}
-	rosters := d.rosters.takeNotes(d.rows.Rows(game.Rosters, today))
+	d.rosters.applyNotes(d.rows.Rows(game.RosterNotes, today))
 	events := d.renamer.withCurrentIDs(game.Events, d.renamer.takeRenames(d.rows.Rows(game.Events, sinceEver)))
 	// A log of renames, merges and transfers alone does not show who joins and leaves.
 	hasEvents := d.memberships.noteMergesAndTransfers(events)
 	if hasEvents {
 		d.state.Kinds = d.state.Kinds.With(game.Events)
 	}
-	rosters = d.input.take(game.Rosters, rosters)
+	rosters := d.input.read(game.Rosters, today)
 	readings, sessions, interactions := d.input.read(game.Census, today), d.input.sessionsInDay(), d.input.read(game.Interactions, today)
 	d.state.ActivityRows += len(readings) + len(rosters) + len(events) + len(interactions) + len(d.rows.Rows(game.Sessions, today))
 

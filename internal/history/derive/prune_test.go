@@ -53,7 +53,7 @@ func TestErasingAPlayerLeavesTheOthersStintsAsTheyWere(t *testing.T) {
 		// A rename would make "b" another's id. Rosters are accepted, since doubts depend on how many members there are.
 		log = logtest.Filter(log, func(_ game.Kind, r game.Row) bool { return log.Text(r.Label) != game.EventRename })
 		for day := range game.Time(4) {
-			log.Add(game.Rosters, derive.DecisionNote(&log.Words, logtest.Start+(day-1)*game.FullDay, game.DoubtAccepted, time.Now()))
+			log.Add(game.RosterNotes, derive.DecisionNote(&log.Words, logtest.Start+(day-1)*game.FullDay, game.DoubtAccepted, time.Now()))
 		}
 		archive := pagesOf(t, log)
 		if _, err := archive.Edit(t.Context(), pages.Erasing(func(id string, _ game.Time) bool { return id == "b" })); err != nil {

@@ -142,7 +142,7 @@ func TestTheUsersLatestDecisionSettlesARoster(t *testing.T) {
 		decision game.DoubtOutcome
 		quits    int
 	}{{game.DoubtAccepted, 30}, {game.DoubtRejected, 0}} {
-		log.Add(game.Rosters, derive.DecisionNote(&log.Words, day, c.decision, time.Unix(int64(i+1), 0)))
+		log.Add(game.RosterNotes, derive.DecisionNote(&log.Words, day, c.decision, time.Unix(int64(i+1), 0)))
 		h, doubts := historyOf(t, log), replay(t, log, game.DefaultRules()).Doubts
 		if got := totalsOf(h).Quits; got != c.quits || h.Days[2].Unconfirmed != 0 || len(doubts) != 1 || doubts[0].Outcome != c.decision {
 			t.Errorf("%s: %d quits, %d unconfirmed, doubts %+v", c.decision, got, h.Days[2].Unconfirmed, doubts)

@@ -33,6 +33,9 @@ type Options struct {
 	Cutoff game.Time
 	// Today says that the cutoff is the graph's end, so that today's values hold on the last day.
 	Today bool
+	// Part says that the graph is only a part of a server's. Every player is then in the history,
+	// with the same number as in the graph and with their account, and being in a guild is no sighting.
+	Part bool
 }
 
 // History returns what the graph showed before a cutoff. The result depends on the order of
@@ -48,6 +51,7 @@ func (g *Graph) History(ctx context.Context, options Options, problems *Problems
 	last := calendar.Day(options.Cutoff - 1)
 	first := g.firstDay(calendar, last, problems)
 	b := newBuilder(g, h, first, last, problems)
+	b.part = options.Part
 	for day := first; day <= last; day++ {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -78,7 +82,7 @@ type builder struct {
 	history  *game.History
 	problems *Problems
 	first    game.Day
-
+	part     bool
 	// What is still to come, with the graph's indexes. The last three are by day.
 	moves        []game.Move
 	friendings   []game.Friending
@@ -160,6 +164,12 @@ func (b *builder) build(day game.Day, today bool) game.DayRecord {
 	h, i := b.history, day-b.first
 	b.day = game.DayRecord{Day: day, Start: h.Calendar.Start(day), End: min(h.Calendar.Start(day+1), h.Cutoff)}
 	b.cover(len(b.ties[i])+len(b.interactions[i]) > 0)
+	if b.part && i == 0 {
+		for node := range int32(len(b.graph.Players)) {
+			b.player(node)
+		}
+		b.day.PlayerFacts = b.facts(&b.players, []string{game.AttrAccount})
+	}
 	b.addActiveDays(b.active[i])
 	b.addMoves()
 	b.addTies(b.ties[i])

@@ -72,7 +72,7 @@ func (s sighting) crowd() float32 { return s.tied / s.longestTie }
 
 // closePresences lists who was seen. Where the graph has no play time, being in a guild counts too, as on a roster.
 func (b *builder) closePresences() {
-	listing := b.day.Coverage > 0 && !b.kinds.HasPlayTime()
+	listing := !b.part && b.day.Coverage > 0 && !b.kinds.HasPlayTime()
 	for p, s := range b.seen {
 		if !s.seen && (!listing || !b.member[p]) {
 			continue

@@ -58,14 +58,18 @@ type Replacement struct {
 	Undated bool
 }
 
-func (r *Replacement) takes(row game.Row) bool {
+// takes keeps a guild's origin, which is a note that names a guild. A decision goes with the rosters that it was about.
+func (r *Replacement) takes(kind game.Kind, row game.Row) bool {
+	if kind == game.RosterNotes && row.Guild != game.Blank {
+		return false
+	}
 	return row.Time == game.Undated && r.Undated || r.Span.Contains(row.Time)
 }
 
 // Touches reports whether a page may hold rows that are to be replaced.
 func (r *Replacement) Touches(key game.PageKey) bool {
 	switch {
-	case r == nil || key.Kind != r.Kind:
+	case r == nil || key.Kind != r.Kind && (key.Kind != game.RosterNotes || r.Kind != game.Rosters):
 		return false
 	case key.Day == game.UndatedDay:
 		return r.Undated
@@ -119,7 +123,7 @@ func (a Archive) mergePage(key game.PageKey, log *game.Log, replace *Replacement
 
 	kept := stored.rows
 	if replace.Touches(key) {
-		kept = slices.DeleteFunc(slices.Clone(kept), replace.takes)
+		kept = slices.DeleteFunc(slices.Clone(kept), func(row game.Row) bool { return replace.takes(key.Kind, row) })
 	}
 	merged.rows = mergeRows(key, kept, sent.rows)
 	change.New = countNew(stored.rows, merged.rows)

@@ -67,7 +67,7 @@ func takeInventory(ctx context.Context, s Server, other string) (*inventory, err
 			v.guilds[words.Text(r.Value)] = true
 		case isTransfer(kind, label) && words.Text(r.Zone) == other && r.Value == game.Blank:
 			v.shared[words.Text(r.Player)] = true
-		case kind == game.Rosters && derive.IsNote(r):
+		case kind == game.RosterNotes:
 			v.withOrigin[words.Text(r.Guild)] = true
 		case kind == game.Rosters:
 			v.firstRoster = min(v.firstRoster, r.Time)
@@ -126,7 +126,7 @@ func Rewrite(ctx context.Context, from, into Server, idleZones []string) (*Resul
 	if at := min(ours.firstRoster, theirs.firstRoster); at != game.Never {
 		for _, id := range slices.Sorted(maps.Keys(ours.guilds)) {
 			if !ours.withOrigin[id] {
-				log.Add(game.Rosters, derive.OriginNote(&log.Words, at, cmp.Or(result.Guilds[id], id), from.Name))
+				log.Add(game.RosterNotes, derive.OriginNote(&log.Words, at, cmp.Or(result.Guilds[id], id), from.Name))
 			}
 		}
 	}

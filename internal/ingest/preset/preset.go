@@ -3,9 +3,11 @@
 package preset
 
 import (
+	"bytes"
 	"embed"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,7 +15,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/goccy/go-yaml"
+	"go.yaml.in/yaml/v3"
 
 	"guildgraph/config"
 )
@@ -23,47 +25,47 @@ const None = "none"
 
 // Preset says how to read one system's data.
 type Preset struct {
-	Name string `json:"-"`
+	Name string `yaml:"-"`
 	// Extends names a built-in preset that supplies Files and Queries where this one has none.
-	Extends string  `json:"extends"`
-	Files   []File  `json:"files"`
-	Queries []Query `json:"queries"`
+	Extends string  `yaml:"extends"`
+	Files   []File  `yaml:"files"`
+	Queries []Query `yaml:"queries"`
 }
 
 // Query is one SELECT on the system's database, and how to read its rows.
 type Query struct {
-	Name          string `json:"name"`
-	config.Source `json:",inline"`
+	Name          string `yaml:"name"`
+	config.Source `yaml:",inline"`
 }
 
 // File is one type of exported file.
 type File struct {
 	// Has lists the columns by which a file with column names is recognised.
-	Has []string `json:"has"`
+	Has []string `yaml:"has"`
 	// FirstLine recognises a file with no column names, and Header names its columns.
-	FirstLine *Pattern `json:"first_line"`
-	Header    string   `json:"header"`
+	FirstLine *Pattern `yaml:"first_line"`
+	Header    string   `yaml:"header"`
 	// Name, if set, must also match the file's base name, unless the user chose the preset.
-	Name *Pattern `json:"name"`
+	Name *Pattern `yaml:"name"`
 	// URLEncoded lists the columns whose text is percent-encoded.
-	URLEncoded []string `json:"url_encoded"`
+	URLEncoded []string `yaml:"url_encoded"`
 	// Read lists what each row is read as. A file with no entry is skipped.
-	Read []Mapping `json:"read"`
+	Read []Mapping `yaml:"read"`
 }
 
 // Mapping reads the rows that match Where as one kind of log. Kind, Columns,
 // Values and Where are written as the flags of the same names are.
 type Mapping struct {
-	Kind    string   `json:"kind"`
-	Where   []string `json:"where"`
-	Columns []string `json:"columns"`
-	Values  []string `json:"values"`
+	Kind    string   `yaml:"kind"`
+	Where   []string `yaml:"where"`
+	Columns []string `yaml:"columns"`
+	Values  []string `yaml:"values"`
 	// Keep lists the other columns that go into the portrait.
-	Keep []string `json:"keep"`
+	Keep []string `yaml:"keep"`
 	// Sum lists the columns that are added up over a portrait's rows of one time,
 	// and Count names a new column that holds the number of those rows.
-	Sum   []string `json:"sum"`
-	Count string   `json:"count"`
+	Sum   []string `yaml:"sum"`
+	Count string   `yaml:"count"`
 }
 
 // Pattern is a regular expression in a preset.
@@ -129,8 +131,10 @@ func loadBuiltin(name string) (*Preset, error) {
 // Parse reads a preset's YAML.
 func Parse(name string, text []byte) (*Preset, error) {
 	p := &Preset{}
-	if err := yaml.UnmarshalWithOptions(text, p, yaml.Strict()); err != nil {
-		return nil, fmt.Errorf("preset %s: %s", name, yaml.FormatError(err, false, false))
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(p); err != nil && !errors.Is(err, io.EOF) {
+		return nil, fmt.Errorf("preset %s: %w", name, err)
 	}
 	p.Name = name
 	if p.Extends != "" {

@@ -13,7 +13,6 @@ import (
 	"guildgraph/internal/store/catalog"
 	"guildgraph/internal/store/lease"
 	"guildgraph/internal/store/neo"
-	"guildgraph/internal/store/outreach"
 	"guildgraph/internal/store/rowstore"
 	"guildgraph/internal/store/tombstone"
 )
@@ -33,7 +32,7 @@ func (s *Store) Write(ctx context.Context, w io.Writer, servers []string) error 
 	if err != nil {
 		return err
 	}
-	keys, err := s.client.Main.Query(ctx, neo.Read, "upkeep/dump_keys", nil)
+	keys, err := neo.Rows[backupfile.Node](s.client.Main.Query(ctx, neo.Read, "upkeep/dump_keys", nil))
 	if err != nil {
 		return err
 	}
@@ -58,9 +57,7 @@ func backUpServer(ctx context.Context, client *neo.Client, out *backupfile.Write
 	if _, err := catalog.Read(ctx, client, server); err != nil {
 		return err
 	}
-	if err := outreach.MoveCampaigns(ctx, client, server); err != nil {
-		return err
-	}
+
 	if err := rowstore.FoldJournal(ctx, l, 0); err != nil {
 		return err
 	}
@@ -92,15 +89,15 @@ func backUpServer(ctx context.Context, client *neo.Client, out *backupfile.Write
 }
 
 // dumpNodes leaves out forgotten players, whose feedback release 1 went on storing.
-func dumpNodes(ctx context.Context, client *neo.Client, server string) (nodes []*neo.Record, err error) {
+func dumpNodes(ctx context.Context, client *neo.Client, server string) (nodes []backupfile.Node, err error) {
 	err = client.Transact(ctx, neo.Read, server, func(t neo.Tx) error {
 		forgotten, err := tombstone.ReadIn(t)
 		if err != nil {
 			return err
 		}
-		nodes, err = t.Query("upkeep/dump", nil)
-		nodes = slices.DeleteFunc(nodes, func(node *neo.Record) bool {
-			player, ok := neo.As[neo.Params](node.Values[1])["player"].(string)
+		nodes, err = neo.Rows[backupfile.Node](t.Query("upkeep/dump", nil))
+		nodes = slices.DeleteFunc(nodes, func(node backupfile.Node) bool {
+			player, ok := node.Properties["player"].(string)
 			return ok && forgotten.Has(player)
 		})
 		return err
@@ -108,16 +105,15 @@ func dumpNodes(ctx context.Context, client *neo.Client, server string) (nodes []
 	return nodes, err
 }
 
-// writeNodes takes records of a label and properties.
-func writeNodes(out *backupfile.Writer, records []*neo.Record) (err error) {
-	for i := 0; i < len(records) && err == nil; i++ {
-		properties := neo.As[neo.Params](records[i].Values[1])
+func writeNodes(out *backupfile.Writer, nodes []backupfile.Node) (err error) {
+	for i := 0; i < len(nodes) && err == nil; i++ {
+		properties := nodes[i].Properties
 		for name, value := range properties {
 			if _, ok := value.(neo.DateValue); ok {
 				properties[name] = neo.AsDay(value)
 			}
 		}
-		err = out.Write(backupfile.Node{Label: neo.As[string](records[i].Values[0]), Properties: properties})
+		err = out.Write(nodes[i])
 	}
 	return err
 }

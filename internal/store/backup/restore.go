@@ -20,6 +20,7 @@ import (
 	"guildgraph/internal/store/lease"
 	"guildgraph/internal/store/neo"
 	"guildgraph/internal/store/rowstore"
+	"guildgraph/internal/store/upgrade"
 	"guildgraph/internal/store/upkeep"
 )
 
@@ -198,6 +199,9 @@ func (j *restoreJob) finish(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := upgrade.Restored(ctx, j.lease); err != nil {
+		return err
+	}
 	return graphwrite.RepairLocked(ctx, j.lease, nil)
 }
 
@@ -215,7 +219,7 @@ func (j *restoreJob) createServer(t neo.Tx) error {
 		return finish()
 	}
 	// An external server's own node may be there already, and it has no rows to derive a graph from.
-	if err := t.Exec("graph/register", neo.Params{"state": neo.Params{}}); err != nil {
+	if err := t.Exec("graph/register", neo.Params{"state": neo.Params{}, "format": catalog.Format}); err != nil {
 		return err
 	}
 	if err := finish(); err != nil {

@@ -12,18 +12,19 @@ import (
 // Set holds bytes by name. Nil bytes stand for a blob to delete.
 type Set map[string][]byte
 
+// Names lists, sorted, the names that start with a prefix.
 func Names(ctx context.Context, client *neo.Client, server, prefix string) ([]string, error) {
-	records, err := client.Read(ctx, server, "store/blob_names", neo.Params{"prefix": prefix})
-	names := neo.FirstColumn(records)
+	names, err := neo.Rows[string](client.Read(ctx, server, "store/blob_names", neo.Params{"prefix": prefix}))
 	slices.Sort(names)
 	return names, err
 }
 
+// NamesIn is Names within a transaction, in no order.
 func NamesIn(t neo.Tx, prefix string) ([]string, error) {
-	records, err := t.Query("store/blob_names", neo.Params{"prefix": prefix})
-	return neo.FirstColumn(records), err
+	return neo.Rows[string](t.Query("store/blob_names", neo.Params{"prefix": prefix}))
 }
 
+// Get returns those of the named blobs that exist.
 func Get(ctx context.Context, client *neo.Client, server string, names ...string) (found Set, err error) {
 	err = client.Transact(ctx, neo.Read, server, func(t neo.Tx) (err error) {
 		found, err = GetIn(t, names...)
@@ -32,22 +33,34 @@ func Get(ctx context.Context, client *neo.Client, server string, names ...string
 	return found, err
 }
 
+// GetIn is Get within a transaction.
 func GetIn(t neo.Tx, names ...string) (Set, error) {
-	records, err := t.Query("store/get_blobs", neo.Params{"names": append([]string{}, names...)})
-	found := make(Set, len(records))
-	for i := 0; i < len(records) && err == nil; i++ {
-		v := records[i].Values
-		name, data := neo.As[string](v[0]), neo.As[[]byte](v[1])
-		if ids := neo.AsTexts(v[2]); len(ids) > 0 {
-			data, err = readChunked(t, name, ids)
+	nodes, err := readNodes(t, names)
+	found := make(Set, len(nodes))
+	for i := 0; i < len(nodes) && err == nil; i++ {
+		n := nodes[i]
+		if len(n.Chunks) > 0 {
+			n.Data, err = readChunked(t, n.Name, n.Chunks)
 		}
-		if data != nil {
-			found[name] = data
+		if n.Data != nil {
+			found[n.Name] = n.Data
 		}
 	}
 	return found, err
 }
 
+// node is a _Blob. It has either Data or Chunks.
+type node struct {
+	Name   string
+	Data   []byte
+	Chunks []string
+}
+
+func readNodes(t neo.Tx, names []string) ([]node, error) {
+	return neo.Rows[node](t.Query("store/get_blobs", neo.Params{"names": append([]string{}, names...)}))
+}
+
+// Under returns the blobs whose names start with a prefix.
 func Under(ctx context.Context, client *neo.Client, server, prefix string) (Set, error) {
 	names, err := Names(ctx, client, server, prefix)
 	if err != nil {
@@ -56,7 +69,7 @@ func Under(ctx context.Context, client *neo.Client, server, prefix string) (Set,
 	return Get(ctx, client, server, names...)
 }
 
-// Put writes small blobs within a transaction. For any others, see lease.commit.
+// Put writes small blobs within a transaction. For any others, see Commit.
 func Put(t neo.Tx, all Set) error {
 	var names, gone []string
 	var data [][]byte
@@ -78,6 +91,7 @@ func Put(t neo.Tx, all Set) error {
 	return t.Exec("store/delete_blobs", neo.Params{"names": gone})
 }
 
+// Deletions returns the changes that delete the named blobs.
 func Deletions(names []string) Set {
 	changes := make(Set, len(names))
 	for _, name := range names {

@@ -38,6 +38,7 @@ func Commit(ctx context.Context, l *lease.Lease, all Set, work func(neo.Tx) erro
 	return deleteUnusedChunks(ctx, l)
 }
 
+// NoWork is the work of a commit that only stores blobs.
 func NoWork(neo.Tx) error { return nil }
 
 // Writer gathers the blobs of one commit, and keeps about txBytes of them in memory.
@@ -51,10 +52,12 @@ type Writer struct {
 	staged map[string][]string
 }
 
+// NewWriter starts a commit.
 func NewWriter(l *lease.Lease) *Writer {
 	return &Writer{lease: l, inline: Set{}, staged: map[string][]string{}}
 }
 
+// Add adds a blob to the commit.
 func (w *Writer) Add(ctx context.Context, name string, data []byte) error {
 	w.inline[name] = data
 	w.inlineBytes += len(data)
@@ -76,7 +79,7 @@ func (w *Writer) stage(ctx context.Context) error {
 		}
 	}
 	w.inlineBytes = 0
-	for _, batch := range BatchBySize(chunks, func(chunk neo.Params) int { return neo.As[int](chunk["bytes"]) }) {
+	for _, batch := range BatchBySize(chunks, func(chunk neo.Params) int { return chunk["bytes"].(int) }) {
 		if err := w.lease.Exec(ctx, "store/put_chunks", neo.Params{"chunks": batch}); err != nil {
 			return err
 		}
@@ -131,8 +134,8 @@ func batchBlobs(ctx context.Context, l *lease.Lease, names []string) ([][]string
 	if len(names) == 0 {
 		return nil, nil
 	}
-	records, err := l.Client.Read(ctx, l.Server, "store/blob_sizes", neo.Params{"names": names})
-	return batchNames(records), err
+	sizes, err := neo.Rows[sized](l.Client.Read(ctx, l.Server, "store/blob_sizes", neo.Params{"names": names}))
+	return batchNames(sizes), err
 }
 
 // Delete deletes blobs in as many transactions as they need, and so not atomically.
@@ -154,11 +157,11 @@ func Delete(ctx context.Context, l *lease.Lease, names []string) error {
 
 // deleteUnusedChunks deletes the chunks of replaced blobs, and of commits that were cut short.
 func deleteUnusedChunks(ctx context.Context, l *lease.Lease) error {
-	records, err := l.Client.Read(ctx, l.Server, "store/unused_chunks", nil)
+	unused, err := neo.Rows[sized](l.Client.Read(ctx, l.Server, "store/unused_chunks", nil))
 	if err != nil {
 		return err
 	}
-	for _, ids := range batchNames(records) {
+	for _, ids := range batchNames(unused) {
 		if err := l.Exec(ctx, "store/delete_chunks", neo.Params{"ids": ids}); err != nil {
 			return err
 		}
@@ -166,11 +169,18 @@ func deleteUnusedChunks(ctx context.Context, l *lease.Lease) error {
 	return nil
 }
 
-// batchNames groups records of a name and a size, largest first.
-func batchNames(records []*neo.Record) [][]string {
-	size := func(r *neo.Record) int { return neo.AsInt(r.Values[1]) }
-	slices.SortFunc(records, func(a, b *neo.Record) int { return cmp.Compare(size(b), size(a)) })
-	return lists.Map(BatchBySize(records, size), neo.FirstColumn)
+// sized is a blob or a chunk.
+type sized struct {
+	Name  string
+	Bytes int
+}
+
+// batchNames groups names by size, largest first.
+func batchNames(all []sized) [][]string {
+	slices.SortFunc(all, func(a, b sized) int { return cmp.Compare(b.Bytes, a.Bytes) })
+	return lists.Map(BatchBySize(all, func(s sized) int { return s.Bytes }), func(batch []sized) []string {
+		return lists.Map(batch, func(s sized) string { return s.Name })
+	})
 }
 
 // BatchBySize splits items, in order, into batches of at most txBytes. A larger item is a batch of its own.
@@ -190,10 +200,13 @@ func BatchBySize[T any](items []T, size func(T) int) (batches [][]T) {
 
 // joinChunks returns a blob's bytes, or false if a chunk is gone.
 func joinChunks(t neo.Tx, ids []string) (data []byte, whole bool, err error) {
-	records, err := t.Query("store/get_chunks", neo.Params{"ids": ids})
+	found, err := neo.Rows[struct {
+		I    int
+		Data []byte
+	}](t.Query("store/get_chunks", neo.Params{"ids": ids}))
 	chunks := make([][]byte, len(ids))
-	for _, r := range records {
-		chunks[neo.AsInt(r.Values[0])] = neo.As[[]byte](r.Values[1])
+	for _, chunk := range found {
+		chunks[chunk.I] = chunk.Data
 	}
 	return slices.Concat(chunks...), !slices.ContainsFunc(chunks, func(chunk []byte) bool { return chunk == nil }), err
 }
@@ -206,14 +219,14 @@ func readChunked(t neo.Tx, name string, ids []string) ([]byte, error) {
 		if whole || err != nil {
 			return data, err
 		}
-		records, err := t.Query("store/get_blobs", neo.Params{"names": []string{name}})
-		if len(records) == 0 || err != nil {
+		nodes, err := readNodes(t, []string{name})
+		if len(nodes) == 0 || err != nil {
 			return nil, err
 		}
-		now := neo.AsTexts(records[0].Values[2])
+		now := nodes[0].Chunks
 		switch {
 		case len(now) == 0:
-			return neo.As[[]byte](records[0].Values[1]), nil
+			return nodes[0].Data, nil
 		case slices.Equal(now, ids):
 			return nil, fmt.Errorf("server %q has lost part of its stored %q; restore it from a backup", t.Server, name)
 		}

@@ -11,11 +11,13 @@ import (
 // A record is a small blob that holds one value as JSON, in this format.
 const recordFormat = 1
 
+// EncodeRecord returns a value as a record.
 func EncodeRecord(value any) ([]byte, error) {
 	text, err := json.Marshal(value)
 	return packed.Pack(recordFormat, text), err
 }
 
+// DecodeRecord reverses EncodeRecord. The name is for its error.
 func DecodeRecord[T any](name string, data []byte) (value T, err error) {
 	text, err := packed.Unpack(recordFormat, data)
 	if err == nil {

@@ -18,8 +18,7 @@ func IsExternal(ctx context.Context, client *neo.Client, server string) (bool, e
 	if !errors.Is(err, game.ErrNotFound) {
 		return state.External, err
 	}
-	records, err := client.Read(ctx, server, "graph/exists", nil)
-	return err == nil && neo.As[bool](records[0].Values[0]), err
+	return neo.Value[bool](client.Read(ctx, server, "graph/exists", nil))
 }
 
 // RefuseExternal fails for an external server. The action is one that would take its graph over.

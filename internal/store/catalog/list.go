@@ -24,7 +24,7 @@ func (s *Store) List(ctx context.Context) ([]game.Server, error) {
 	return sortByName(servers), nil
 }
 
-// Assigned is Servers without those of the main database, which it does not contact.
+// Assigned is List without those of the main database, which it does not contact.
 func (s *Store) Assigned(ctx context.Context) []game.Server {
 	servers, _ := serversInAll(ctx, s.client, s.client.Databases[1:]) // Only the main database can fail.
 	return sortByName(servers)
@@ -66,10 +66,10 @@ func serversIn(ctx context.Context, client *neo.Client, db *neo.Database) ([]gam
 
 // listServers leaves out any copy of a server that belongs in another database.
 func listServers(ctx context.Context, client *neo.Client, db *neo.Database) (servers []game.Server, err error) {
-	records, err := db.Query(ctx, neo.Read, "load/servers", neo.Params{"all": true})
-	for _, record := range records {
-		if server := stateOf(record).Server; client.DatabaseOf(server.Name) == db {
-			servers = append(servers, server)
+	states, err := statesOf(db.Query(ctx, neo.Read, "load/servers", neo.Params{"all": true}))
+	for _, state := range states {
+		if client.DatabaseOf(state.Name) == db {
+			servers = append(servers, state.Server)
 		}
 	}
 	return servers, err

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	"guildgraph/internal/store/neo"
 )
 
+// CutoffOf returns the start of a day, or with a nil day the time up to which the server's logs are complete.
 func CutoffOf(server game.Server, before *game.Day) (game.Time, error) {
 	calendar, err := server.Rules.Calendar()
 	if err != nil {
@@ -31,9 +33,14 @@ func CutoffOf(server game.Server, before *game.Day) (game.Time, error) {
 // no value comes back after a server is dropped or restored from a backup.
 func NextRevision(last int64) int64 { return max(last+1, time.Now().UnixMicro()) }
 
-// State is a server with the bookkeeping that only this package reads.
+// Format is the version of a server's stored data. Package upgrade brings older ones up to it.
+const Format = 3
+
+// State is a server with the bookkeeping that only storage reads.
 type State struct {
 	game.Server
+	// Format is 0 for a server that release 1 or 2 stored.
+	Format int
 	// IntervalSure is false while more readings may yet show another interval.
 	IntervalSure  bool
 	CheckpointDay game.Day
@@ -42,8 +49,6 @@ type State struct {
 	RunCount  int
 	// TiesDeferred says that the graph lacks ties. There is then no checkpoint, so the next sync finds which.
 	TiesDeferred bool
-	// CampaignsMoved says that the main database holds none of its campaigns.
-	CampaignsMoved bool
 }
 
 // Get returns one server, which exists once something has been synced to it, or a run has read its graph.
@@ -52,6 +57,7 @@ func (s *Store) Get(ctx context.Context, name string) (game.Server, error) {
 	return state.Server, err
 }
 
+// Read returns a server's state, or game.ErrNotFound.
 func Read(ctx context.Context, client *neo.Client, name string) (state State, err error) {
 	err = client.Transact(ctx, neo.Read, name, func(t neo.Tx) (err error) {
 		state, err = ReadIn(t)
@@ -60,55 +66,70 @@ func Read(ctx context.Context, client *neo.Client, name string) (state State, er
 	return state, err
 }
 
+// ReadIn is Read within a transaction.
 func ReadIn(t neo.Tx) (State, error) {
-	records, err := t.Query("load/servers", neo.Params{"all": false})
+	states, err := statesOf(t.Query("load/servers", neo.Params{"all": false}))
 	if err != nil {
 		return State{}, err
 	}
-	if len(records) == 0 {
+	if len(states) == 0 {
 		return State{}, game.Errorf(game.ErrNotFound, "server %q has no logs; `guildgraph sync` brings them in, and `guildgraph servers list` shows the servers that have. "+
 			"For a graph that another program wrote, start with `guildgraph run --from-graph`; each of its nodes needs the property server", t.Server)
 	}
-	return stateOf(records[0]), nil
+	return states[0], nil
 }
 
-func stateOf(record *neo.Record) State {
-	node, state := neo.As[neo.Params](record.Values[0]), neo.As[neo.Params](record.Values[1])
-	found := State{
-		Server: game.Server{
-			Name: neo.As[string](node["server"]),
-			Rules: game.Rules{
-				IntervalMinutes: neo.AsInt(node["interval_minutes"]),
-				TimeZone:        neo.As[string](node["time_zone"]),
-				DayStartHour:    neo.AsInt(node["day_start_hour"]),
-				IdleZones:       neo.AsTexts(node["idle_zones"]),
-				TieMinutes:      neo.AsInt(node["tie_minutes"]),
-				BlanksToQuit:    neo.AsInt(node["blanks_to_quit"]),
-				PartialRosters:  neo.As[bool](node["partial_rosters"]),
-				PrunedBefore:    neo.AsDay(node["pruned_before"]),
-			},
-			CompleteUntil: neo.AsTime(node["complete_until"]),
-			Revision:      neo.As[int64](state["revision"]),
-			Rows:          neo.As[int64](state["rows"]),
-			Syncing:       neo.As[bool](state["syncing"]),
-			CurrentRun:    neo.As[string](record.Values[2]),
+// serverRow is a row of load/servers.
+type serverRow struct {
+	// Settings are the Server node's properties. An external server's belong to another program.
+	Settings        neo.Params
+	Server, Run     string
+	ResultsRevision int64
+	State           struct {
+		Revision, Rows, OutreachRevision              int64
+		Syncing, External, IntervalSure, TiesDeferred bool
+		CheckpointDay                                 game.Day
+		CopiedRun                                     string
+		RunCount, Format                              int
+		// These are set for an external server only.
+		CompleteUntil time.Time
+		TimeZone      string
+		DayStartHour  int
+	}
+}
 
-			ResultsRevision:  neo.As[int64](record.Values[3]),
-			OutreachRevision: neo.As[int64](state["outreach_revision"]),
+func statesOf(records []*neo.Record, err error) ([]State, error) {
+	rows, err := neo.Rows[serverRow](records, err)
+	states := make([]State, len(rows))
+	for i := 0; i < len(rows) && err == nil; i++ {
+		states[i], err = rows[i].state()
+	}
+	return states, err
+}
+
+func (row serverRow) state() (State, error) {
+	s := row.State
+	state := State{
+		Server: game.Server{
+			Name: row.Server, External: s.External, Revision: s.Revision, Rows: s.Rows, Syncing: s.Syncing,
+			CurrentRun: row.Run, ResultsRevision: row.ResultsRevision, OutreachRevision: s.OutreachRevision,
 		},
-		IntervalSure:   neo.As[bool](state["interval_sure"]),
-		CheckpointDay:  game.Day(neo.AsInt(state["checkpoint_day"])),
-		CopiedRun:      neo.As[string](state["copied_run"]),
-		RunCount:       neo.AsInt(state["run_count"]),
-		TiesDeferred:   neo.As[bool](state["ties_deferred"]),
-		CampaignsMoved: neo.As[bool](state["campaigns_moved"]),
+		Format: s.Format, IntervalSure: s.IntervalSure, CheckpointDay: s.CheckpointDay, CopiedRun: s.CopiedRun, RunCount: s.RunCount, TiesDeferred: s.TiesDeferred,
 	}
-	if found.External = neo.As[bool](state["external"]); found.External {
-		// Its own node belongs to another program, and may say nothing.
-		found.Rules, found.CompleteUntil = game.DefaultRules(), neo.AsTime(state["complete_until"])
-		found.Rules.TimeZone, found.Rules.DayStartHour = neo.As[string](state["time_zone"]), neo.AsInt(state["day_start_hour"])
+	if s.External {
+		state.Rules, state.CompleteUntil = game.DefaultRules(), s.CompleteUntil
+		state.Rules.TimeZone, state.Rules.DayStartHour = s.TimeZone, s.DayStartHour
+		return state, nil
 	}
-	return found
+	settings, err := neo.Decode[struct {
+		game.Rules
+		CompleteUntil time.Time
+	}](row.Settings)
+	if err != nil {
+		return state, fmt.Errorf("the Server node of %q: %w", row.Server, err)
+	}
+	state.Rules, state.CompleteUntil = settings.Rules, settings.CompleteUntil
+	return state, nil
 }
 
 // SettingsOf returns rules as the properties of a server's node.
@@ -133,6 +154,7 @@ func SettingsOf(r game.Rules) neo.Params {
 
 const maxServerName = 100
 
+// CheckName says why a text cannot name a server, if it cannot.
 func CheckName(name string) error {
 	if name == "" || len(name) > maxServerName || name != strings.ToValidUTF8(name, "") ||
 		strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r == '/' }) {

@@ -26,8 +26,8 @@ import (
 
 // linkAccount adds an account's characters to links, from the graph.
 func linkAccount(ctx context.Context, client *neo.Client, server, account string, links *erasure.Links) error {
-	records, err := client.Read(ctx, server, "graph/find_account", neo.Params{"account": account})
-	for _, id := range neo.FirstColumn(records) {
+	ids, err := neo.Rows[string](client.Read(ctx, server, "graph/find_account", neo.Params{"account": account}))
+	for _, id := range ids {
 		links.AddAccount(id, account)
 	}
 	return err
@@ -135,8 +135,7 @@ func findScope(ctx context.Context, client *neo.Client, server string, subject S
 }
 
 func playersInGraph(ctx context.Context, client *neo.Client, server string, ids ...string) ([]string, error) {
-	records, err := client.Read(ctx, server, "sync/find_players", neo.Params{"ids": append([]string{}, ids...)})
-	return neo.FirstColumn(records), err
+	return neo.Rows[string](client.Read(ctx, server, "sync/find_players", neo.Params{"ids": append([]string{}, ids...)}))
 }
 
 // Close releases the server's leases.
@@ -183,9 +182,7 @@ func (e *Erasure) Finish(ctx context.Context) (found bool, err error) {
 // forgetInExperiments stores tombstones that cover some players, and deletes
 // those players' feedback, score history, marks, webhook events and places in campaigns.
 func forgetInExperiments(ctx context.Context, l *lease.Lease, forgotten *erasure.Tombstones, players []string) error {
-	if err := outreach.MoveCampaigns(ctx, l.Client, l.Server); err != nil {
-		return err
-	}
+
 	if err := followups.Forget(ctx, l, players...); err != nil {
 		return err
 	}

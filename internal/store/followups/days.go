@@ -41,6 +41,7 @@ func PlayPages(from, before game.Day) func(game.PageKey) bool {
 	return func(key game.PageKey) bool { return key.Kind.IsActivity() && key.Day >= from-2 && key.Day-1 <= before }
 }
 
+// DerivePlay derives a history without ties, from a day up to a cutoff.
 func DerivePlay(ctx context.Context, archive pages.Archive, rules game.Rules, from game.Day, cutoff game.Time) (*game.History, error) {
 	rules.TieMinutes = 48 * 60 // No pair can reach this, so no ties are built.
 	h, err := derive.History(ctx, archive, rules, cutoff)

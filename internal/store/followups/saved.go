@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"guildgraph/game"
 	"guildgraph/internal/abtest/followup"
@@ -75,10 +76,14 @@ func Save(ctx context.Context, l *lease.Lease, rules game.Rules, stored pages.Ar
 
 // followedBetween lists the players who are followed on some day in [from, before).
 func followedBetween(ctx context.Context, l *lease.Lease, calendar game.Calendar, from, before game.Day) (all []followed, _ error) {
-	records, err := l.Client.Read(ctx, l.Server, "serve/followed", neo.Params{"join_days": followup.JoinDays + 1})
-	for _, record := range records {
-		start := game.TimeOf(neo.AsTime(record.Values[1]))
-		f := followed{neo.As[string](record.Values[0]), calendar.Day(start), calendar.Day(start + game.Time(neo.AsInt(record.Values[2]))*game.FullDay)}
+	rows, err := neo.Rows[struct {
+		Player string
+		Start  time.Time
+		Days   int
+	}](l.Client.Read(ctx, l.Server, "serve/followed", neo.Params{"join_days": followup.JoinDays + 1}))
+	for _, row := range rows {
+		start := game.TimeOf(row.Start)
+		f := followed{row.Player, calendar.Day(start), calendar.Day(start + game.Time(row.Days)*game.FullDay)}
 		if f.player != "" && f.first < before && f.last >= from {
 			all = append(all, f)
 		}

@@ -122,11 +122,11 @@ func (g *graphLoad) resolveCalendar(ctx context.Context, settings func(*game.Rul
 	if settings != nil {
 		settings(rules)
 	}
-	records, err := g.client.Read(ctx, g.server, "graph/settings", nil)
-	if err != nil || len(records) == 0 {
+	node, err := neo.First[struct{ TimeZone, DayStartHour, CompleteUntil any }](g.client.Read(ctx, g.server, "graph/settings", nil))
+	if node == nil {
 		return err
 	}
-	zone, hour, end := records[0].Values[0], records[0].Values[1], records[0].Values[2]
+	zone, hour, end := node.TimeZone, node.DayStartHour, node.CompleteUntil
 	if t, ok := end.(time.Time); ok {
 		g.state.CompleteUntil = t.UTC()
 	} else if end != nil {
@@ -187,7 +187,7 @@ func (g *graphLoad) prepareToPublish(ctx context.Context, l *lease.Lease) error 
 	if !g.state.External {
 		return l.Exec(ctx, "sync/set_state", neo.Params{"state": neo.Params{"revision": g.state.Revision}})
 	}
-	return l.Exec(ctx, "graph/register", neo.Params{"state": neo.Params{
+	return l.Exec(ctx, "graph/register", neo.Params{"format": catalog.Format, "state": neo.Params{
 		"revision": g.state.Revision, "rows": g.graph.Size(), "complete_until": neo.Datetime(g.state.CompleteUntil),
 		"time_zone": g.state.Rules.TimeZone, "day_start_hour": g.state.Rules.DayStartHour,
 	}})
@@ -215,6 +215,7 @@ func (g *graphLoad) fill(ctx context.Context, l *lease.Lease) (changed bool, err
 	return changed, err
 }
 
+// FillParams returns the parameters of the statements that fill in a graph's derived properties.
 func FillParams(server game.Server) neo.Params {
 	calendar, _ := server.Rules.Calendar() // Checked when the graph was read.
 	return neo.Params{

@@ -75,21 +75,24 @@ func (r *graphReader) playerIDs() []string {
 }
 
 func (r *graphReader) readNodes(ctx context.Context, label, statement string, columns []string, skip func(string) bool) ([]fromgraph.Node, error) {
-	records, err := r.client.Read(ctx, r.server, statement, neo.Params{"columns": columns})
-	slices.SortFunc(records, func(a, b *neo.Record) int {
-		return cmp.Compare(neo.As[string](a.Values[0]), neo.As[string](b.Values[0]))
-	})
+	type row struct {
+		ID          any
+		Element     string
+		Portrait    []any
+		Transferred bool
+	}
+	records, err := neo.Rows[row](r.client.Read(ctx, r.server, statement, neo.Params{"columns": columns}))
+	slices.SortFunc(records, func(a, b row) int { return cmp.Compare(neo.As[string](a.ID), neo.As[string](b.ID)) })
 	nodes, ends := make([]fromgraph.Node, 0, len(records)), make(map[string]end, len(records))
-	for _, record := range records {
-		v := record.Values
-		switch id := neo.As[string](v[0]); {
+	for _, v := range records {
+		switch id := neo.As[string](v.ID); {
 		case id == "":
-			r.problems.Add(fmt.Sprintf("a %s's id must be text that is not empty; toString() converts a number", label), fmt.Sprintf("(:%s {id: %s})", label, literal(v[0])))
+			r.problems.Add(fmt.Sprintf("a %s's id must be text that is not empty; toString() converts a number", label), fmt.Sprintf("(:%s {id: %s})", label, literal(v.ID)))
 		case skip(id):
-			ends[neo.As[string](v[3])] = end{id, skipped}
+			ends[v.Element] = end{id, skipped}
 		default:
-			ends[neo.As[string](v[3])] = end{id, int32(len(nodes))}
-			nodes = append(nodes, fromgraph.Node{ID: id, Portrait: lookup.AsPortrait(v[1]), Transferred: neo.As[bool](v[2])})
+			ends[v.Element] = end{id, int32(len(nodes))}
+			nodes = append(nodes, fromgraph.Node{ID: id, Portrait: lookup.AsPortrait(v.Portrait), Transferred: v.Transferred})
 		}
 	}
 	r.ends[label] = ends
@@ -97,14 +100,17 @@ func (r *graphReader) readNodes(ctx context.Context, label, statement string, co
 }
 
 func (r *graphReader) readDays(ctx context.Context) error {
-	records, err := r.client.Read(ctx, r.server, "graph/days", nil)
+	records, err := neo.Rows[struct {
+		Date, Coverage any
+		Element        string
+	}](r.client.Read(ctx, r.server, "graph/days", nil))
 	r.graph.Coverage = make(map[game.Day]float32, len(records))
 	r.ends["Day"] = make(map[string]end, len(records))
 	for _, record := range records {
-		day, coverage := record.Values[0], record.Values[1]
+		day, coverage := record.Date, record.Coverage
 		_, isDate := day.(neo.DateValue)
 		if isDate {
-			r.ends["Day"][neo.As[string](record.Values[2])] = end{key: day}
+			r.ends["Day"][record.Element] = end{key: day}
 		}
 		share, isNumber := neo.AsNumber(coverage)
 		if coverage == nil {
@@ -129,13 +135,13 @@ func (r *graphReader) readRelationships(ctx context.Context) error {
 	all := r.playerIDs()
 	for ids := range slices.Chunk(all, readBatch) {
 		group.Go(func() error {
-			records, err := r.client.Read(ctx, r.server, "graph/relationships", neo.Params{"ids": ids})
+			players, err := neo.Value[[][]any](r.client.Read(ctx, r.server, "graph/relationships", neo.Params{"ids": ids}))
 			if err != nil {
 				return err
 			}
 			r.mu.Lock()
 			defer r.mu.Unlock()
-			for _, player := range lists.Map(neo.As[[]any](records[0].Values[0]), neo.As[[]any]) {
+			for _, player := range players {
 				from, _ := slices.BinarySearch(all, neo.As[string](player[0]))
 				r.addRelationships(int32(from), player[1:])
 			}

@@ -13,14 +13,14 @@ import (
 
 // FirstDay returns the first day of a server's logs.
 func (s *Store) FirstDay(ctx context.Context, server string) (game.Day, error) {
-	records, err := s.client.Read(ctx, server, "load/first_day", nil)
+	first, err := neo.First[game.Day](s.client.Read(ctx, server, "load/first_day", nil))
 	if err != nil {
 		return 0, err
 	}
-	if len(records) == 0 {
+	if first == nil {
 		return 0, game.Errorf(game.ErrNotFound, "the graph of server %q has no days yet", server)
 	}
-	return neo.AsDay(records[0].Values[0]), nil
+	return *first, nil
 }
 
 // Load returns a server's history before the start of a day, or with a nil day

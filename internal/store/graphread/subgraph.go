@@ -6,13 +6,14 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"time"
 
 	"guildgraph/game"
+	"guildgraph/internal/history/fromgraph"
 	"guildgraph/internal/lists"
 	"guildgraph/internal/progress"
 	"guildgraph/internal/store/blob"
 	"guildgraph/internal/store/catalog"
-	"guildgraph/internal/store/graphread/subgraph"
 	"guildgraph/internal/store/neo"
 	"guildgraph/internal/store/query"
 	"guildgraph/internal/store/rowstore"
@@ -56,17 +57,17 @@ func (s *Store) Subgraph(ctx context.Context, name string, chosen Selection) (*g
 			return nil, err
 		}
 	}
-	g := &game.Subgraph{Guild: chosen.Guild, Players: lists.Map(players, r.history.Player)}
+	g := &game.Subgraph{Guild: chosen.Guild, Players: lists.Map(players, func(id string) game.Player { return game.Player(r.part.player(id)) })}
 	if err := r.read(ctx, players, chosen.Guild == ""); err != nil {
 		return nil, err
 	}
-	if !r.history.HasTies() {
+	if len(r.part.Ties) == 0 {
 		if g.Sample, err = r.readWithoutTies(ctx); err != nil {
 			return nil, err
 		}
 	}
-	g.History = r.history.History()
-	return g, nil
+	g.History, err = r.part.history(ctx, server.Rules, r.cutoff)
+	return g, err
 }
 
 // subgraphReader reads one subgraph into a history.
@@ -76,7 +77,7 @@ type subgraphReader struct {
 	calendar game.Calendar
 	cutoff   game.Time
 	day      game.Day
-	history  *subgraph.Builder
+	part     *part
 	// guilds holds those of the stints read so far, and whether one of them ended.
 	guilds map[string]bool
 }
@@ -100,7 +101,7 @@ func newSubgraphReader(client *neo.Client, server game.Server, day *game.Day) (*
 	}
 	return &subgraphReader{
 		client: client, server: server, calendar: calendar, cutoff: cutoff, day: calendar.Day(cutoff - 1),
-		history: subgraph.New(server.Rules, calendar, cutoff), guilds: map[string]bool{},
+		part: newPart(calendar.Day(cutoff - 1)), guilds: map[string]bool{},
 	}, nil
 }
 
@@ -141,16 +142,20 @@ func (r *subgraphReader) read(ctx context.Context, players []string, otherLeaver
 
 // members lists, sorted, all who have been in some guilds, or only those who left one.
 func (r *subgraphReader) members(ctx context.Context, guilds []string, left bool) ([]string, error) {
-	records, err := r.query(ctx, "guild_stints", neo.Params{"guilds": append([]string{}, guilds...), "ended": left})
-	return slices.Sorted(slices.Values(neo.FirstColumn(records))), err
+	rows, err := neo.Rows[stintsRow](r.query(ctx, "guild_stints", neo.Params{"guilds": append([]string{}, guilds...), "ended": left}))
+	return sortedIDs(rows), err
+}
+
+func sortedIDs(rows []stintsRow) []string {
+	return slices.Sorted(slices.Values(lists.Map(rows, func(row stintsRow) string { return row.ID })))
 }
 
 func (r *subgraphReader) readStints(ctx context.Context, players []string) error {
-	records, err := r.query(ctx, "stints", neo.Params{"ids": append([]string{}, players...)})
+	records, err := neo.Rows[stintsRow](r.query(ctx, "stints", neo.Params{"ids": append([]string{}, players...)}))
 	if err != nil {
 		return err
 	}
-	if found := slices.Sorted(slices.Values(neo.FirstColumn(records))); len(found) < len(players) {
+	if found := sortedIDs(records); len(found) < len(players) {
 		i := slices.IndexFunc(players, func(id string) bool { _, ok := slices.BinarySearch(found, id); return !ok })
 		return game.Errorf(game.ErrNotFound, "server %q has no player %.200q", r.server.Name, players[i])
 	}
@@ -158,22 +163,23 @@ func (r *subgraphReader) readStints(ctx context.Context, players []string) error
 	return nil
 }
 
-func (r *subgraphReader) addStints(records []*neo.Record) {
-	for _, record := range records {
-		stints := lists.Map(neo.As[[]any](record.Values[2]), func(value any) subgraph.Stint {
-			m := neo.As[neo.Params](value)
-			stint := subgraph.Stint{Guild: neo.As[string](m["guild"]), Joined: m["joined"] != false, Since: game.TimeOf(neo.AsTime(m["since"]))}
-			if m["until"] != nil {
-				stint.Until, stint.Reason = game.TimeOf(neo.AsTime(m["until"])), cmp.Or(game.QuitReason(neo.As[string](m["reason"])), game.Left)
-				stint.Known = max(stint.Until, game.TimeOf(neo.AsTime(m["known_at"])))
-			}
-			if m["since"] == nil {
-				stint.Since = r.cutoff // An undated stint cannot be placed, so it is left out.
-			}
-			r.guilds[stint.Guild] = r.guilds[stint.Guild] || stint.Reason.IsQuit()
-			return stint
-		})
-		r.history.SetStints(neo.As[string](record.Values[0]), neo.CellText(record.Values[1]), stints)
+func (r *subgraphReader) addStints(rows []stintsRow) {
+	for _, row := range rows {
+		r.part.addStints(row)
+		for _, s := range row.Stints {
+			r.guilds[s.Guild] = r.guilds[s.Guild] || !s.Until.IsZero() && cmp.Or(s.Reason, game.Left).IsQuit()
+		}
+	}
+}
+
+// contactsRow lists a player's ties, which have no kind, and interactions.
+type contactsRow struct {
+	ID       string
+	Contacts []struct {
+		Other   string
+		Kind    *string
+		Days    []game.Day
+		Amounts []float64
 	}
 }
 
@@ -181,23 +187,20 @@ func (r *subgraphReader) addStints(records []*neo.Record) {
 func (r *subgraphReader) readContacts(ctx context.Context, players []string) (friends []string, err error) {
 	recent := map[string]bool{}
 	for batch := range slices.Chunk(players, contactBatch) {
-		records, err := r.query(ctx, "contacts", neo.Params{"ids": batch})
+		rows, err := neo.Rows[contactsRow](r.query(ctx, "contacts", neo.Params{"ids": batch}))
 		if err != nil {
 			return nil, err
 		}
-		for _, record := range records {
-			id := neo.As[string](record.Values[0])
-			for _, contact := range neo.As[[]any](record.Values[1]) {
-				v := neo.As[[]any](contact)
-				other, amounts := neo.As[string](v[0]), neo.As[[]any](v[3])
-				_, chosen := slices.BinarySearch(players, other)
-				if chosen && other <= id {
+		for _, row := range rows {
+			for _, c := range row.Contacts {
+				_, chosen := slices.BinarySearch(players, c.Other)
+				if chosen && c.Other <= row.ID {
 					continue // It comes from the other end too.
 				}
-				for i, day := range neo.As[[]any](v[2]) {
-					r.addContact(id, other, v[1], neo.AsDay(day), neo.As[float64](amounts[i]))
-					if !chosen && r.day-neo.AsDay(day) < recentDays {
-						recent[other] = true
+				for i, day := range c.Days {
+					r.part.addContact(row.ID, c.Other, c.Kind, day, c.Amounts[i])
+					if !chosen && r.day-day < recentDays {
+						recent[c.Other] = true
 					}
 				}
 			}
@@ -208,35 +211,26 @@ func (r *subgraphReader) readContacts(ctx context.Context, players []string) (fr
 
 // readMeetings reads which of some players have met since a day, but not for how long.
 func (r *subgraphReader) readMeetings(ctx context.Context, players []string, from game.Day) error {
-	records, err := r.query(ctx, "meetings", neo.Params{"ids": append([]string{}, players...), "from": neo.Date(from)})
-	for _, record := range records {
-		for _, meeting := range neo.As[[]any](record.Values[1]) {
-			v := neo.As[[]any](meeting)
-			r.addContact(neo.As[string](record.Values[0]), neo.As[string](v[0]), v[1], neo.AsDay(v[2]), 0)
+	rows, err := neo.Rows[contactsRow](r.query(ctx, "meetings", neo.Params{"ids": append([]string{}, players...), "from": neo.Date(from)}))
+	for _, row := range rows {
+		for _, c := range row.Contacts {
+			r.part.addContact(row.ID, c.Other, c.Kind, c.Days[0], 0)
 		}
 	}
 	return err
 }
 
-// addContact adds a tie if kind is nil, and otherwise an interaction.
-func (r *subgraphReader) addContact(id, other string, kind any, day game.Day, amount float64) {
-	switch p, q := r.history.Player(id), r.history.Player(other); {
-	case p == q:
-	case kind == nil:
-		r.history.AddTie(p, q, day, amount)
-	default:
-		r.history.AddInteraction(p, q, day, neo.As[string](kind), amount)
-	}
-}
-
 func (r *subgraphReader) readFriendships(ctx context.Context, players []string) error {
-	records, err := r.query(ctx, "friendships", neo.Params{"ids": append([]string{}, players...)})
-	for _, record := range records {
-		v, since := record.Values, game.Undated
-		if v[2] != nil {
-			since = game.TimeOf(neo.AsTime(v[2]))
+	rows, err := neo.Rows[struct {
+		ID, Other string
+		Since     time.Time
+	}](r.query(ctx, "friendships", neo.Params{"ids": append([]string{}, players...)}))
+	for _, row := range rows {
+		since := game.Undated
+		if !row.Since.IsZero() {
+			since = game.TimeOf(row.Since)
 		}
-		r.history.AddFriendship(r.history.Player(neo.As[string](v[0])), r.history.Player(neo.As[string](v[1])), since)
+		r.part.addFriendship(row.ID, row.Other, since)
 	}
 	return err
 }
@@ -248,30 +242,41 @@ func (r *subgraphReader) readWithoutTies(ctx context.Context) (*game.History, er
 	if err != nil || len(census) > 0 {
 		return nil, err
 	}
-	records, err := r.query(ctx, "guild_stints", neo.Params{"guilds": append([]string{}, slices.Sorted(maps.Keys(r.guilds))...), "ended": false})
+	stints, err := neo.Rows[stintsRow](r.query(ctx, "guild_stints", neo.Params{"guilds": append([]string{}, slices.Sorted(maps.Keys(r.guilds))...), "ended": false}))
 	if err != nil {
 		return nil, err
 	}
-	r.addStints(records)
-	if records, err = r.query(ctx, "sample", neo.Params{"limit": sampleSize}); err != nil {
+	r.addStints(stints)
+	return r.readSample(ctx)
+}
+
+// readSample returns a history of some members, as of when each was last seen, or nil if any has a tie.
+func (r *subgraphReader) readSample(ctx context.Context) (*game.History, error) {
+	members, err := neo.Rows[struct {
+		ID           string
+		LastSeen     any
+		Tied, Listed bool
+		Kinds        []string
+	}](r.query(ctx, "sample", neo.Params{"limit": sampleSize}))
+	if err != nil {
 		return nil, err
 	}
-	sample := subgraph.New(r.server.Rules, r.calendar, r.cutoff)
-	someone := sample.Player("") // Who the contact was with makes no difference.
-	for _, record := range records {
-		v := record.Values
-		if neo.As[bool](v[2]) {
+	// Which guild they are in, and whom the contact was with, make no difference.
+	sample := newPart(r.day)
+	sample.Guilds = []fromgraph.Node{{}}
+	for _, m := range members {
+		if m.Tied {
 			return nil, nil
 		}
-		p := sample.Player(neo.As[string](v[0]))
-		sample.SetStints(neo.As[string](v[0]), "", []subgraph.Stint{{Since: r.cutoff - 1}})
-		sample.See(p, game.TimeOf(neo.AsTime(v[1])))
-		if neo.As[bool](v[3]) {
-			sample.AddFriendship(p, someone, game.Undated)
+		p, seen := sample.player(m.ID), min(max(game.TimeOf(neo.AsTime(m.LastSeen)), r.cutoff-365*game.FullDay), r.cutoff-1)
+		sample.Stints = append(sample.Stints, fromgraph.Stint{Player: p, Since: seen, Until: game.Never, KnownAt: game.Never})
+		sample.ActiveDays = append(sample.ActiveDays, fromgraph.ActiveDay{Player: p, Day: r.calendar.Day(seen)})
+		if m.Listed {
+			sample.addFriendship(m.ID, "", game.Undated)
 		}
-		for _, kind := range neo.AsTexts(v[4]) {
-			sample.AddInteraction(p, someone, r.day, kind, 0)
+		for _, kind := range m.Kinds {
+			sample.addContact(m.ID, "", &kind, r.calendar.Day(seen), 0)
 		}
 	}
-	return sample.History(), nil
+	return sample.history(ctx, r.server.Rules, r.cutoff)
 }

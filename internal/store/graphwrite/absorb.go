@@ -40,6 +40,7 @@ type absorption struct {
 	records      blob.Set
 }
 
+// CopyServer syncs another server's rows and tombstones into the one whose lease it is given. A repeat changes nothing.
 func CopyServer(ctx context.Context, client *neo.Client, from string, l *lease.Lease, report *game.MergeReport) error {
 	source, err := catalog.Read(ctx, client, from)
 	if err != nil {
@@ -138,14 +139,14 @@ func skipIfMerged(ctx context.Context, client *neo.Client, server string, log *g
 	if _, err := catalog.Read(ctx, client, server); !errors.Is(err, game.ErrNotFound) {
 		return nil, err
 	}
-	records, err := client.ReadEverywhere(ctx, "sync/find_merged", neo.Params{"name": mergedPrefix + server})
-	if len(records) == 0 {
+	targets, err := neo.ReadEverywhere[string](ctx, client, "sync/find_merged", neo.Params{"name": mergedPrefix + server})
+	if len(targets) == 0 {
 		if errors.Is(err, neo.ErrPartial) {
 			err = nil // Another database's outage must not stop a new server here.
 		}
 		return nil, err
 	}
-	into := neo.As[string](records[0].Values[0])
+	into := targets[0]
 	record, err := readMergeRecord(ctx, client, server, into)
 	if record == nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package graphwrite
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,6 +11,7 @@ import (
 
 	"guildgraph/game"
 	"guildgraph/internal/history/derive"
+	"guildgraph/internal/history/erasure"
 	"guildgraph/internal/history/pages"
 	"guildgraph/internal/lists"
 	"guildgraph/internal/packed"
@@ -41,10 +43,21 @@ type appender struct {
 	// state and totals are the server's as the tail has it.
 	state  catalog.State
 	totals game.Totals
-	// standing holds the doubts and the strays that every report repeats.
-	standing *derive.Replayed
-	// entries counts the journal's.
-	entries int
+	// findings holds the doubts and the strays that every report repeats.
+	findings *derive.Replayed
+	// entries counts the journal's, which is folded at journalLimit.
+	entries, journalLimit int
+}
+
+// appendLock is the row of sync/lock_for_append.
+type appendLock struct {
+	Free, HasForgotten bool
+	Now                int64
+	State              struct {
+		Revision       int64
+		Syncing        bool
+		JournalEntries int
+	}
 }
 
 // appendCall is one call of Sync.
@@ -76,37 +89,34 @@ var (
 func (a *appender) commit(ctx context.Context, calls []*appendCall, holder string) (*rowstore.JournalEntry, error) {
 	var batch *appendBatch
 	err := a.client.Transact(ctx, neo.Write, a.server, func(t neo.Tx) error {
-		records, err := t.Query("sync/lock_for_append", neo.Params{"lease": lease.Write, "holder": holder, "forgotten": tombstone.Blob})
-		if err != nil {
-			return err
-		} else if len(records) == 0 {
-			return errTailStale
+		lock, err := neo.First[appendLock](t.Query("sync/lock_for_append", neo.Params{"lease": lease.Write, "holder": holder, "forgotten": tombstone.Blob}))
+		if lock == nil {
+			return cmp.Or(err, errTailStale)
 		}
-		free, state, now := neo.As[bool](records[0].Values[0]), neo.As[neo.Params](records[0].Values[1]), neo.As[int64](records[0].Values[2])
-		revision := neo.As[int64](state["revision"])
+		free, revision := lock.Free, lock.State.Revision
 		switch {
 		case !free && batch == nil:
 			return errLeaseHeld
 		// A retry may write the same batch again only if nothing has been committed meanwhile.
-		case !free, neo.As[bool](state["syncing"]), batch != nil && revision != batch.since:
+		case !free, lock.State.Syncing, batch != nil && revision != batch.since:
 			return errTailStale
 		case batch == nil:
 			if err := a.catchUp(t, revision); err != nil {
 				return err
 			}
 			// An erasure that was cut short has stored tombstones without changing the revision.
-			var forgotten tombstone.Set
-			if neo.As[bool](records[0].Values[3]) {
+			var forgotten *erasure.Tombstones
+			if lock.HasForgotten {
 				if forgotten, err = tombstone.ReadIn(t); err != nil {
 					return err
 				}
 			}
 			// As in sync/begin, the clock keeps a revision from coming back.
-			if batch, err = a.derive(ctx, calls, forgotten, max(revision+1, now)); err != nil {
+			if batch, err = a.derive(ctx, calls, forgotten, max(revision+1, lock.Now)); err != nil {
 				return err
 			}
 		}
-		a.entries = neo.AsInt(state["journal_entries"])
+		a.entries = lock.State.JournalEntries
 		return a.write(t, batch)
 	})
 	if err != nil {
@@ -147,7 +157,7 @@ func (a *appender) takeChange() derive.Change {
 }
 
 // derive applies the calls to the tail. The batch gets the given revision if any row is new.
-func (a *appender) derive(ctx context.Context, calls []*appendCall, forgotten tombstone.Set, revision int64) (_ *appendBatch, err error) {
+func (a *appender) derive(ctx context.Context, calls []*appendCall, forgotten *erasure.Tombstones, revision int64) (_ *appendBatch, err error) {
 	batch, fresh := &appendBatch{since: a.state.Revision, revision: a.state.Revision, write: blob.Set{}}, &game.Log{}
 	var reports []*game.SyncReport
 	for _, call := range calls {
@@ -157,7 +167,7 @@ func (a *appender) derive(ctx context.Context, calls []*appendCall, forgotten to
 			continue
 		}
 		log := call.log
-		if forgotten.Tombstones != nil {
+		if forgotten != nil {
 			log = log.Clone()
 			log.Edit(pages.Erasing(forgotten.Covers))
 		}
@@ -186,7 +196,7 @@ func (a *appender) derive(ctx context.Context, calls []*appendCall, forgotten to
 	return batch, err
 }
 
-// report takes the call's log without its erased players.
+// report describes one call. log is the call's log without its erased players.
 func (a *appender) report(call *appendCall, log *game.Log, added int) *game.SyncReport {
 	report := &game.SyncReport{
 		Server: a.server, At: time.Now().UTC(), Files: lists.Map(call.options.Files, func(f rowstore.File) string { return f.Name }),
@@ -198,7 +208,7 @@ func (a *appender) report(call *appendCall, log *game.Log, added int) *game.Sync
 			Kind: game.Events, Rows: log.Rows(), New: added, Repeated: log.Rows() - added, First: span.From.UTC(), Last: (span.To - 1).UTC(),
 		})
 	}
-	derive.Diagnose(report, a.standing, a.state.Rules, span)
+	derive.Diagnose(report, a.findings, a.state.Rules, span)
 	return report
 }
 

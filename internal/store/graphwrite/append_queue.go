@@ -3,11 +3,13 @@ package graphwrite
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"slices"
 	"sync"
 	"time"
 
 	"guildgraph/game"
+	"guildgraph/internal/failures"
 	"guildgraph/internal/panics"
 	"guildgraph/internal/store/catalog"
 	"guildgraph/internal/store/lease"
@@ -61,7 +63,7 @@ func (s *Store) keepTail(ctx context.Context, j *syncJob, totals game.Totals) er
 	q := value.(*appendQueue)
 	q.using.Lock()
 	defer q.using.Unlock()
-	q.appender = &appender{client: s.client, server: j.server, tail: j.replayed.Tail, state: state, totals: totals, standing: j.replayed.WithoutGraph()}
+	q.appender = &appender{journalLimit: s.journalLimit, client: s.client, server: j.server, tail: j.replayed.Tail, state: state, totals: totals, findings: j.replayed.WithoutGraph()}
 	if q.idle == nil {
 		q.idle = time.AfterFunc(appenderIdleTime, func() {
 			q.using.Lock()
@@ -96,7 +98,7 @@ func (q *appendQueue) enqueue(ctx context.Context, log *game.Log, options Option
 	}
 }
 
-// drain works for many callers, so none may cancel it. It leaves waiting out an outage to their replays.
+// drain works for many callers, so none may cancel it. It does not retry during an outage: each caller falls back on a full sync, which does.
 func (q *appendQueue) drain() {
 	for queued := q.take(); len(queued) > 0; queued = q.take() {
 		ctx, cancel := context.WithTimeout(neo.WithRetryTime(context.Background(), neo.BriefRetryTime), appendTimeout)
@@ -111,7 +113,9 @@ func (q *appendQueue) drain() {
 			close(c.done)
 		}
 		if full != nil {
-			_ = panics.Catch(func() error { return full.trimJournal(ctx) }) // The next commit tries again.
+			if err := panics.Catch(func() error { return full.trimJournal(ctx) }); err != nil && !errors.Is(err, lease.ErrBusy) {
+				failures.Report(slog.Default(), "journal", "cannot trim the journal; the next append tries again", "server", full.server, "error", err)
+			}
 		}
 		cancel()
 		if clients > 1 {
@@ -176,7 +180,7 @@ func (q *appendQueue) take() []queuedCall {
 }
 
 // commit gives a report to each call that it has stored. It returns the appender if its journal is full.
-// A failure is not reported, since the replay that follows either succeeds or meets it too.
+// After a failure the calls have no report, and fall back on a full sync.
 func (q *appendQueue) commit(ctx context.Context, calls []*appendCall, holder string) *appender {
 	q.using.Lock()
 	defer q.using.Unlock()
@@ -192,7 +196,7 @@ func (q *appendQueue) commit(ctx context.Context, calls []*appendCall, holder st
 		}
 		return err
 	})
-	if err == nil && a.entries >= rowstore.JournalLimit {
+	if err == nil && a.entries >= a.journalLimit {
 		return a
 	} else if err == nil {
 		return nil
@@ -200,8 +204,11 @@ func (q *appendQueue) commit(ctx context.Context, calls []*appendCall, holder st
 	for _, call := range calls {
 		call.report = nil
 	}
-	if !errors.Is(err, errLeaseHeld) {
-		q.appender = nil
+	if errors.Is(err, errLeaseHeld) {
+		return nil
+	}
+	if q.appender = nil; !errors.Is(err, errTailStale) {
+		failures.Report(slog.Default(), "append", "cannot append events, so they take a full sync", "server", a.server, "error", err)
 	}
 	return nil
 }
@@ -212,5 +219,5 @@ func (a *appender) trimJournal(ctx context.Context) error {
 		return err
 	}
 	defer l.Release()
-	return rowstore.FoldJournal(ctx, l, rowstore.JournalKept)
+	return rowstore.FoldJournal(ctx, l, a.journalLimit/3)
 }

@@ -11,6 +11,7 @@ import (
 
 	"guildgraph/game"
 	"guildgraph/internal/history/pages"
+	"guildgraph/internal/store/blob"
 	"guildgraph/internal/store/erase"
 	"guildgraph/internal/store/graphwrite"
 	"guildgraph/internal/store/storetest"
@@ -200,4 +201,22 @@ func TestAppendedEventsAreBackedUpReplacedAndErased(t *testing.T) {
 	}
 	f.Expect(server, `MATCH (p:Player {server: $s, id: 'ann'}) RETURN count(p)`, "0")
 	f.Expect(server, `MATCH (b:_Blob {server: $s}) WHERE b.name STARTS WITH 'journal/' RETURN count(b)`, "0")
+}
+
+func TestAFullJournalIsTrimmedAndLosesNoRow(t *testing.T) {
+	f := storetest.New(t)
+	f.Store.Writer.SetJournalLimit(6)
+	server, rows := appendingServer(f, t), "2024-03-02 12:00,first,0,join"
+	for i := range 9 {
+		row := fmt.Sprintf("2024-03-02 13:0%d,new%[1]d,0,join", i)
+		f.Sync(server, events(t, row), graphwrite.Options{})
+		rows += "\n" + row
+	}
+	// The sixth entry folds all but two. A later call may fall back on a sync while the fold has the lease, which folds the rest.
+	if names, err := blob.Names(t.Context(), f.Store.DB, server, "journal/"); len(names) > 5 || err != nil {
+		t.Errorf("the journal has %d entries: %v", len(names), err)
+	}
+	whole := f.Server(logtest.Parse(t, storetest.SmallCensus), events(t, rows))
+	expectSameRows(f, server, whole)
+	f.ExpectDump(server, f.Dump(whole))
 }

@@ -36,7 +36,7 @@ func (j *syncJob) commit(ctx context.Context, report game.SyncReport) error {
 			settings := catalog.SettingsOf(j.rules)
 			settings["complete_until"] = neo.Instant(j.replayed.CompleteUntil)
 			state := neo.Params{"interval_sure": j.intervalSure, "rows": j.rowsStored()}
-			if err := t.Exec("sync/begin", neo.Params{"settings": settings, "state": state}); err != nil {
+			if err := t.Exec("sync/begin", neo.Params{"settings": settings, "state": state, "format": catalog.Format}); err != nil {
 				return err
 			}
 		}

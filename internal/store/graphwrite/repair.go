@@ -9,7 +9,6 @@ import (
 	"guildgraph/internal/store/lease"
 	"guildgraph/internal/store/neo"
 	"guildgraph/internal/store/nodescores"
-	"guildgraph/internal/store/outreach"
 	"guildgraph/internal/store/runstore"
 )
 
@@ -29,10 +28,7 @@ func repair(ctx context.Context, client *neo.Client, server string, wait bool) e
 	if err != nil {
 		return err
 	}
-	// This needs the main database, and can wait while that is down.
-	if err := outreach.MoveCampaigns(neo.WithRetryTime(ctx, neo.BriefRetryTime), client, server); err != nil && !errors.Is(err, game.ErrUnavailable) {
-		return err
-	}
+
 	if !state.Syncing && !state.TiesDeferred && state.CopiedRun == state.CurrentRun {
 		return nil
 	}

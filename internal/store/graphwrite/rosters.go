@@ -2,7 +2,6 @@ package graphwrite
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"guildgraph/game"
@@ -40,10 +39,10 @@ func (s *Store) SettleRosters(ctx context.Context, server string, day game.Day, 
 	}
 	reader := pages.NewReader(archive)
 	rows := reader.Rows(game.Rosters, rosters.Span)
-	first := slices.IndexFunc(rows, func(r game.Row) bool { return !derive.IsNote(r) })
+
 	if err := reader.Err(); err != nil {
 		return game.SyncReport{}, err
-	} else if first < 0 {
+	} else if len(rows) == 0 {
 		return game.SyncReport{}, game.Errorf(game.ErrNotFound, "server %q has no roster on %s", server, day)
 	}
 	outcome := game.DoubtRejected
@@ -51,6 +50,6 @@ func (s *Store) SettleRosters(ctx context.Context, server string, day game.Day, 
 		outcome = game.DoubtAccepted
 	}
 	log := &game.Log{}
-	log.Add(game.Rosters, derive.DecisionNote(&log.Words, rows[first].Time, outcome, time.Now()))
+	log.Add(game.RosterNotes, derive.DecisionNote(&log.Words, rows[0].Time, outcome, time.Now()))
 	return s.Sync(ctx, server, log, Options{})
 }

@@ -12,7 +12,9 @@ type Store struct {
 	client *neo.Client
 	// appendQueues maps a server to its *appendQueue.
 	appendQueues sync.Map
+	// A journal of journalLimit entries is folded. The newest third stay, since a service may not have read them yet.
+	journalLimit int
 }
 
 // New returns a Store on a client's databases.
-func New(client *neo.Client) *Store { return &Store{client: client} }
+func New(client *neo.Client) *Store { return &Store{client: client, journalLimit: 3000} }

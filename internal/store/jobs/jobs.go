@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"guildgraph/game"
+	"guildgraph/internal/backoff"
 	"guildgraph/internal/store/lease"
 	"guildgraph/internal/store/neo"
 )
@@ -37,7 +38,7 @@ func (s *Store) Start(ctx context.Context, server string, job game.Job) (*Lease,
 			return nil, running, err
 		}
 		// The holder is about to record its job, or to release the lease.
-		if err := neo.Sleep(ctx, lease.PollTime); err != nil {
+		if err := backoff.Sleep(ctx, lease.PollTime); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -59,15 +60,18 @@ func setJob(ctx context.Context, l *lease.Lease, job game.Job) error {
 
 // Last returns a server's running or most recent job, or nil if it has had none.
 func (s *Store) Last(ctx context.Context, server string) (*game.Job, error) {
-	records, err := s.client.Read(ctx, server, "serve/job", neo.Params{"name": jobLease})
-	if err != nil || len(records) == 0 {
+	stored, err := neo.First[struct {
+		Job   string
+		Alive bool
+	}](s.client.Read(ctx, server, "serve/job", neo.Params{"name": jobLease}))
+	if stored == nil {
 		return nil, err
 	}
 	var job game.Job
-	if err := json.Unmarshal([]byte(neo.As[string](records[0].Values[0])), &job); err != nil {
+	if err := json.Unmarshal([]byte(stored.Job), &job); err != nil {
 		return nil, fmt.Errorf("cannot read the last job of server %q: %w", server, err)
 	}
-	if job.State == game.JobRunning && !neo.As[bool](records[0].Values[1]) {
+	if job.State == game.JobRunning && !stored.Alive {
 		job.State, job.Reason = game.JobFailed, "the process that was running it stopped, or lost its database"
 	}
 	return &job, nil

@@ -5,15 +5,13 @@ import (
 	"time"
 
 	"guildgraph/game"
-	"guildgraph/internal/lists"
 	"guildgraph/internal/store/catalog"
 	"guildgraph/internal/store/neo"
 )
 
 // List lists the API keys, oldest first, revoked ones included.
 func (s *Store) List(ctx context.Context) ([]game.Key, error) {
-	records, err := s.client.Main.Query(ctx, neo.Read, "serve/keys", nil)
-	return lists.Map(records, readKey), err
+	return neo.Rows[game.Key](s.client.Main.Query(ctx, neo.Read, "serve/keys", nil))
 }
 
 // Add stores a key.
@@ -39,14 +37,5 @@ func (s *Store) Revoke(ctx context.Context, id string) (game.Key, error) {
 	if len(records) == 0 {
 		return game.Key{}, game.Errorf(game.ErrNotFound, "no key has that id; `guildgraph keys list` shows them")
 	}
-	return readKey(records[0]), nil
-}
-
-func readKey(record *neo.Record) game.Key {
-	node := neo.As[neo.Params](record.Values[0])
-	return game.Key{
-		ID: neo.As[string](node["id"]), Name: neo.As[string](node["name"]), Scope: game.Scope(neo.As[string](node["scope"])),
-		Servers: neo.AsTexts(node["servers"]), CreatedAt: neo.AsTime(node["created_at"]), RevokedAt: neo.AsTime(node["revoked_at"]),
-		Hash: neo.As[[]byte](node["hash"]),
-	}
+	return neo.Value[game.Key](records, nil)
 }

@@ -1,19 +1,33 @@
 // Package lease locks a game server across processes, and fences the writes of whoever holds the lock.
+//
+// # The order of locks
+//
+// Whoever needs several of these takes them in this order, so that none can deadlock:
+//
+//  1. A server's job lease, or the lease of one of its webhooks.
+//  2. The process's memory budget for runs.
+//  3. The server's Run lease, then its Write lease. For two servers, both of the one whose name sorts first.
+//  4. The mutex of the server's appender.
+//  5. Within a transaction: the tombstones' lock, the server's state, and last the node of the lease that fences it.
+//     An append locks the Write lease's node first instead, and goes on only if no one else holds that lease.
 package lease
 
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"math"
 	"time"
 
 	"guildgraph/game"
+	"guildgraph/internal/backoff"
+	"guildgraph/internal/failures"
 	"guildgraph/internal/panics"
 	"guildgraph/internal/progress"
 	"guildgraph/internal/store/neo"
 )
 
-// The names of a server's leases. Whoever needs both takes runLease first.
+// The names of a server's leases.
 const (
 	// Write is for changing its graph: syncing, or copying scores.
 	Write = "write"
@@ -23,9 +37,10 @@ const (
 
 const (
 	leaseTime = 15 * time.Second
-	PollTime  = 250 * time.Millisecond
+	// PollTime is the time between two tries for a lease.
+	PollTime = 250 * time.Millisecond
 	// After claimAfter, a waiter claims the next turn, so that a process which takes the lease again and again cannot starve it.
-	// It is not at once because each handover leaves the lease idle for up to pollTime. A claim lapses after claimTime unless renewed.
+	// It is not at once because each handover leaves the lease idle for up to PollTime. A claim lapses after claimTime unless renewed.
 	claimAfter = time.Second
 	claimTime  = 2 * time.Second
 )
@@ -37,15 +52,18 @@ type Lease struct {
 	Client               *neo.Client
 	Server, name, Holder string
 	step                 int64 // Writes committed.
-	stop                 func()
+	// ctx is the context that it was acquired with.
+	ctx  context.Context
+	stop func()
 }
 
 var (
+	// ErrBusy says that a lease was not free in time.
 	ErrBusy      = errors.New("another command has the lease")
 	errCommitted = errors.New("an earlier attempt has committed")
 )
 
-// Acquire waits for a lease, or with wait false returns errBusy.
+// Acquire waits for a lease, or with wait false returns ErrBusy.
 func Acquire(ctx context.Context, client *neo.Client, server, name string, wait bool) (*Lease, error) {
 	if wait {
 		return AcquireWithin(ctx, client, server, name, math.MaxInt64)
@@ -53,19 +71,18 @@ func Acquire(ctx context.Context, client *neo.Client, server, name string, wait 
 	return AcquireWithin(ctx, client, server, name, 0)
 }
 
-// AcquireWithin returns errBusy once it has waited for a lease for longer than patience.
+// AcquireWithin returns ErrBusy once it has waited for a lease for longer than patience.
 func AcquireWithin(ctx context.Context, client *neo.Client, server, name string, patience time.Duration) (*Lease, error) {
-	l := &Lease{Client: client, Server: server, name: name, Holder: newHolder()}
+	l := &Lease{ctx: ctx, Client: client, Server: server, name: name, Holder: newHolder()}
 	for start, dead := time.Now(), ""; ; {
 		request := neo.Params{"dead": dead, "waited": nil, "claim_millis": claimTime.Milliseconds()}
 		if waited := time.Since(start); waited >= claimAfter && waited < patience {
 			request["waited"] = waited.Milliseconds()
 		}
-		records, err := client.Write(ctx, server, "store/take_lease", l.Params(request))
+		holder, err := neo.Value[string](client.Write(ctx, server, "store/take_lease", l.Params(request)))
 		if err != nil {
 			return nil, err
 		}
-		holder := neo.As[string](records[0].Values[0])
 		switch {
 		case holder == l.Holder:
 			l.keepAlive(ctx)
@@ -77,7 +94,7 @@ func AcquireWithin(ctx context.Context, client *neo.Client, server, name string,
 			return nil, ErrBusy
 		}
 		progress.Report(ctx, "waiting for another command on server "+server, 0, 0)
-		if err := neo.Sleep(ctx, PollTime); err != nil {
+		if err := backoff.Sleep(ctx, PollTime); err != nil {
 			return nil, err
 		}
 	}
@@ -106,6 +123,7 @@ func WithServerLocked(ctx context.Context, client *neo.Client, server string, wo
 	return work(l)
 }
 
+// Params adds the lease's name, holder and length to a statement's parameters.
 func (l *Lease) Params(p neo.Params) neo.Params {
 	p["name"], p["holder"], p["millis"] = l.name, l.Holder, leaseTime.Milliseconds()
 	return p
@@ -122,11 +140,13 @@ func (l *Lease) keepAlive(ctx context.Context) {
 			case <-ctx.Done():
 				return
 			case <-time.After(leaseTime / 5):
-				// If renewing fails for long enough to matter, the next write says so.
-				_ = panics.Catch(func() error {
+				err := panics.Catch(func() error {
 					_, err := l.Client.Write(ctx, l.Server, "store/renew_lease", l.Params(neo.Params{"step": nil}))
 					return err
 				})
+				if err != nil && ctx.Err() == nil {
+					failures.Report(slog.Default(), "lease", "cannot renew a lease", "server", l.Server, "lease", l.name, "error", err)
+				}
 			}
 		}
 	}()
@@ -135,9 +155,11 @@ func (l *Lease) keepAlive(ctx context.Context) {
 // Release gives the lease up. If that fails it expires by itself.
 func (l *Lease) Release() {
 	l.stop()
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(l.ctx), time.Second)
 	defer cancel()
-	_, _ = l.Client.Write(ctx, l.Server, "store/release_lease", l.Params(neo.Params{}))
+	if _, err := l.Client.Write(ctx, l.Server, "store/release_lease", l.Params(neo.Params{})); err != nil {
+		failures.Report(slog.Default(), "lease", "cannot release a lease, so it will expire", "server", l.Server, "lease", l.name, "error", err)
+	}
 }
 
 // Write commits work exactly once, and only while the lease is held. A commit
@@ -196,17 +218,17 @@ func (l *Lease) Check(t neo.Tx, step any) (before int64, err error) {
 	if len(records) == 0 {
 		return 0, game.Errorf(game.ErrUnavailable, "this command stalled for so long that another took over server %q; run it again", l.Server)
 	}
-	return neo.As[int64](records[0].Values[0]), nil
+	return neo.Value[int64](records, nil)
 }
 
-// Exec is write for one statement.
+// Exec is Write for one statement.
 func (l *Lease) Exec(ctx context.Context, statement string, p neo.Params) error {
 	return l.Write(ctx, func(t neo.Tx) error { return t.Exec(statement, p) })
 }
 
 // DeleteAll repeats a statement that deletes up to $limit nodes or relationships, until it deletes fewer.
 func (l *Lease) DeleteAll(ctx context.Context, statement string, p neo.Params) error {
-	limit := neo.As[int](p["limit"])
+	limit := p["limit"].(int)
 	for deleted := limit; deleted >= limit; {
 		err := l.Write(ctx, func(t neo.Tx) error {
 			changed, err := t.Count(statement, p)
@@ -228,14 +250,15 @@ func (l *Lease) DeleteAll(ctx context.Context, statement string, p neo.Params) e
 // InBatches repeats a statement that makes up to $limit changes, in the order of the nodes' ids and starting at $from,
 // until it makes fewer. The statement returns their count and the last id, so that the next batch skips the nodes before it.
 func (l *Lease) InBatches(ctx context.Context, statement string, p neo.Params) error {
-	limit := neo.As[int](p["limit"])
+	limit := p["limit"].(int)
 	for changed, last := limit, ""; changed >= limit; {
 		p["from"] = last // Outside the transaction, so that a retry starts at the same node.
 		err := l.Write(ctx, func(t neo.Tx) error {
-			records, err := t.Query(statement, p)
-			if err == nil {
-				changed, last = neo.AsInt(records[0].Values[0]), neo.As[string](records[0].Values[1])
-			}
+			batch, err := neo.Value[struct {
+				Changed int
+				Last    string
+			}](t.Query(statement, p))
+			changed, last = batch.Changed, batch.Last
 			return err
 		})
 		if err != nil {

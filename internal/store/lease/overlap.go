@@ -15,7 +15,7 @@ import (
 
 var errOutOfTurn = errors.New("the write before this one has not committed")
 
-// WriteAll is write for transactions that need not see each other's changes. Neo4j gives each one a single
+// WriteAll is Write for transactions that need not see each other's changes. Neo4j gives each one a single
 // thread, and spends about as long committing as working, so each does its work while the one before commits.
 // The work must only set nodes' properties, or only create relationships. One that changes a relationship takes locks that a commit needs.
 //
@@ -67,7 +67,7 @@ func (w *overlappingWrite) run(ctx context.Context, before *overlappingWrite) er
 		})
 	}
 	if w.err = panics.Catch(attempt); errors.Is(w.err, errOutOfTurn) {
-		// That one is being retried, or has failed.
+		// The write before is being retried, or has failed.
 		if <-before.ended; before.err != nil {
 			w.err = before.err
 		} else {

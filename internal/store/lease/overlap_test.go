@@ -6,12 +6,13 @@ import (
 	"testing"
 
 	"guildgraph/internal/store/neo"
+	"guildgraph/internal/store/upgrade"
 	"guildgraph/internal/testkit/neotest"
 )
 
 func newLease(t *testing.T) *Lease {
 	t.Helper()
-	store, err := neo.Open(t.Context(), neo.Connection(neotest.Connection(t)))
+	store, err := neo.Open(t.Context(), neo.Connection(neotest.Connection(t)), upgrade.Database)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,7 +34,8 @@ func putBlob(name string) func(neo.Tx) error {
 func expectBlobs(t *testing.T, l *Lease, want ...string) {
 	t.Helper()
 	records, err := l.Client.Read(t.Context(), l.Server, "store/blob_names", neo.Params{"prefix": ""})
-	if got := slices.Sorted(slices.Values(neo.FirstColumn(records))); !slices.Equal(got, want) || err != nil {
+	got, err := neo.Rows[string](records, err)
+	if slices.Sort(got); !slices.Equal(got, want) || err != nil {
 		t.Errorf("the blobs are %q, want %q; %v", got, want, err)
 	}
 }

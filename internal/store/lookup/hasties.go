@@ -9,6 +9,5 @@ import (
 
 // HasTies reports whether any two of a server's players have played together from a day on.
 func (s *Store) HasTies(ctx context.Context, server string, from game.Day) (bool, error) {
-	records, err := s.client.Read(ctx, server, "serve/has_ties", neo.Params{"from": neo.Date(from)})
-	return len(records) > 0 && neo.As[bool](records[0].Values[0]), err
+	return neo.Value[bool](s.client.Read(ctx, server, "serve/has_ties", neo.Params{"from": neo.Date(from)}))
 }

@@ -14,19 +14,13 @@ import (
 
 // Stints returns each player's stints, oldest first.
 func (s *Store) Stints(ctx context.Context, server string, players []string) (map[string][]game.Stint, error) {
-	records, err := s.client.Read(ctx, server, "serve/stints", neo.Params{"ids": append([]string{}, players...)})
+	rows, err := neo.Rows[struct {
+		ID    string
+		Stint game.Stint
+	}](s.client.Read(ctx, server, "serve/stints", neo.Params{"ids": append([]string{}, players...)}))
 	stints := map[string][]game.Stint{}
-	for _, record := range records {
-		player, m := neo.As[string](record.Values[0]), neo.As[neo.Params](record.Values[2])
-		stint := game.Stint{
-			Guild: neo.As[string](record.Values[1]), Since: neo.AsTime(cmp.Or(m["since"], m["since_day"])), Joined: neo.As[bool](m["joined"]), Rank: neo.As[string](m["rank"]),
-			Until: neo.AsTime(cmp.Or(m["until"], m["until_day"])), KnownAt: neo.AsTime(m["known_at"]), Reason: game.QuitReason(neo.As[string](m["reason"])),
-			NextGuild: neo.As[string](m["next_guild"]),
-		}
-		if damage, ok := m["damage_caused"].(float64); ok {
-			stint.DamageCaused = &damage
-		}
-		stints[player] = append(stints[player], stint)
+	for _, row := range rows {
+		stints[row.ID] = append(stints[row.ID], row.Stint)
 	}
 	return stints, err
 }
@@ -42,14 +36,14 @@ func (s *Store) BondsAmong(ctx context.Context, server string, players []string,
 }
 
 func bonds(ctx context.Context, client *neo.Client, server string, p neo.Params) ([]game.Bond, error) {
-	records, err := client.Read(ctx, server, "serve/bonds", p)
-	bonds := lists.Map(records, func(record *neo.Record) game.Bond {
-		v := record.Values
-		a, b := neo.As[string](v[0]), neo.As[string](v[1])
-		return game.Bond{
-			From: min(a, b), To: max(a, b),
-			Minutes: math.Round(neo.As[float64](v[2])*100) / 100, Interactions: neo.AsInt(v[3]), Friends: neo.As[bool](v[4]),
-		}
+	type row struct {
+		ID, Other             string
+		Minutes, Interactions float64
+		Friends               bool
+	}
+	rows, err := neo.Rows[row](client.Read(ctx, server, "serve/bonds", p))
+	bonds := lists.Map(rows, func(r row) game.Bond {
+		return game.Bond{From: min(r.ID, r.Other), To: max(r.ID, r.Other), Minutes: math.Round(r.Minutes*100) / 100, Interactions: int(r.Interactions), Friends: r.Friends}
 	})
 	// A bond may come from both of its ends.
 	slices.SortFunc(bonds, func(a, b game.Bond) int { return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To)) })
@@ -59,25 +53,28 @@ func bonds(ctx context.Context, client *neo.Client, server string, p neo.Params)
 // Turnover returns every day of a guild, or with an empty id of all of a
 // server's guilds, from the start of the server's logs and without a hole.
 func (s *Store) Turnover(ctx context.Context, server, guild string) ([]game.Turnover, error) {
-	covered, err := s.client.Read(ctx, server, "serve/days", nil)
+	covered, err := neo.Rows[struct {
+		Date     game.Day
+		Coverage float64
+		Players  int
+	}](s.client.Read(ctx, server, "serve/days", nil))
 	if err != nil {
 		return nil, err
 	}
-	changes, err := s.client.Read(ctx, server, "serve/turnover", neo.Params{"guild": neo.OrNull(guild)})
+	changes, err := neo.Rows[struct {
+		Day    game.Day
+		How    string
+		Stints int
+	}](s.client.Read(ctx, server, "serve/turnover", neo.Params{"guild": neo.OrNull(guild)}))
 	if err != nil {
 		return nil, err
 	}
 	days := map[game.Day]game.Turnover{}
-	for _, record := range covered {
-		coverage, stated := neo.AsNumber(record.Values[1])
-		if !stated {
-			coverage = 1
-		}
-		days[neo.AsDay(record.Values[0])] = game.Turnover{Coverage: coverage, Players: neo.AsInt(record.Values[2])}
+	for _, day := range covered {
+		days[day.Date] = game.Turnover{Coverage: day.Coverage, Players: day.Players}
 	}
-	for _, record := range changes {
-		day := neo.AsDay(record.Values[0])
-		days[day] = withChange(days[day], neo.As[string](record.Values[1]), neo.AsInt(record.Values[2]))
+	for _, change := range changes {
+		days[change.Day] = withChange(days[change.Day], change.How, change.Stints)
 	}
 	return runningTotals(days), nil
 }

@@ -12,19 +12,24 @@ import (
 // Renames gives the present id for each former one.
 type Renames struct{ Players, Guilds map[string]string }
 
+// ReadRenames returns the renames that apply to ids as they were at a time.
 func ReadRenames(ctx context.Context, client *neo.Client, server string, at game.Time) (Renames, error) {
-	records, err := client.Read(ctx, server, "serve/renamed", neo.Params{"at": neo.Datetime(at.UTC())})
+	rows, err := neo.Rows[struct {
+		Guild      bool
+		Former, ID string
+	}](client.Read(ctx, server, "serve/renamed", neo.Params{"at": neo.Datetime(at.UTC())}))
 	r := Renames{map[string]string{}, map[string]string{}}
-	for _, record := range records {
+	for _, row := range rows {
 		ids := r.Players
-		if neo.As[bool](record.Values[0]) {
+		if row.Guild {
 			ids = r.Guilds
 		}
-		ids[neo.As[string](record.Values[1])] = neo.As[string](record.Values[2])
+		ids[row.Former] = row.ID
 	}
 	return r, err
 }
 
+// Player returns a player's present id.
 func (r Renames) Player(id string) string { return cmp.Or(r.Players[id], id) }
 
 // Aliases maps every id that one of the players has had to the id given for them.

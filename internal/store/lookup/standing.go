@@ -10,6 +10,22 @@ import (
 	"guildgraph/internal/store/neo"
 )
 
+type playerRow struct {
+	ID, Guild, Account string
+	// Another program's graph may have anything here.
+	FirstSeen, LastSeen any
+	Portrait            []any
+	Spend               *float64
+	FormerIDs           []string
+}
+
+type guildRow struct {
+	ID        string
+	Size      int
+	Portrait  []any
+	FormerIDs []string
+}
+
 // Standing returns who is where on a server now.
 func (s *Store) Standing(ctx context.Context, server string) (standing *game.Standing, err error) {
 	err = s.client.Transact(ctx, neo.Read, server, func(t neo.Tx) error {
@@ -18,27 +34,22 @@ func (s *Store) Standing(ctx context.Context, server string) (standing *game.Sta
 			RenamedPlayers: map[string]string{}, RenamedGuilds: map[string]string{},
 		}
 		texts := intern.Strings{}
-		err := t.Each("serve/players", func(v []any) {
-			id, player := neo.As[string](v[0]), game.PlayerStanding{
-				Guild: neo.As[string](v[1]), FirstSeen: neo.AsTime(v[2]), LastSeen: neo.AsTime(v[3]), Portrait: AsPortrait(v[4]), Account: neo.As[string](v[5]),
+		err := neo.Each(t, "serve/players", func(p playerRow) {
+			texts.Share(&p.Guild)
+			standing.Players[p.ID] = game.PlayerStanding{
+				Guild: p.Guild, FirstSeen: neo.AsTime(p.FirstSeen), LastSeen: neo.AsTime(p.LastSeen), Portrait: AsPortrait(p.Portrait), Account: p.Account, Spend: p.Spend,
 			}
-			if spend, ok := v[6].(float64); ok {
-				player.Spend = &spend
-			}
-			texts.Share(&player.Guild)
-			standing.Players[id] = player
-			for _, former := range neo.AsTexts(v[7]) {
-				standing.RenamedPlayers[former] = id
+			for _, former := range p.FormerIDs {
+				standing.RenamedPlayers[former] = p.ID
 			}
 		})
 		if err != nil {
 			return err
 		}
-		return t.Each("serve/guilds", func(v []any) {
-			id := neo.As[string](v[0])
-			standing.Guilds[id] = game.GuildStanding{Size: neo.AsInt(v[1]), Portrait: AsPortrait(v[2])}
-			for _, former := range neo.AsTexts(v[3]) {
-				standing.RenamedGuilds[former] = id
+		return neo.Each(t, "serve/guilds", func(g guildRow) {
+			standing.Guilds[g.ID] = game.GuildStanding{Size: g.Size, Portrait: AsPortrait(g.Portrait)}
+			for _, former := range g.FormerIDs {
+				standing.RenamedGuilds[former] = g.ID
 			}
 		})
 	})
@@ -59,8 +70,7 @@ func dropTaken[T any](renamed map[string]string, present map[string]T) {
 }
 
 // AsPortrait reverses Portrait.Typed, given a list of pairs.
-func AsPortrait(value any) game.Portrait {
-	pairs := neo.As[[]any](value)
+func AsPortrait(pairs []any) game.Portrait {
 	if len(pairs) == 0 {
 		return nil
 	}

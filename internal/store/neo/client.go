@@ -20,11 +20,15 @@ type Client struct {
 	Assigned map[string]*Database
 	// Databases starts with main.
 	Databases []*Database
+	upgrade   Upgrade
 }
 
+// Upgrade brings a database's data up to date, after its schema. It is called before the database's first use.
+type Upgrade func(context.Context, *Client, *Database) error
+
 // Open connects, checks Neo4j's version, and brings the schema up to date.
-func Open(ctx context.Context, c Connection) (*Client, error) {
-	s, err := New(c)
+func Open(ctx context.Context, c Connection, upgrade Upgrade) (*Client, error) {
+	s, err := New(c, upgrade)
 	if err != nil {
 		return nil, err
 	}
@@ -36,12 +40,13 @@ func Open(ctx context.Context, c Connection) (*Client, error) {
 
 // New is Open without connecting: each database is opened when a call first
 // needs it. Servers in other databases then work while the main one is down.
-func New(c Connection) (*Client, error) {
+func New(c Connection, upgrade Upgrade) (*Client, error) {
 	main := newDatabase(c)
 	if main.invalid != nil {
 		return nil, main.invalid
 	}
-	return &Client{Main: main, Assigned: map[string]*Database{}, Databases: []*Database{main}}, nil
+	main.client = &Client{Main: main, Assigned: map[string]*Database{}, Databases: []*Database{main}, upgrade: upgrade}
+	return main.client, nil
 }
 
 // Ping reports, without waiting out an outage, whether the main database answers.

@@ -22,7 +22,8 @@ type Database struct {
 	name      string
 	address   string // For messages: the URI's host, never its credentials.
 	user      string
-	// opened is set once its version has been checked and its schema migrated.
+	client    *Client
+	// opened is set once its version has been checked, its schema migrated and its data upgraded.
 	opened atomic.Bool
 	// LastListed holds its servers as they were last seen.
 	LastListed atomic.Pointer[[]game.Server]
@@ -58,7 +59,7 @@ func newDatabase(c Connection) *Database {
 // open makes the database ready for use, if it is not yet. It starts with a
 // ping, so that a wrong address fails at once and is not taken for an outage.
 func (db *Database) open(ctx context.Context) error {
-	if db.opened.Load() {
+	if db.opened.Load() || ctx.Value(upgradeKey{db}) != nil {
 		return nil
 	}
 	if err := db.ping(ctx); err != nil {
@@ -67,9 +68,15 @@ func (db *Database) open(ctx context.Context) error {
 	if err := db.migrate(ctx); err != nil {
 		return err
 	}
+	if err := db.client.upgrade(context.WithValue(ctx, upgradeKey{db}, true), db.client, db); err != nil {
+		return err
+	}
 	db.opened.Store(true)
 	return nil
 }
+
+// upgradeKey marks the context of a database's upgrade, which uses the database before it is open.
+type upgradeKey struct{ db *Database }
 
 // ping runs a statement, since the driver's own check asks the user's home database and not this one.
 func (db *Database) ping(ctx context.Context) error {
@@ -78,7 +85,7 @@ func (db *Database) ping(ctx context.Context) error {
 	}
 	limited, cancel := context.WithTimeout(ctx, 6*connectTimeout)
 	defer cancel()
-	for start := time.Now(); ; time.Sleep(firstBackoff) {
+	for start := time.Now(); ; time.Sleep(retryDelays.First) {
 		err := db.attempt(limited, neo4j.AccessModeRead, func(t Tx) error { return t.Exec("store/ping", nil) })
 		// The pool may still hold connections from before a restart.
 		if _, broken := errors.AsType[*neo4j.ConnectivityError](err); !broken || time.Since(start) > BriefRetryTime {

@@ -1,6 +1,7 @@
 package neo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,14 +48,18 @@ func (db *Database) schemaVersion(ctx context.Context, known int) (int, error) {
 	if err := db.execute(ctx, neo4j.AccessModeRead, collect(&records, "store/version", nil)); err != nil {
 		return 0, err
 	}
-	if len(records) == 0 {
-		return 0, fmt.Errorf("the server at %s is not Neo4j", db.address)
+	version, err := First[struct {
+		Release string
+		Schema  int
+	}](records, nil)
+	if version == nil {
+		return 0, cmp.Or(err, fmt.Errorf("the server at %s is not Neo4j", db.address))
 	}
-	have := AsInt(records[0].Values[1])
+	have := version.Schema
 	if have > known {
 		return 0, fmt.Errorf("the database has schema version %d, and this guildgraph knows only up to %d; upgrade guildgraph", have, known)
 	}
-	return have, checkNeo4j(As[string](records[0].Values[0]))
+	return have, checkNeo4j(version.Release)
 }
 
 func (db *Database) applyMigrations(ctx context.Context, migrations [][]string) error {
@@ -110,10 +115,12 @@ func (db *Database) dropUnownedIndexes(ctx context.Context, statements []string)
 	matches := constraintName.FindAllStringSubmatch(strings.Join(statements, "\n"), -1)
 	names := lists.Map(matches, func(match []string) string { return match[1] })
 	var records []*neo4j.Record
-	if err := db.execute(ctx, neo4j.AccessModeWrite, collect(&records, "store/unowned_indexes", Params{"names": names})); err != nil {
+	err := db.execute(ctx, neo4j.AccessModeWrite, collect(&records, "store/unowned_indexes", Params{"names": names}))
+	unowned, err := Rows[string](records, err)
+	if err != nil {
 		return err
 	}
-	return db.changeSchema(ctx, lists.Map(FirstColumn(records), func(name string) string { return "DROP INDEX " + name }))
+	return db.changeSchema(ctx, lists.Map(unowned, func(name string) string { return "DROP INDEX " + name }))
 }
 
 // checkNeo4j accepts 5.26 and later, which includes the calendar versions from 2025 on.

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
+
+	"guildgraph/internal/backoff"
 )
 
 const (
@@ -13,10 +15,9 @@ const (
 	RetryTime = time.Minute
 	// BriefRetryTime covers a deadlock or a stale connection, but no outage.
 	BriefRetryTime = 300 * time.Millisecond
-
-	firstBackoff = 20 * time.Millisecond
-	maxBackoff   = 2 * time.Second
 )
+
+var retryDelays = backoff.Delays{First: 20 * time.Millisecond, Max: 2 * time.Second, Factor: 2}
 
 type retryTimeKey struct{}
 
@@ -38,12 +39,13 @@ func retry(ctx context.Context, attempt func() error) error {
 	}
 	err := attempt()
 	deadline := time.Now().Add(limit)
-	for backoff := firstBackoff; isTemporary(err) && time.Now().Before(deadline); backoff = min(2*backoff, maxBackoff) {
-		if err := Sleep(ctx, min(backoff, time.Until(deadline))); err != nil {
+	for failures := 1; isTemporary(err) && time.Now().Before(deadline); failures++ {
+		delay := retryDelays.After(failures)
+		if err := backoff.Sleep(ctx, min(delay, time.Until(deadline))); err != nil {
 			return err
 		}
 		// Other transactions may have held the memory, but more likely the heap is too small.
-		if isOutOfMemory(err) && backoff == maxBackoff {
+		if isOutOfMemory(err) && delay == retryDelays.Max {
 			break
 		}
 		err = attempt()
@@ -54,13 +56,4 @@ func retry(ctx context.Context, attempt func() error) error {
 func isTemporary(err error) bool {
 	_, broken := errors.AsType[*neo4j.ConnectivityError](err)
 	return broken || neo4j.IsRetryable(err)
-}
-
-func Sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-time.After(d):
-		return nil
-	}
 }

@@ -14,15 +14,18 @@ import (
 )
 
 // ReadByServer runs a statement about $servers, or with none about all, in the databases that hold them. Its
-// records start with a server's name. It leaves out any copy of a server that belongs in another database.
-func (client *Client) ReadByServer(ctx context.Context, servers []string, statement string, p Params) ([]*neo4j.Record, error) {
+// rows have a column called server. It leaves out any copy of a server that belongs in another database.
+func ReadByServer[T any](ctx context.Context, client *Client, servers []string, statement string, p Params) ([]T, error) {
 	databases := slices.DeleteFunc(slices.Clone(client.Databases), func(db *Database) bool {
 		return len(servers) > 0 && !slices.ContainsFunc(servers, func(server string) bool { return client.DatabaseOf(server) == db })
 	})
 	p["servers"] = append([]string{}, servers...)
-	return InParallel(ctx, client, databases, func(ctx context.Context, db *Database) ([]*neo4j.Record, error) {
+	return InParallel(ctx, client, databases, func(ctx context.Context, db *Database) ([]T, error) {
 		records, err := db.Query(ctx, neo4j.AccessModeRead, statement, p)
-		return slices.DeleteFunc(records, func(r *neo4j.Record) bool { return client.DatabaseOf(As[string](r.Values[0])) != db }), err
+		return Rows[T](slices.DeleteFunc(records, func(r *Record) bool {
+			server, _ := r.Get("server")
+			return client.DatabaseOf(As[string](server)) != db
+		}), err)
 	})
 }
 
@@ -34,12 +37,14 @@ var ErrPartial = errors.New("some databases failed")
 // Call it before the store is used.
 func (client *Client) Assign(c Connection, servers ...string) {
 	db := newDatabase(c)
+	db.client = client
 	client.Databases = append(client.Databases, db)
 	for _, server := range servers {
 		client.Assigned[server] = db
 	}
 }
 
+// DatabaseOf returns the database that holds a server.
 func (client *Client) DatabaseOf(server string) *Database {
 	return cmp.Or(client.Assigned[server], client.Main)
 }
@@ -69,9 +74,9 @@ func InParallel[T any](ctx context.Context, s *Client, databases []*Database, as
 }
 
 // ReadEverywhere joins every database's answer to a statement that is about no
-// one server. If some answer and others fail, the error is an errPartial.
-func (client *Client) ReadEverywhere(ctx context.Context, statement string, p Params) ([]*neo4j.Record, error) {
-	return InParallel(ctx, client, client.Databases, func(ctx context.Context, db *Database) ([]*neo4j.Record, error) {
-		return db.Query(ctx, neo4j.AccessModeRead, statement, p)
+// one server. If some answer and others fail, the error is an ErrPartial.
+func ReadEverywhere[T any](ctx context.Context, client *Client, statement string, p Params) ([]T, error) {
+	return InParallel(ctx, client, client.Databases, func(ctx context.Context, db *Database) ([]T, error) {
+		return Rows[T](db.Query(ctx, neo4j.AccessModeRead, statement, p))
 	})
 }

@@ -19,7 +19,7 @@ type Params = map[string]any
 type Tx struct {
 	ctx   context.Context
 	inner neo4j.ManagedTransaction
-	// Server is passed to every statement as $server. Store's methods set it;
+	// Server is passed to every statement as $server. Client's methods set it;
 	// a database's own transactions are about no one server.
 	Server string
 }
@@ -47,6 +47,7 @@ func (client *Client) Write(ctx context.Context, server, statement string, p Par
 	return records, err
 }
 
+// Transact runs work that is about no one server.
 func (db *Database) Transact(ctx context.Context, mode neo4j.AccessMode, work func(Tx) error) error {
 	if err := db.open(ctx); err != nil {
 		return err
@@ -60,7 +61,7 @@ func (db *Database) Query(ctx context.Context, mode neo4j.AccessMode, statement 
 	return records, err
 }
 
-// execute is transact for a database that may not be open yet.
+// execute is Transact for a database that may not be open yet.
 func (db *Database) execute(ctx context.Context, mode neo4j.AccessMode, work func(Tx) error) error {
 	return db.explain(ctx, retry(ctx, func() error { return db.attempt(ctx, mode, work) }))
 }
@@ -109,6 +110,7 @@ func (t Tx) start(statement string, p Params) (neo4j.ResultWithContext, error) {
 	return t.inner.Run(t.ctx, text, all)
 }
 
+// Query runs a statement and returns its answer, for Rows to decode.
 func (t Tx) Query(statement string, p Params) ([]*neo4j.Record, error) {
 	result, err := t.start(statement, p)
 	if err != nil {
@@ -117,18 +119,7 @@ func (t Tx) Query(statement string, p Params) ([]*neo4j.Record, error) {
 	return result.Collect(t.ctx)
 }
 
-// Each is query for more records than should be held at once.
-func (t Tx) Each(statement string, visit func(values []any)) error {
-	result, err := t.start(statement, nil)
-	if err != nil {
-		return err
-	}
-	for result.Next(t.ctx) {
-		visit(result.Record().Values)
-	}
-	return result.Err()
-}
-
+// Exec runs a statement that has no answer.
 func (t Tx) Exec(statement string, p Params) error {
 	_, err := t.Count(statement, p)
 	return err

@@ -23,6 +23,7 @@ func AsNumber(value any) (float64, bool) {
 	return 0, false
 }
 
+// CellText writes any property's value as the text of a portrait's cell.
 func CellText(value any) string {
 	switch v := value.(type) {
 	case bool:
@@ -32,7 +33,7 @@ func CellText(value any) string {
 	case float64:
 		return strconv.FormatFloat(v, 'f', -1, 64)
 	case []any:
-		return strings.Join(AsTexts(v), game.ListSeparator)
+		return strings.Join(lists.Map(v, CellText), game.ListSeparator)
 	}
 	return As[string](value)
 }
@@ -73,8 +74,10 @@ func Instant(t game.Time) any {
 	return Datetime(t.UTC())
 }
 
+// Date returns a day as a parameter.
 func Date(d game.Day) neo4j.Date { return neo4j.Date(d.Date()) }
 
+// OrNull returns a text as a parameter; null if it is empty.
 func OrNull(text string) any {
 	if text == "" {
 		return nil
@@ -85,13 +88,12 @@ func OrNull(text string) any {
 // Minutes rounds to whole seconds, which drops the noise of 32-bit floats.
 func Minutes(m float32) float64 { return math.Round(float64(m)*60) / 60 }
 
-// As returns a value of a record or a map, or the zero T for null.
+// As returns the zero T for a value of any other type. It is for properties that another
+// program may have written, where a wrong type is reported elsewhere or is harmless.
 func As[T any](value any) T {
 	t, _ := value.(T)
 	return t
 }
-
-func AsInt(value any) int { return int(As[int64](value)) }
 
 // AsTime takes a date as midnight UTC, since a graph that another program wrote may have one for a time.
 func AsTime(value any) time.Time {
@@ -101,6 +103,7 @@ func AsTime(value any) time.Time {
 	return As[time.Time](value).UTC()
 }
 
+// AsDay is As for a date.
 func AsDay(value any) game.Day {
 	if d, ok := value.(neo4j.Date); ok {
 		return game.DayOf(d.Time())
@@ -108,19 +111,7 @@ func AsDay(value any) game.Day {
 	return 0
 }
 
-func AsTexts(value any) []string {
-	list := As[[]any](value)
-	texts := make([]string, len(list))
-	for i, item := range list {
-		texts[i] = As[string](item)
-	}
-	return texts
-}
-
-func FirstColumn(records []*neo4j.Record) []string {
-	return lists.Map(records, func(r *neo4j.Record) string { return As[string](r.Values[0]) })
-}
-
+// ListOrNull is OrNull for a list.
 func ListOrNull(texts []string) any {
 	if len(texts) == 0 {
 		return nil

@@ -35,11 +35,11 @@ func setProperties(ctx context.Context, l *lease.Lease, kind nodeKind, ids []str
 
 // replaceProperties is setProperties that also visits every other node that has one of the marker properties, to clear it.
 func replaceProperties(ctx context.Context, l *lease.Lease, kind nodeKind, markers, ids []string, properties func(id string) neo.Params) error {
-	marked, err := l.Client.Read(ctx, l.Server, "publish/marked_"+kind.name+"s", neo.Params{"properties": markers})
+	marked, err := neo.Rows[string](l.Client.Read(ctx, l.Server, "publish/marked_"+kind.name+"s", neo.Params{"properties": markers}))
 	if err != nil {
 		return err
 	}
-	ids = slices.Concat(ids, neo.FirstColumn(marked))
+	ids = slices.Concat(ids, marked)
 	slices.Sort(ids)
 	return setProperties(ctx, l, kind, slices.Compact(ids), properties)
 }

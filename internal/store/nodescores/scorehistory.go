@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"time"
 
 	"guildgraph/game"
 	"guildgraph/internal/lists"
@@ -142,18 +143,20 @@ func (s *Store) GuildHistory(ctx context.Context, server, id string) ([]game.Pas
 }
 
 func scoreHistory(ctx context.Context, client *neo.Client, server string, kind nodeKind, id string) ([]game.PastScores, error) {
-	records, err := client.Read(ctx, server, "serve/"+kind.name+"_history", neo.Params{"id": id})
-	if err != nil || len(records) == 0 {
+	node, err := neo.First[struct {
+		Runs    []string
+		Cutoffs []time.Time
+		Scores  [][]float64
+	}](client.Read(ctx, server, "serve/"+kind.name+"_history", neo.Params{"id": id, "scores": lists.Map(kind.history, historyProperty)}))
+	if node == nil {
 		return nil, cmp.Or(err, game.Errorf(game.ErrNotFound, "server %q has no %s %.200q", server, kind.name, id))
 	}
-	node := neo.As[neo.Params](records[0].Values[0])
-	runs, cutoffs := neo.AsTexts(node[historyRunsProperty]), neo.As[[]any](node[historyCutoffsProperty])
-	history := make([]game.PastScores, min(len(runs), len(cutoffs)))
+	history := make([]game.PastScores, min(len(node.Runs), len(node.Cutoffs)))
 	for i := range history {
-		history[i] = game.PastScores{Run: runs[i], Cutoff: neo.AsTime(cutoffs[i]), Scores: map[string]float64{}}
-		for _, name := range kind.history {
-			if values := neo.As[[]any](node[historyProperty(name)]); i < len(values) && !math.IsNaN(neo.As[float64](values[i])) {
-				history[i].Scores[name] = neo.As[float64](values[i])
+		history[i] = game.PastScores{Run: node.Runs[i], Cutoff: node.Cutoffs[i], Scores: map[string]float64{}}
+		for k, values := range node.Scores {
+			if i < len(values) && !math.IsNaN(values[i]) {
+				history[i].Scores[kind.history[k]] = values[i]
 			}
 		}
 	}

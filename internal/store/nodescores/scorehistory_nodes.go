@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"time"
 
 	"guildgraph/game"
 	"guildgraph/internal/history/derive"
@@ -36,13 +37,17 @@ type historyWriter struct {
 
 func newHistoryWriter(ctx context.Context, l *lease.Lease, current string) (*historyWriter, error) {
 	w := &historyWriter{lease: l, current: current, players: scorehistory.Index{}, guilds: scorehistory.Index{}}
-	records, err := l.Client.Read(ctx, l.Server, "publish/renamed", nil)
+	records, err := neo.Rows[struct {
+		Guild     bool
+		IDs       []string
+		FirstSeen time.Time
+	}](l.Client.Read(ctx, l.Server, "publish/renamed", nil))
 	for _, record := range records {
 		index := w.players
-		if neo.As[bool](record.Values[0]) {
+		if record.Guild {
 			index = w.guilds
 		}
-		index.Add(&scorehistory.Node{IDs: neo.AsTexts(record.Values[1]), FirstSeen: game.TimeOf(neo.AsTime(record.Values[2]))})
+		index.Add(&scorehistory.Node{IDs: record.IDs, FirstSeen: game.TimeOf(record.FirstSeen)})
 	}
 	return w, err
 }

@@ -19,7 +19,7 @@ import (
 
 // A server's outbox has a record for each delivery, named outbox/WEBHOOK/STATE/TIME/ID. Names
 // alone tell what is due, and sort in the order of sending. Whoever changes a record first
-// calls lockTombstones, so that no change brings back a player who has been erased.
+// calls tombstone.Lock, so that no change brings back a player who has been erased.
 const outboxPrefix = "outbox/"
 
 // deliveryRetention is how long a delivery is kept after it failed, or was due and never tried.
@@ -146,9 +146,13 @@ func editOutbox(ctx context.Context, client *neo.Client, server string, edit fun
 // Queues counts the deliveries of some servers, or with none of all, in one statement for
 // each database. If some databases fail, it returns the others' queues beside the error.
 func (s *Store) Queues(ctx context.Context, servers []string) ([]game.DeliveryQueue, error) {
-	records, err := s.client.ReadByServer(ctx, servers, "webhooks/queues", neo.Params{})
-	return lists.Map(records, func(r *neo.Record) game.DeliveryQueue {
-		v := r.Values
-		return game.DeliveryQueue{Server: neo.As[string](v[0]), Webhook: neo.As[string](v[1]), Pending: neo.AsInt(v[2]), Failed: neo.AsInt(v[3]), Due: time.UnixMilli(neo.As[int64](v[4]))}
+	type row struct {
+		game.DeliveryQueue
+		Due int64 // In milliseconds.
+	}
+	rows, err := neo.ReadByServer[row](ctx, s.client, servers, "webhooks/queues", neo.Params{})
+	return lists.Map(rows, func(r row) game.DeliveryQueue {
+		r.DeliveryQueue.Due = time.UnixMilli(r.Due)
+		return r.DeliveryQueue
 	}), err
 }

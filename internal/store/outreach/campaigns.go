@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"guildgraph/game"
 	"guildgraph/internal/lists"
-	"guildgraph/internal/store/catalog"
 	"guildgraph/internal/store/neo"
 	"guildgraph/internal/store/tombstone"
 )
@@ -21,11 +21,7 @@ var errNameTaken = errors.New("the campaign's name is taken")
 // Each database takes its parts in one transaction. If one fails, the parts
 // that others have taken are deleted again.
 func (s *Store) AddCampaign(ctx context.Context, parts []game.Campaign) error {
-	for _, c := range parts {
-		if err := MoveCampaigns(ctx, s.client, c.Server); err != nil {
-			return err
-		}
-	}
+
 	var stored []game.Campaign
 	for _, db := range s.client.Databases {
 		own := slices.DeleteFunc(slices.Clone(parts), func(c game.Campaign) bool { return s.client.DatabaseOf(c.Server) != db })
@@ -65,8 +61,8 @@ func addCampaign(t neo.Tx, c game.Campaign) error {
 		return err
 	}
 	c.Players = slices.DeleteFunc(slices.Clone(c.Players), func(e game.Enrolment) bool { return forgotten.Has(e.Player) })
-	records, err := t.Query("serve/add_campaign", campaignParams(c))
-	if err == nil && !neo.AsTime(records[0].Values[0]).Equal(c.CreatedAt) {
+	created, err := neo.Value[time.Time](t.Query("serve/add_campaign", campaignParams(c)))
+	if err == nil && !created.Equal(c.CreatedAt) {
 		err = game.Errorf(game.ErrInvalid, "server %q already has a campaign %q; `guildgraph campaign export` lists its players again", c.Server, c.Name)
 		return game.Errorf(errNameTaken, "%w", err)
 	}
@@ -86,85 +82,47 @@ func deleteCampaign(ctx context.Context, db *neo.Database, c game.Campaign) erro
 	})
 }
 
-// MoveCampaigns moves an assigned server's campaigns out of the main database,
-// where release 1 put them all. Once that is done, it no longer needs the main database.
-func MoveCampaigns(ctx context.Context, client *neo.Client, server string) error {
-	own := client.DatabaseOf(server)
-	if own == client.Main {
-		return nil
-	}
-	state, err := catalog.Read(ctx, client, server)
-	if state.CampaignsMoved || err != nil && !errors.Is(err, game.ErrNotFound) {
-		return err
-	}
-	records, err := client.Main.Query(ctx, neo.Read, "serve/campaigns", neo.Params{"name": nil, "only": server})
-	if err != nil {
-		return err
-	}
-	for _, c := range lists.Map(records, readCampaign) {
-		if err := moveCampaign(ctx, client, c, own); err != nil {
-			return err
-		}
-	}
-	_, err = client.Write(ctx, server, "sync/set_state", neo.Params{"state": neo.Params{"campaigns_moved": true}})
-	return err
-}
-
-func moveCampaign(ctx context.Context, client *neo.Client, c game.Campaign, to *neo.Database) error {
-	// Deleting the original would delete the copy too.
-	same, err := isSameAs(ctx, client.Main, to)
-	if same || err != nil {
-		return err
-	}
-	moved := c
-	err = addCampaigns(ctx, to, []game.Campaign{moved})
-	if errors.Is(err, errNameTaken) {
-		// Release 1 let a server have a campaign of one name in each database.
-		moved.Name += "-" + c.CreatedAt.Format("20060102-150405")
-		err = addCampaigns(ctx, to, []game.Campaign{moved})
-	}
-	if err != nil {
-		return err
-	}
-	return deleteCampaign(ctx, client.Main, c)
-}
-
-// isSameAs reports whether two connections lead to one database.
-func isSameAs(ctx context.Context, db *neo.Database, other *neo.Database) (bool, error) {
-	ours, err := db.Query(ctx, neo.Read, "store/database_id", nil)
-	if err != nil {
-		return false, err
-	}
-	theirs, err := other.Query(ctx, neo.Read, "store/database_id", nil)
-	return err == nil && slices.Equal(neo.FirstColumn(ours), neo.FirstColumn(theirs)), err
-}
-
 // Campaigns returns the parts of one campaign, or with an empty name of all, by
 // name and server. If a database fails, it returns the others' parts and the error.
 func (s *Store) Campaigns(ctx context.Context, name string) ([]game.Campaign, error) {
 	parts, err := neo.InParallel(ctx, s.client, s.client.Databases, func(ctx context.Context, db *neo.Database) ([]game.Campaign, error) {
-		records, err := db.Query(ctx, neo.Read, "serve/campaigns", neo.Params{"name": neo.OrNull(name), "only": nil})
-		// The main database may still hold any server's; see moveCampaigns.
-		return slices.DeleteFunc(lists.Map(records, readCampaign), func(c game.Campaign) bool {
-			return db != s.client.Main && db != s.client.DatabaseOf(c.Server)
-		}), err
+		parts, err := readCampaigns(ctx, db, name, "")
+		// A server that has moved may have left a copy behind.
+		return slices.DeleteFunc(parts, func(c game.Campaign) bool { return db != s.client.DatabaseOf(c.Server) }), err
 	})
-	order := func(a, b game.Campaign) int {
-		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Server, b.Server), a.CreatedAt.Compare(b.CreatedAt))
-	}
-	// Of a part that is in two databases, the copy in its server's own is kept.
-	slices.Reverse(parts)
-	slices.SortStableFunc(parts, order)
-	return slices.CompactFunc(parts, func(a, b game.Campaign) bool { return order(a, b) == 0 }), err
+	slices.SortFunc(parts, func(a, b game.Campaign) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Server, b.Server))
+	})
+	return parts, err
 }
 
-func readCampaign(record *neo.Record) game.Campaign {
-	node := neo.As[neo.Params](record.Values[0])
-	return game.Campaign{
-		ID: neo.As[string](node["id"]), Name: neo.As[string](node["name"]), Server: neo.As[string](node["server"]), Run: neo.As[string](node["run"]),
-		CreatedAt: neo.AsTime(node["created_at"]), Start: neo.AsTime(node["start"]), Days: neo.AsInt(node["days"]), Seed: neo.As[int64](node["seed"]),
-		Players: lists.Map(neo.As[[]any](record.Values[1]), readEnrolment), ByLapse: neo.As[bool](node["by_lapse"]),
+// readCampaigns takes an empty name or server for all.
+func readCampaigns(ctx context.Context, db *neo.Database, name, server string) ([]game.Campaign, error) {
+	rows, err := neo.Rows[campaignRow](db.Query(ctx, neo.Read, "serve/campaigns", neo.Params{"name": neo.OrNull(name), "only": neo.OrNull(server)}))
+	return lists.Map(rows, func(row campaignRow) game.Campaign {
+		row.Campaign.Players = lists.Map(row.Players, enrolmentNode.enrolment)
+		return row.Campaign
+	}), err
+}
+
+type campaignRow struct {
+	Campaign game.Campaign
+	Players  []enrolmentNode
+}
+
+type enrolmentNode struct {
+	game.Enrolment
+	game.EnrolmentNotes
+	// Name hides that of the notes, and is nil if there are none.
+	Name *string
+}
+
+func (n enrolmentNode) enrolment() game.Enrolment {
+	if n.Name != nil {
+		n.EnrolmentNotes.Name = *n.Name
+		n.Notes = &n.EnrolmentNotes
 	}
+	return n.Enrolment
 }
 
 func campaignParams(c game.Campaign) neo.Params {
@@ -187,25 +145,4 @@ func enrolmentParams(e game.Enrolment) neo.Params {
 		row["lapse_reasons"], row["lapse_reason_codes"] = n.LapseReasons, n.LapseReasonCodes
 	}
 	return row
-}
-
-func readEnrolment(value any) game.Enrolment {
-	node := neo.As[neo.Params](value)
-	e := game.Enrolment{
-		Player: neo.As[string](node["player"]), Guild: neo.As[string](node["guild"]), HeldOut: neo.As[bool](node["held_out"]),
-		QuitRisk: neo.As[float64](node["quit_risk"]), ValueAtRisk: neo.As[float64](node["value_at_risk"]),
-	}
-	if value, known := node["lapse_value_at_risk"].(float64); known {
-		e.LapseValueAtRisk = &value
-	}
-	if risk, known := node["lapse_risk"].(float64); known {
-		e.LapseRisk = &risk
-	}
-	if name, noted := node["name"].(string); noted {
-		e.Notes = &game.EnrolmentNotes{
-			Name: name, GuildName: neo.As[string](node["guild_name"]), Reasons: neo.AsTexts(node["reasons"]), ReasonCodes: neo.AsTexts(node["reason_codes"]),
-			LapseReasons: neo.AsTexts(node["lapse_reasons"]), LapseReasonCodes: neo.AsTexts(node["lapse_reason_codes"]),
-		}
-	}
-	return e
 }

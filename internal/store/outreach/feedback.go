@@ -63,33 +63,26 @@ func feedbackID(f game.Feedback) string {
 
 // Rejections returns the latest rejection of each player by each guild since some time, under their present ids.
 func (s *Store) Rejections(ctx context.Context, server string, since time.Time) ([]game.Rejection, error) {
-	records, err := s.client.Read(ctx, server, "serve/rejections", neo.Params{"prefix": rejectionPrefix, "since": neo.Datetime(since)})
+	records, err := neo.Rows[game.Rejection](s.client.Read(ctx, server, "serve/rejections", neo.Params{"prefix": rejectionPrefix, "since": neo.Datetime(since)}))
 	if err != nil || len(records) == 0 {
 		return nil, err
 	}
 	renamed, err := lookup.ReadRenames(ctx, s.client, server, game.TimeOf(time.Now()))
-	return lists.Map(records, func(r *neo.Record) game.Rejection {
-		guild := neo.As[string](r.Values[1])
-		return game.Rejection{Player: renamed.Player(neo.As[string](r.Values[0])), Guild: cmp.Or(renamed.Guilds[guild], guild), At: neo.AsTime(r.Values[2])}
+	return lists.Map(records, func(r game.Rejection) game.Rejection {
+		return game.Rejection{Player: renamed.Player(r.Player), Guild: cmp.Or(renamed.Guilds[r.Guild], r.Guild), At: r.At}
 	}), err
 }
 
 // Feedback returns an experiment's feedback, by server. If a database fails, it
 // returns what the others hold and the error.
 func (s *Store) Feedback(ctx context.Context, experiment string) (map[string][]game.Feedback, error) {
-	records, err := neo.InParallel(ctx, s.client, s.client.Databases, func(ctx context.Context, db *neo.Database) ([]*neo.Record, error) {
-		records, err := db.Query(ctx, neo.Read, "serve/feedback", neo.Params{"experiment": experiment})
-		// A server that has moved may have left a copy behind.
-		return slices.DeleteFunc(records, func(r *neo.Record) bool { return s.client.DatabaseOf(neo.As[string](r.Values[0])) != db }), err
-	})
+	rows, err := neo.ReadByServer[struct {
+		Server   string
+		Feedback game.Feedback
+	}](ctx, s.client, nil, "serve/feedback", neo.Params{"experiment": experiment})
 	feedback := map[string][]game.Feedback{}
-	for _, record := range records {
-		v := record.Values
-		server := neo.As[string](v[0])
-		feedback[server] = append(feedback[server], game.Feedback{
-			Recommendation: neo.As[string](v[1]), Event: game.Response(neo.As[string](v[2])), Guild: neo.As[string](v[3]), At: neo.AsTime(v[4]),
-			Player: neo.As[string](v[5]), Experiment: experiment, Arm: neo.As[string](v[6]), Model: neo.As[string](v[7]),
-		})
+	for _, row := range rows {
+		feedback[row.Server] = append(feedback[row.Server], row.Feedback)
 	}
 	return feedback, err
 }

@@ -78,20 +78,22 @@ func lockMark(t neo.Tx, player, incident string) ([]string, error) {
 	if err != nil || player == "" {
 		return []string{incidentMarkPrefix + incident}, err
 	}
-	records, err := t.Query("outreach/former_ids", neo.Params{"id": player})
+	former, err := neo.First[[]string](t.Query("outreach/former_ids", neo.Params{"id": player}))
 	if err != nil {
 		return nil, err
 	}
-	if len(records) == 0 || forgotten.Has(player) {
+	if former == nil || forgotten.Has(player) {
 		return nil, game.Errorf(game.ErrNotFound, "server %q has no player %.200q", t.Server, player)
 	}
-	return PlayerMarkNames(append([]string{player}, neo.AsTexts(records[0].Values[0])...)), nil
+	return PlayerMarkNames(append([]string{player}, *former...)), nil
 }
 
+// PlayerMarkNames names the records of some players' marks.
 func PlayerMarkNames(players []string) []string {
 	return lists.Map(players, func(id string) string { return playerMarkPrefix + id })
 }
 
+// ChangeMarks stores and deletes marks.
 func ChangeMarks(t neo.Tx, changes blob.Set) error {
 	if err := blob.Put(t, changes); err != nil {
 		return err

@@ -11,16 +11,8 @@ import (
 	"guildgraph/internal/store/neo"
 )
 
-// moveTimeout bounds the wait for the main database, on behalf of a server that lives in another.
-const moveTimeout = time.Second
-
 // Get returns a server's marks, and the players whom its running campaigns hold out.
 func (s *Store) Get(ctx context.Context, server game.Server) (game.Outreach, error) {
-	// Only campaigns of release 1 can be in the main database, and its outage must not stop the other servers.
-	moving, cancel := context.WithTimeout(neo.WithRetryTime(ctx, neo.BriefRetryTime), moveTimeout)
-	_ = MoveCampaigns(moving, s.client, server.Name)
-	cancel()
-
 	o := game.Outreach{
 		PlayerMarks: map[string]game.Mark{}, IncidentMarks: map[string]game.Mark{},
 		HeldOut: map[string]bool{}, HeldOutGuilds: map[string]bool{},
@@ -57,18 +49,20 @@ func addMarks(ctx context.Context, client *neo.Client, server string, o game.Out
 
 // addHeldOut lists players under their former ids too, since a run from before a rename has those.
 func addHeldOut(ctx context.Context, client *neo.Client, server game.Server, o game.Outreach) error {
-	campaigns, err := client.Read(ctx, server.Name, "outreach/held_out", neo.Params{"logs_until": neo.Datetime(server.CompleteUntil)})
+	campaigns, err := neo.Rows[struct {
+		Start   time.Time
+		Players [][]string
+	}](client.Read(ctx, server.Name, "outreach/held_out", neo.Params{"logs_until": neo.Datetime(server.CompleteUntil)}))
 	if err != nil {
 		return err
 	}
 	for _, campaign := range campaigns {
-		renamed, err := lookup.ReadRenames(ctx, client, server.Name, game.TimeOf(neo.AsTime(campaign.Values[0])))
+		renamed, err := lookup.ReadRenames(ctx, client, server.Name, game.TimeOf(campaign.Start))
 		if err != nil {
 			return err
 		}
 		var players []string
-		for _, pair := range neo.As[[]any](campaign.Values[1]) {
-			ids := neo.AsTexts(pair)
+		for _, ids := range campaign.Players {
 			players = append(players, ids[0])
 			o.HeldOutGuilds[ids[1]], o.HeldOutGuilds[cmp.Or(renamed.Guilds[ids[1]], ids[1])] = true, true
 		}

@@ -31,8 +31,8 @@ func (r *RunLease) Subscribe(ctx context.Context, subscriptions []game.Subscript
 		if _, err := tombstone.Lock(t); err != nil {
 			return err
 		}
-		before, err := t.Query("webhooks/begin_run", neo.Params{"holder": r.lease.Holder})
-		if err != nil || len(before) == 0 || before[0].Values[0] == nil {
+		unannounced, err := neo.Value[string](t.Query("webhooks/begin_run", neo.Params{"holder": r.lease.Holder}))
+		if err != nil || unannounced == "" {
 			return err
 		}
 		return announceFailure(t, subscriptions, abandonedReason)
@@ -58,11 +58,13 @@ func (r *RunLease) Cancel(ctx context.Context) error {
 // AnnounceAbandonedRuns queues the failure of each run whose process died, on some servers or with none on all.
 // It leaves alone a server that has no subscriptions.
 func (s *Store) AnnounceAbandonedRuns(ctx context.Context, servers []string, subscriptions func(server string) []game.Subscription) error {
-	runs, err := s.client.ReadByServer(ctx, servers, "webhooks/unannounced_runs", neo.Params{"grace": abandonedAfter.Milliseconds()})
+	runs, err := neo.ReadByServer[struct {
+		Server, Holder string
+		Abandoned      bool
+	}](ctx, s.client, servers, "webhooks/unannounced_runs", neo.Params{"grace": abandonedAfter.Milliseconds()})
 	for _, run := range runs {
-		server, holder := neo.As[string](run.Values[0]), neo.As[string](run.Values[1])
-		if subscribed := subscriptions(server); len(subscribed) > 0 && (neo.As[bool](run.Values[2]) || lease.HasDied(holder)) {
-			err = errors.Join(err, failRun(ctx, s.client, server, holder, subscribed, abandonedReason))
+		if subscribed := subscriptions(run.Server); len(subscribed) > 0 && (run.Abandoned || lease.HasDied(run.Holder)) {
+			err = errors.Join(err, failRun(ctx, s.client, run.Server, run.Holder, subscribed, abandonedReason))
 		}
 	}
 	return err

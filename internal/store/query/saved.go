@@ -82,12 +82,12 @@ func argument(ctx context.Context, client *neo.Client, server game.Server, p cyp
 
 // ResolveID checks a guild's or a player's id, so that a misspelt one is not taken for an empty result, or picks a default.
 func ResolveID(ctx context.Context, client *neo.Client, server, what, id string) (any, error) {
-	records, err := client.Read(ctx, server, "load/query_"+what, neo.Params{"id": neo.OrNull(id)})
+	found, err := neo.First[string](client.Read(ctx, server, "load/query_"+what, neo.Params{"id": neo.OrNull(id)}))
 	switch {
 	case err != nil:
 		return nil, err
-	case len(records) > 0:
-		return records[0].Values[0], nil
+	case found != nil:
+		return *found, nil
 	case id != "":
 		return nil, game.Errorf(game.ErrNotFound, "server %q has no %s %.200q", server, what, id)
 	}

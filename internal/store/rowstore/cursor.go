@@ -13,6 +13,7 @@ import (
 )
 
 const (
+	// CursorPrefix starts the name of each cursor's blob.
 	CursorPrefix = "cursor/"
 	cursorFormat = 1
 )
@@ -48,17 +49,20 @@ func (c Cursor) Next(position []byte, servers []string) Cursor {
 
 // Cursor returns the latest cursor under a key whose rows are all stored.
 func (s *Store) Cursor(ctx context.Context, key string) (Cursor, error) {
-	records, err := s.client.ReadEverywhere(ctx, "sync/find_cursors", neo.Params{"name": CursorPrefix + key})
+	records, err := neo.ReadEverywhere[struct {
+		Server string
+		Data   []byte
+	}](ctx, s.client, "sync/find_cursors", neo.Params{"name": CursorPrefix + key})
 	if err != nil && !errors.Is(err, neo.ErrPartial) { // If another database is down, its rows are read again.
 		return Cursor{}, err
 	}
 	copies := map[string]Cursor{}
 	for _, r := range records {
 		var c Cursor
-		if err := packed.Unmarshal(cursorFormat, neo.As[[]byte](r.Values[1]), &c); err != nil {
+		if err := packed.Unmarshal(cursorFormat, r.Data, &c); err != nil {
 			return Cursor{}, fmt.Errorf("cannot read the stored cursor (--reread starts again): %w", err)
 		}
-		copies[neo.As[string](r.Values[0])] = c
+		copies[r.Server] = c
 	}
 	latest := Cursor{Key: key}
 	for _, c := range copies {

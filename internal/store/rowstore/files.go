@@ -27,7 +27,11 @@ type File struct {
 // SyncedFiles returns the keys of the files whose rows are stored on all their
 // servers. A value is true if some of the file's rows may have been replaced since.
 func (s *Store) SyncedFiles(ctx context.Context, keys []string) (replaced map[string]bool, err error) {
-	records, err := s.client.ReadEverywhere(ctx, "sync/find_files", neo.Params{"keys": append([]string{}, keys...)})
+	records, err := neo.ReadEverywhere[struct {
+		Key      string
+		Servers  int
+		Replaced bool
+	}](ctx, s.client, "sync/find_files", neo.Params{"keys": append([]string{}, keys...)})
 	// If another database is down, its files are read again.
 	if errors.Is(err, neo.ErrPartial) {
 		err = nil
@@ -35,15 +39,15 @@ func (s *Store) SyncedFiles(ctx context.Context, keys []string) (replaced map[st
 	replaced = map[string]bool{}
 	reached, marked := map[string]int{}, map[string]bool{}
 	for _, r := range records {
-		key := neo.As[string](r.Values[0])
-		reached[key]++
-		if marked[key] = marked[key] || neo.As[bool](r.Values[2]); reached[key] >= neo.AsInt(r.Values[1]) {
-			replaced[key] = marked[key]
+		reached[r.Key]++
+		if marked[r.Key] = marked[r.Key] || r.Replaced; reached[r.Key] >= r.Servers {
+			replaced[r.Key] = marked[r.Key]
 		}
 	}
 	return replaced, err
 }
 
+// RecordFiles stores which files a sync has read, with their cursors, and marks those whose rows it replaces.
 func RecordFiles(t neo.Tx, files []File, replace *pages.Replacement) error {
 	if replace != nil {
 		span := neo.Params{"kind": replace.Kind.String(), "from": replace.Span.From.UTC().In(neo.OffsetZero), "to": neo.Instant(replace.Span.To)}

@@ -21,9 +21,8 @@ import (
 // first folds it into the pages. It also tells each service what has changed.
 const (
 	journalPrefix = "journal/"
+	// JournalFormat is the format of a stored JournalEntry.
 	JournalFormat = 1
-	// A journal of journalLimit entries is folded, except for journalKept that a service may not have read yet.
-	JournalLimit, JournalKept = 3000, 1000
 )
 
 // JournalEntry is one commit of appended events. The names of its fields are stored.
@@ -48,7 +47,7 @@ type Changes struct {
 	CompleteUntil  time.Time
 }
 
-// JournalName sorts by revision.
+// JournalName names an entry's blob, so that names sort by revision.
 func JournalName(revision int64) string { return fmt.Sprintf("%s%019d", journalPrefix, revision) }
 
 func decodeJournal(stored blob.Set) ([]JournalEntry, error) {
@@ -61,6 +60,7 @@ func decodeJournal(stored blob.Set) ([]JournalEntry, error) {
 	return entries, nil
 }
 
+// RowsOf returns the entries' rows.
 func RowsOf(entries []JournalEntry) (*game.Log, error) {
 	log := &game.Log{}
 	for _, e := range entries {
@@ -97,13 +97,16 @@ func journalRows(ctx context.Context, client *neo.Client, server string) (*game.
 
 // JournalBetween returns the entries that lead from one revision to another, or none if anything else came between.
 func JournalBetween(t neo.Tx, from, to int64) ([]JournalEntry, error) {
-	records, err := t.Query("store/blobs_between", neo.Params{"after": JournalName(from), "last": JournalName(to)})
+	records, err := neo.Rows[struct {
+		Name string
+		Data []byte
+	}](t.Query("store/blobs_between", neo.Params{"after": JournalName(from), "last": JournalName(to)}))
 	if err != nil {
 		return nil, err
 	}
 	stored := blob.Set{}
 	for _, r := range records {
-		stored[neo.As[string](r.Values[0])] = neo.As[[]byte](r.Values[1])
+		stored[r.Name] = r.Data
 	}
 	entries, err := decodeJournal(stored)
 	for _, e := range entries {
@@ -132,6 +135,7 @@ func (s *Store) ChangesBetween(ctx context.Context, server string, from, to int6
 	return SumChanges(entries), nil
 }
 
+// SumChanges returns the combined effect of consecutive entries.
 func SumChanges(entries []JournalEntry) *Changes {
 	all := &Changes{Players: map[string]game.PlayerStanding{}, GuildSizes: map[string]int{}}
 	for _, e := range entries {

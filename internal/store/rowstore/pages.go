@@ -25,6 +25,7 @@ const (
 	undatedName = "undated"
 )
 
+// PageName names a page's blob.
 func PageName(key game.PageKey) string {
 	if key.Day == game.UndatedDay {
 		return PagePrefix + key.Kind.String() + "/" + undatedName
@@ -43,6 +44,7 @@ func parsePageName(name string) (key game.PageKey, err error) {
 	return key, err
 }
 
+// PageKeys lists a server's stored pages.
 func PageKeys(ctx context.Context, client *neo.Client, server string) ([]game.PageKey, error) {
 	names, err := blob.Names(ctx, client, server, PagePrefix)
 	keys := make([]game.PageKey, len(names))

@@ -27,6 +27,7 @@ func reportName(report *game.SyncReport) string {
 	return SyncPrefix + report.At.Format("2006-01-02T15:04:05.000000000")
 }
 
+// AddReport adds a sync's report to the blobs of a commit.
 func AddReport(b blob.Set, report game.SyncReport) error {
 	text, err := json.Marshal(report)
 	b[reportName(&report)] = packed.Pack(reportFormat, text)

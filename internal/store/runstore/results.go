@@ -34,6 +34,7 @@ const (
 
 func runBlobs(id string) string { return runPrefix + id + "/" }
 
+// EncodeResults returns a run's results as the blobs to store.
 func EncodeResults(id string, results *game.Results) (blob.Set, error) {
 	// JSON has no NaN, so this is also what keeps one from ever being published.
 	scores, err := packScores(results)

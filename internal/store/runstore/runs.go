@@ -41,27 +41,27 @@ func (s *Store) Get(ctx context.Context, server, id string) (game.Run, error) {
 	return runs[0], nil
 }
 
+// Find returns the run with an id or, if the id is nil, all of a server's runs, newest first.
 func Find(ctx context.Context, client *neo.Client, server string, id any) ([]game.Run, error) {
-	records, err := client.Read(ctx, server, "load/runs", neo.Params{"run": id})
-	if err != nil {
-		return nil, err
-	}
-	runs := make([]game.Run, len(records))
-	for i, record := range records {
-		node := neo.As[neo.Params](record.Values[0])
-		runs[i] = game.Run{
-			ID: neo.As[string](node["id"]), Server: server, State: game.RunState(neo.As[string](node["state"])), Reason: neo.As[string](node["reason"]),
-			Cutoff: neo.AsTime(node["cutoff"]), CreatedAt: neo.AsTime(node["created_at"]),
-			Seed: neo.As[int64](node["seed"]), Revision: neo.As[int64](node["revision"]), Settings: json.RawMessage(neo.As[string](node["settings"])),
-			ResultsRevision: neo.As[int64](node["results_revision"]),
+	rows, err := neo.Rows[struct {
+		Run struct {
+			game.Run
+			// These hide the fields of the same names, and hold their JSON.
+			Settings, Quality string
 		}
-		if err := json.Unmarshal([]byte(neo.As[string](node["quality"])), &runs[i].Quality); err != nil {
+	}](client.Read(ctx, server, "load/runs", neo.Params{"run": id}))
+	runs := make([]game.Run, len(rows))
+	for i, row := range rows {
+		runs[i] = row.Run.Run
+		runs[i].Settings = json.RawMessage(row.Run.Settings)
+		if err := json.Unmarshal([]byte(row.Run.Quality), &runs[i].Quality); err != nil {
 			return nil, fmt.Errorf("cannot read the quality of run %s of server %q: %w", runs[i].ID, server, err)
 		}
 	}
-	return runs, nil
+	return runs, err
 }
 
+// RunProperties returns a run as its node's properties.
 func RunProperties(run game.Run) (neo.Params, error) {
 	quality, err := json.Marshal(run.Quality)
 	return neo.Params{

@@ -9,13 +9,10 @@ import (
 	"guildgraph/internal/store/neo"
 )
 
+// Blob names the blob that holds the tombstones.
 const Blob = "forgotten"
 
-// Set recognise a server's erased players.
-type Set struct{ *erasure.Tombstones }
-
-func (t Set) Has(id string) bool { return t.Has(id) }
-
+// Read returns a server's tombstones.
 func Read(ctx context.Context, client *neo.Client, server string) (*erasure.Tombstones, error) {
 	stored, err := blob.Get(ctx, client, server, Blob)
 	if err != nil {
@@ -24,21 +21,21 @@ func Read(ctx context.Context, client *neo.Client, server string) (*erasure.Tomb
 	return erasure.Decode(server, stored[Blob])
 }
 
-func ReadIn(t neo.Tx) (Set, error) {
+// ReadIn is Read within a transaction.
+func ReadIn(t neo.Tx) (*erasure.Tombstones, error) {
 	stored, err := blob.GetIn(t, Blob)
 	if err != nil {
-		return Set{}, err
+		return nil, err
 	}
-	decoded, err := erasure.Decode(t.Server, stored[Blob])
-	return Set{decoded}, err
+	return erasure.Decode(t.Server, stored[Blob])
 }
 
 // Lock returns the server's tombstones, and keeps an erasure from
 // adding one until t ends. Whatever stores a player's id outside the write lease
 // calls it first, so the id is either left out or there for the erasure to find.
-func Lock(t neo.Tx) (Set, error) {
+func Lock(t neo.Tx) (*erasure.Tombstones, error) {
 	if err := t.Exec("upkeep/lock_tombstones", nil); err != nil {
-		return Set{}, err
+		return nil, err
 	}
 	return ReadIn(t)
 }

@@ -3,17 +3,18 @@ package upkeep
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"slices"
 	"strings"
 
 	"guildgraph/game"
+	"guildgraph/internal/failures"
 	"guildgraph/internal/store/blob"
 	"guildgraph/internal/store/catalog"
 	"guildgraph/internal/store/graphdiff"
 	"guildgraph/internal/store/lease"
 	"guildgraph/internal/store/neo"
 	"guildgraph/internal/store/nodescores"
-	"guildgraph/internal/store/outreach"
 	"guildgraph/internal/store/rowstore"
 	"guildgraph/internal/store/tombstone"
 )
@@ -52,11 +53,10 @@ func DropLocked(ctx context.Context, l *lease.Lease) error {
 	if err != nil {
 		return err
 	}
-	if err := outreach.MoveCampaigns(ctx, l.Client, l.Server); err != nil {
-		return err
+	// This adds the appended players to the fingerprints. A journal that cannot be read must not prevent a drop.
+	if err := rowstore.FoldJournal(ctx, l, 0); err != nil {
+		failures.Report(slog.Default(), "journal", "cannot fold the journal of a server that is being dropped", "server", l.Server, "error", err)
 	}
-	// This tells the mirror of the players that were appended. A journal that cannot be read must not prevent a drop.
-	_ = rowstore.FoldJournal(ctx, l, 0)
 	// Runs go before their results, and the record of what was synced before the rows.
 	if err := l.DeleteAll(ctx, "upkeep/drop_records", neo.Params{"limit": neo.NodeBatch}); err != nil {
 		return err
@@ -99,7 +99,7 @@ func DropLocked(ctx context.Context, l *lease.Lease) error {
 
 // dropRows commits the deletion of all pages, and marks the graph as out of date, so that Repair would empty it.
 func dropRows(ctx context.Context, l *lease.Lease, changes blob.Set) error {
-	// A mirror that cannot be read must not keep its server from being dropped.
+	// Fingerprints that cannot be read must not keep their server from being dropped.
 	stored, _ := blob.Get(ctx, l.Client, l.Server, rowstore.FingerprintsBlob)
 	if m, err := graphdiff.Decode(stored[rowstore.FingerprintsBlob]); err == nil && stored[rowstore.FingerprintsBlob] != nil {
 		m.Invalidate()

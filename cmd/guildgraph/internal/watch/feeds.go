@@ -3,6 +3,8 @@ package watch
 import (
 	"context"
 	"time"
+
+	"guildgraph/internal/backoff"
 )
 
 // idleFactor is how many times as long as an empty poll took that the next one waits,
@@ -12,7 +14,7 @@ const idleFactor = 9
 // Feeds calls sync at every interval; it says whether it found new rows. Only
 // bad input in the first call ends the loop, since that is a wrong query or login.
 func Feeds(ctx context.Context, every time.Duration, sync func() (found bool, err error), report func(error)) error {
-	var retryDelay time.Duration
+	failures := 0
 	for first := true; ; first = false {
 		start := time.Now()
 		found, err := sync()
@@ -23,14 +25,14 @@ func Feeds(ctx context.Context, every time.Duration, sync func() (found bool, er
 			return err
 		case err != nil:
 			report(err)
-			retryDelay = nextDelay(retryDelay, every)
-			wait = retryDelay
+			failures++
+			wait = retryDelay(failures, every)
 		case found:
-			retryDelay = 0
+			failures = 0
 		default:
-			retryDelay, wait = 0, max(every, min(idleFactor*time.Since(start), maxRetryDelay))
+			failures, wait = 0, max(every, min(idleFactor*time.Since(start), maxRetryDelay))
 		}
-		if !sleep(ctx, wait) {
+		if backoff.Sleep(ctx, wait) != nil {
 			return nil
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"guildgraph/game"
+	"guildgraph/internal/backoff"
 	"guildgraph/internal/ingest/source"
 	"guildgraph/internal/lists"
 	"guildgraph/pipeline"
@@ -30,7 +31,7 @@ func Files(ctx context.Context, sources source.Set, every time.Duration, sync fu
 		for _, f := range stable {
 			switch {
 			case f.done:
-			case f.delay == 0:
+			case f.failures == 0:
 				fresh = append(fresh, f)
 			case !time.Now().Before(f.retryAt):
 				retries = append(retries, f)
@@ -38,7 +39,7 @@ func Files(ctx context.Context, sources source.Set, every time.Duration, sync fu
 		}
 		w.syncBatch(ctx, fresh)
 		w.syncBatch(ctx, retries)
-		if !sleep(ctx, every) {
+		if backoff.Sleep(ctx, every) != nil {
 			return nil
 		}
 	}
@@ -57,9 +58,9 @@ type watchedFile struct {
 	source.File
 	// done is set once it is synced or found to be bad.
 	done bool
-	// delay is the wait after its last failure, which ends at retryAt.
-	delay   time.Duration
-	retryAt time.Time
+	// After failures tries have failed, the next is due at retryAt.
+	failures int
+	retryAt  time.Time
 }
 
 // poll lists the sources, and returns the files that have stopped changing.
@@ -116,7 +117,7 @@ func (w *fileWatcher) syncBatch(ctx context.Context, batch []*watchedFile) {
 	default:
 		w.report(err)
 		f := batch[0]
-		f.done, f.delay = isBadInput(err), nextDelay(f.delay, w.every)
-		f.retryAt = time.Now().Add(f.delay)
+		f.done, f.failures = isBadInput(err), f.failures+1
+		f.retryAt = time.Now().Add(retryDelay(f.failures, w.every))
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"time"
 
+	"guildgraph/internal/backoff"
 	"guildgraph/internal/ingest/source/kafka"
 	"guildgraph/internal/store/graphwrite"
 	"guildgraph/pipeline"
@@ -153,7 +154,7 @@ func (t Topic) syncUntilAnswered(ctx context.Context, rows []kafka.Message) (bad
 		bad = append(bad, atOffset(row))
 		return nil
 	}
-	for delay := time.Duration(0); ; {
+	for failures := 1; ; failures++ {
 		bad = nil
 		result, err := t.Sync(ctx, request)
 		if err == nil && len(result.Servers) > 0 {
@@ -163,8 +164,8 @@ func (t Topic) syncUntilAnswered(ctx context.Context, rows []kafka.Message) (bad
 			return bad, err
 		}
 		t.Report(err)
-		if delay = nextDelay(delay, time.Second); !sleep(ctx, delay) {
-			return nil, context.Cause(ctx)
+		if err := backoff.Sleep(ctx, retryDelay(failures, time.Second)); err != nil {
+			return nil, err
 		}
 	}
 }

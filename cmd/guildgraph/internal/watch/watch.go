@@ -3,31 +3,21 @@
 package watch
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"time"
 
 	"guildgraph/game"
+	"guildgraph/internal/backoff"
 	"guildgraph/internal/ingest/source"
 )
 
 // maxRetryDelay caps the wait after repeated failures, unless the polling interval is longer.
 const maxRetryDelay = 5 * time.Minute
 
-// nextDelay doubles the wait after each failure, starting from the polling interval.
-func nextDelay(last, every time.Duration) time.Duration {
-	return max(every, min(2*last, maxRetryDelay))
-}
-
-// sleep returns false if the context ended first.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
+// retryDelay doubles the wait after each failure, starting from the polling interval.
+func retryDelay(failures int, every time.Duration) time.Duration {
+	return backoff.Delays{First: every, Max: max(every, maxRetryDelay), Factor: 2}.After(failures)
 }
 
 // isBadInput reports whether the same input would fail again. A failure to read
