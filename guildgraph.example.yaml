@@ -18,8 +18,12 @@ neo4j:
 
 # Servers that live in other databases (docs/operations.md).
 # databases:
-#   - {uri: "neo4j+s://asia.example.com", user: neo4j, password_env: ASIA_PASSWORD, servers: [kr1, jp1]}
-#   - {database: europe, password: change-me, servers: [eu1]}
+#   - uri: neo4j+s://asia.example.com
+#     user: neo4j
+#     password: change-me
+#     password_env: ASIA_PASSWORD # A variable that holds the password, in its place.
+#     database: games
+#     servers: [kr1, jp1]
 
 # How rows become a graph. A server pins these at its first sync (docs/sync.md).
 graph:

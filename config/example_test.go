@@ -51,12 +51,13 @@ func TestTheSampleFilesExamplesAreValid(t *testing.T) {
 	if err := os.WriteFile(file, uncommented(t), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	t.Setenv("ASIA_PASSWORD", "secret")
 	model := learn.DefaultOptions()
 	got, err := config.Load(file, &pflag.FlagSet{}, &model)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := model.Validate(); err != nil || len(got.Sources) != 5 || len(got.Experiments) != 1 || len(model.Recommend.Tags) != 1 {
+	if err := model.Validate(); err != nil || len(got.Sources) != 5 || len(got.Experiments) != 1 || len(model.Recommend.Tags) != 2 {
 		t.Errorf("got %+v and %v", got, err)
 	}
 }

@@ -3,7 +3,7 @@ package handlers_test
 import (
 	"testing"
 
-	"go.uber.org/goleak"
+	"guildgraph/internal/testkit/leaktest"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) { leaktest.Main(m) }

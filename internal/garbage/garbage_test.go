@@ -1,11 +1,9 @@
 package garbage
 
 import (
-	"context"
 	"runtime/debug"
 	"runtime/metrics"
 	"testing"
-	"testing/synctest"
 	"time"
 )
 
@@ -24,22 +22,21 @@ func TestLargeHeapsAndTrainingAreCollectedSooner(t *testing.T) {
 func TestOnlyManageChangesTheCollector(t *testing.T) {
 	t.Setenv("GOGC", "")
 	defer debug.SetGCPercent(debug.SetGCPercent(100))
-	synctest.Test(t, func(t *testing.T) {
-		soonIs := func(want uint64) {
-			t.Helper()
-			time.Sleep(time.Second)
-			sample := []metrics.Sample{{Name: "/gc/gogc:percent"}}
-			if metrics.Read(sample); sample[0].Value.Uint64() != want {
-				t.Errorf("GOGC is %d, want %d", sample[0].Value.Uint64(), want)
+	soonIs := func(want uint64) {
+		t.Helper()
+		sample := []metrics.Sample{{Name: "/gc/gogc:percent"}}
+		for range 1000 {
+			if metrics.Read(sample); sample[0].Value.Uint64() == want {
+				return
 			}
+			time.Sleep(10 * time.Millisecond)
 		}
-		done := Training()
-		soonIs(100)
-		ctx, stop := context.WithCancel(t.Context())
-		defer stop()
-		go Manage(ctx)
-		soonIs(50)
-		done()
-		soonIs(100)
-	})
+		t.Fatalf("GOGC is %d, want %d", sample[0].Value.Uint64(), want)
+	}
+	done := Training()
+	soonIs(100)
+	go Manage(t.Context())
+	soonIs(50)
+	done()
+	soonIs(100)
 }

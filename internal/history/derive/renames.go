@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"guildgraph/game"
+	"guildgraph/internal/history/pages"
 )
 
 // Logs disagree about when a rename happens: a roster dated at midnight may
@@ -250,6 +251,10 @@ func (rn *renamer) withCurrentIDs(kind game.Kind, rows []game.Row) []game.Row {
 		if kind == game.Events && rn.rows.Text(r.Label) == game.EventMerge {
 			r.Value = rn.guildIDs.current(r.Value, r.Time)
 		}
+	}
+	if kind == game.Events {
+		// The order of one instant's events must not depend on which of its ids a row used.
+		slices.SortStableFunc(rows, func(a, b game.Row) int { return pages.CompareByText(a, b, rn.rows.Text) })
 	}
 	return rows
 }

@@ -34,7 +34,7 @@ func TestAPresetIsFoundByNameOrPath(t *testing.T) {
 
 func TestAMistakeInAPresetIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		"files:\n  - has: [a]\n    raed: []": `[3:5] unknown field "raed"`,
+		"files:\n  - has: [a]\n    raed: []": "line 3: field raed not found",
 		"files:\n  - first_line: '('":        "missing closing )",
 		"files:\n  - header: a,b":            "needs either has or first_line",
 		"extends: wow":                       "built-in presets are",

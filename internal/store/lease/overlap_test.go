@@ -1,18 +1,18 @@
 package lease
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"testing"
 
 	"guildgraph/internal/store/neo"
-	"guildgraph/internal/store/upgrade"
 	"guildgraph/internal/testkit/neotest"
 )
 
 func newLease(t *testing.T) *Lease {
 	t.Helper()
-	store, err := neo.Open(t.Context(), neo.Connection(neotest.Connection(t)), upgrade.Database)
+	store, err := neo.Open(t.Context(), neo.Connection(neotest.Connection(t)), func(context.Context, *neo.Client, *neo.Database) error { return nil })
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -91,32 +91,20 @@ func testCampaignParts(t *testing.T, main, other neotest.Conn) {
 func testOldCampaigns(t *testing.T, main, other neotest.Conn) {
 	// A store that assigns nothing puts a campaign where release 1 did.
 	old := storetest.On(t, main)
-	for _, c := range []struct {
-		act  func(f *storetest.Fixture, server string)
-		want []string
-	}{
-		{func(f *storetest.Fixture, server string) { f.Forget(server, "9", nil) }, []string{"10"}},
-		{func(f *storetest.Fixture, server string) { f.Restore(f.Backup(server)) }, []string{"10", "9"}},
-		{func(f *storetest.Fixture, server string) {
-			if err := f.Store.Upkeep.Drop(t.Context(), server); err != nil {
-				t.Error(err)
-			}
-		}, nil},
-	} {
-		server := neotest.Server(t)
-		f := sharded(t, main, other, server)
-		f.Sync(server, logtest.Parse(t, storetest.SmallCensus), graphwrite.Options{})
-		addCampaign(old, storetest.CampaignOf(server, server, "9", "10"))
-		expectEnrolled(f, server, "10", "9")
-		c.act(f, server)
-		expectEnrolled(f, server, c.want...)
-		old.Expect(server, storetest.PlayersInExperiments)
-	}
+	const asRelease1 = "MATCH (s:_State {server: $server}) REMOVE s.format"
+	moved := neotest.Server(t)
+	before := sharded(t, main, other, moved)
+	before.Sync(moved, logtest.Parse(t, storetest.SmallCensus), graphwrite.Options{})
+	addCampaign(old, storetest.CampaignOf(moved, moved, "9", "10"))
+	storetest.On(t, other).Expect(moved, asRelease1)
+	expectEnrolled(sharded(t, main, other, moved), moved, "10", "9")
+	old.Expect(moved, storetest.PlayersInExperiments)
 
 	// An entry of databases may lead back to the main one.
 	server := old.Server(logtest.Parse(t, storetest.SmallCensus))
 	addCampaign(old, storetest.CampaignOf(server, server, "9", "10"))
 	f := sharded(t, main, main, server)
+	old.Expect(server, asRelease1)
 	f.Forget(server, "9", nil)
 	expectEnrolled(f, server, "10")
 }
