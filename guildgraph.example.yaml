@@ -80,7 +80,7 @@ model:
     new_guild_share: 0.2
     # must_match: [faction]
     # guildnet: {steps: 300, batch: 128, rate: 0.001, l2: 0.0001, dropout: 0.2}
-    # tags: [{tag: raider, of: player, measure: activity, names: [raid], at_least: 3}, {tag: low, of: player, measure: level, top: 0.1, ascending: true}]
+    # tags: [{tag: raider, of: player, measure: activity, names: [raid], at_least: 3}, {tag: low, of: player, measure: column, names: [level], top: 0.1, ascending: true}]
 
 runs:
   keep: 30 # Stored runs on each server. 0 keeps all.

@@ -1,9 +1,14 @@
 package game
 
+import "time"
+
 // Activity is when and where one player plays, and when they have stayed away, as of a run's cutoff.
 // The JSON names are a stored format.
 type Activity struct {
 	ID string `json:"id"`
+	// Stage is empty if it is unknown, and in a run of release 2. LastPlayed is zero if they have not played.
+	Stage      Stage     `json:"stage,omitempty"`
+	LastPlayed time.Time `json:"last_played,omitzero"`
 	// UsualHours are hours of the clock in the server's time zone, in order, and UsualZones
 	// start with the most played. Only active players have them.
 	UsualHours []int    `json:"usual_hours,omitempty"`
@@ -18,6 +23,7 @@ type Activity struct {
 
 // The keys of Activity.Unknown, which are also names of properties in the graph.
 const (
+	UnknownStage  = "stage"
 	UnknownHours  = "usual_hours"
 	UnknownZones  = "usual_zones"
 	UnknownLapses = "lapsed"

@@ -71,8 +71,12 @@ type DayRecord struct {
 	Unconfirmed int
 	// Accepted says that the user has vouched for the day's rosters.
 	Accepted bool
+	// PlayDays is the number of days, ending with this one, whose play it shows: 1 for most logs, 7 for a weekly dump.
+	// It is 0 if a player's absence says nothing, as in an outage, between two dumps, or with rosters alone.
+	PlayDays int
 
 	Presences    []Presence    // By player.
+	Rises        []Rise        // In no order.
 	Visits       []Visit       // By player.
 	Gameplay     []Gameplay    // By player.
 	Ties         []Tie         // By A.
@@ -87,7 +91,8 @@ type DayRecord struct {
 	Ranks        []RankChange  // In order of time.
 }
 
-// Presence says that a player was seen on a day.
+// Presence says that a player played on a day or, if Listed, only that a roster listed them.
+// The presences that are Played are the one record of play that everything else reads.
 type Presence struct {
 	Last    Time // Their last sighting that day.
 	Slots   Slots
@@ -100,6 +105,19 @@ type Presence struct {
 	Blanks uint8
 	// Listed says that nothing but a roster showed them. That counts as a
 	// sighting only while the server has neither census nor sessions.
+	Listed bool
+}
+
+// Played reports whether the player played that day: they had a reading or a session, started
+// an interaction or an event, or a portrait number of theirs rose through play.
+func (p Presence) Played() bool { return !p.Listed }
+
+// Rise names a portrait column behind a presence that nothing but rises made Played.
+// It lets a run that ignores the column take that day of play back.
+type Rise struct {
+	Player Player
+	Column int32
+	// Listed says that a roster listed the player that day.
 	Listed bool
 }
 

@@ -14,7 +14,7 @@ type Results struct {
 	Quits    []Quit        `json:"quits"`  // Merges and transfers aside, every ended stint, in order of KnownAt.
 	// Brief is nil for a run of release 1. It is stored apart, so that it can be read alone.
 	Brief *Brief `json:"-"`
-	// Activity holds the active players and all who have been seen, by id.
+	// Activity holds the active players and, if the logs show play, all others too, by id.
 	Activity []Activity `json:"activity,omitempty"`
 	// Models holds what answering a new question takes, each part in its
 	// model's own versioned form, so that a restart needs no training.
@@ -25,6 +25,9 @@ type Results struct {
 type PlayerScore struct {
 	ID    string `json:"id"`
 	Guild string `json:"guild,omitempty"` // At the cutoff.
+	// Stage and LastPlayed are as in Activity.
+	Stage      Stage     `json:"stage,omitempty"`
+	LastPlayed time.Time `json:"last_played,omitzero"`
 	// These four are for guild members.
 	QuitRisk       *float64 `json:"quit_risk,omitempty"`
 	DamageIfQuit   *float64 `json:"damage_if_quit,omitempty"`

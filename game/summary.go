@@ -10,6 +10,9 @@ type Summary struct {
 	// TotalDamage is spread over DamagingQuits quits.
 	TotalDamage   float64 `json:"total_damage"`
 	DamagingQuits int     `json:"damaging_quits"`
+	// Stages counts the players in each stage. If it is empty, StagesUnknown says why, except in a run of release 2.
+	Stages        map[Stage]int `json:"stages,omitempty"`
+	StagesUnknown string        `json:"stages_unknown,omitempty"`
 
 	Models []ModelQuality `json:"models"`
 	// FeaturesOff says which features the server's logs could not feed, and why.

@@ -59,26 +59,49 @@ func (f *lapseFinder) observe(s *timeline.State) {
 	}
 }
 
-// activities returns, by id, the activity of each player who is active or has ever been seen. It takes the sweep's last state.
+// activities returns, by id, the activity of each active player and, if the logs show play, of all others. It takes the sweep's last state.
 func (f *lapseFinder) activities(h *game.History, s *timeline.State) []game.Activity {
 	habits := sumHabits(h, max(habitDays, s.Settings.ActiveDays))
 	var listed []game.Activity
 	unknowns := intern.Maps{}
 	for p, player := range s.Players {
 		a := game.Activity{ID: h.Players[p], Lapses: f.players[p].lapses, Returns: f.players[p].returns, Unknown: map[string]string{}}
-		if !s.ShowsActivity() {
-			a.Lapses, a.Returns, a.Unknown[game.UnknownLapses] = nil, nil, "the logs show who is in a guild, but not who plays"
+		var why string
+		if a.Stage, why = s.StageOrReason(game.Player(p)); why != "" {
+			a.Unknown[game.UnknownStage] = why
+		}
+		if player.LastPlayed != game.Undated {
+			a.LastPlayed = player.LastPlayed.UTC()
+		}
+		if !s.ShowsPlay() {
+			a.Lapses, a.Returns, a.Unknown[game.UnknownLapses] = nil, nil, s.StagesUnknown()
 		}
 		if player.Active {
 			habits[p].describe(h, &a)
 		}
 		a.Unknown = unknowns.Of(a.Unknown)
-		if player.Active || s.ShowsActivity() && player.LastSeen != game.Undated {
+		if player.Active || s.ShowsPlay() {
 			listed = append(listed, a)
 		}
 	}
 	slices.SortFunc(listed, func(a, b game.Activity) int { return cmp.Compare(a.ID, b.ID) })
 	return listed
+}
+
+// addStages copies each scored player's stage from their activity, and counts the stages in the summary.
+func addStages(results *game.Results, s *timeline.State) {
+	scored := results.Players
+	if results.Summary.StagesUnknown = s.StagesUnknown(); s.StagesUnknown() == "" {
+		results.Summary.Stages = map[game.Stage]int{}
+	}
+	for _, a := range results.Activity {
+		if a.Stage != game.StageUnknown {
+			results.Summary.Stages[a.Stage]++
+		}
+		if i, ok := slices.BinarySearchFunc(scored, a.ID, func(p game.PlayerScore, id string) int { return cmp.Compare(p.ID, id) }); ok {
+			scored[i].Stage, scored[i].LastPlayed = a.Stage, a.LastPlayed
+		}
+	}
 }
 
 // habit sums one player's recent play.

@@ -48,7 +48,7 @@ func TestLapsesReturnsAndHabitsOfACensus(t *testing.T) {
 		"ann hours [20 21] zones [Cave Lake] lapses [14 29] returns [29 45] unknown []",
 		"bob hours [] zones [] lapses [35] returns [] unknown []",
 		"cat hours [9] zones [] lapses [] returns [] unknown [usual_zones]",
-		"dan hours [] zones [] lapses [] returns [] unknown []")
+		"dan hours [] zones [] lapses [] returns [] unknown [stage]")
 }
 
 func TestAnOutageIsNoLapse(t *testing.T) {
@@ -58,7 +58,7 @@ func TestAnOutageIsNoLapse(t *testing.T) {
 	for day := 1; day < 20; day++ {
 		b.Day(day).Coverage = 0
 	}
-	expectActivities(t, b, "ann hours [9] zones [Cave] lapses [] returns [] unknown []")
+	expectActivities(t, b, "ann hours [9] zones [Cave] lapses [] returns [] unknown [stage]")
 }
 
 func TestRostersShowLapsesOnlyThroughPortraitsThatChange(t *testing.T) {
@@ -66,9 +66,9 @@ func TestRostersShowLapsesOnlyThroughPortraitsThatChange(t *testing.T) {
 	for day := range 20 {
 		b.List(day, "ann")
 	}
-	expectActivities(t, b, "ann hours [] zones [] lapses [] returns [] unknown [lapsed usual_hours usual_zones]")
+	expectActivities(t, b, "ann hours [] zones [] lapses [] returns [] unknown [lapsed stage usual_hours usual_zones]")
 	for _, day := range []int{0, 1, 18} {
 		b.Describe(day, "ann", "attr_points", fmt.Sprint(100+day))
 	}
-	expectActivities(t, b, "ann hours [] zones [] lapses [1] returns [18] unknown [usual_hours usual_zones]")
+	expectActivities(t, b, "ann hours [] zones [] lapses [1] returns [18] unknown [stage usual_hours usual_zones]")
 }

@@ -62,7 +62,7 @@ func (o Options) withoutIgnored(h *game.History) (*game.History, Options) {
 	return dropColumns(h, o.ignores), o
 }
 
-// dropColumns renumbers the columns that remain. The result shares all but the facts with h.
+// dropColumns renumbers the columns that remain. The result shares all but the facts and the record of play with h.
 func dropColumns(h *game.History, drop func(column string) bool) *game.History {
 	if !slices.ContainsFunc(h.Columns, drop) {
 		return h
@@ -89,9 +89,44 @@ func dropColumns(h *game.History, drop func(column string) bool) *game.History {
 	for i := range rest.Days {
 		day := &rest.Days[i]
 		day.PlayerFacts, day.GuildFacts = renumber(day.PlayerFacts), renumber(day.GuildFacts)
+		dropRises(day, keptBefore)
 		day.Known.Columns = int(keptBefore[day.Known.Columns])
 	}
 	return &rest
+}
+
+// dropRises takes back the play that only dropped columns showed. keptBefore is as in dropColumns.
+func dropRises(day *game.DayRecord, keptBefore []int32) {
+	var kept []game.Rise
+	listed, stillRose := map[game.Player]bool{}, map[game.Player]bool{}
+	for _, r := range day.Rises {
+		if listed[r.Player] = r.Listed; keptBefore[r.Column+1] > keptBefore[r.Column] {
+			r.Column, stillRose[r.Player] = keptBefore[r.Column], true
+			kept = append(kept, r)
+		}
+	}
+	if day.Rises = kept; len(stillRose) == len(listed) {
+		return
+	}
+	var presences []game.Presence
+	var evidence game.PlayEvidence
+	for _, p := range day.Presences {
+		wasListed, rose := listed[p.Player]
+		if rose && !stillRose[p.Player] {
+			if p.Listed = true; !wasListed {
+				continue
+			}
+		}
+		presences = append(presences, p)
+		evidence.Members++
+		if p.Played() {
+			evidence.Active++
+		}
+	}
+	day.Presences, evidence.Progressed = presences, len(stillRose)
+	if !day.Known.Kinds.HasPlayTime() && !evidence.ShowsPlay() {
+		day.PlayDays = 0
+	}
 }
 
 // standingWithoutIgnored returns a standing whose portraits lack the ignored columns.

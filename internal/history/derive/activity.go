@@ -44,6 +44,7 @@ func (ar *activityReader) countPresence(own []zoneSpan) {
 		}
 	}
 	presence.Minutes = float32(total.Minutes())
+	ar.state.Players[own[0].player].LastOnline = presence.Last
 }
 
 func (ar *activityReader) countVisits(own []zoneSpan) {

@@ -19,6 +19,7 @@ type deriver struct {
 	rosters     *rosterReader
 	facts       *factReader
 	coverage    *coverageMeter
+	play        *playRecorder
 	// tail is set while a replay records one.
 	tail *Tail
 }
@@ -42,7 +43,8 @@ func assemble(ws *workspace, maxCrowd int) *deriver {
 	d.renamer = &renamer{workspace: ws, memberships: d.memberships}
 	d.rosters = &rosterReader{workspace: ws, sightings: d.sightings, memberships: d.memberships, renamer: d.renamer}
 	d.input = &input{workspace: ws, renamer: d.renamer}
-	d.facts = &factReader{workspace: ws, input: d.input}
+	d.facts = &factReader{workspace: ws, input: d.input, progress: &progressReader{workspace: ws}}
+	d.play = &playRecorder{workspace: ws, sightings: d.sightings, progress: d.facts.progress}
 	return d
 }
 
@@ -85,6 +87,7 @@ func (d *deriver) finish(first bool) (game.DayRecord, error) {
 	d.applyMemberships(events, d.rosters.splitRosters(rosters), guildReadings)
 	d.facts.readFacts(sinceEver, readings, sessions)
 	d.coverage.cover(readings, sessions, interactions, hasEvents, d.rosters.hasRoster)
+	d.play.record(interactions)
 	d.sightings.closePresences()
 	d.tail.recordDay(hasEvents)
 	d.day.Unconfirmed, d.day.Accepted = d.state.unconfirmed(), d.rosters.decision == game.DoubtAccepted

@@ -10,8 +10,9 @@ import (
 // factReader applies portraits, friend lists and purchases.
 type factReader struct {
 	*workspace
-	input *input
-	looks []game.Word // By player: the last look applied, so that a repeated one is skipped.
+	input    *input
+	progress *progressReader
+	looks    []game.Word // By player: the last look applied, so that a repeated one is skipped.
 }
 
 func (fr *factReader) lastLook(p game.Player) *game.Word {
@@ -61,6 +62,7 @@ func (fr *factReader) applyFacts(rowsOf func(game.Kind) []game.Row, looks []game
 		}
 		p := fr.player(r.Player, r.Time)
 		*fr.lastLook(p) = game.Blank
+		fr.progress.observe(p, r)
 		fr.setFact(&fr.day.PlayerFacts, &fr.state.Players[p].Portrait, int32(p), r.Label, fr.rows.Text(r.Value))
 	}
 	for _, r := range looks {

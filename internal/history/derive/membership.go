@@ -111,7 +111,7 @@ func (p *playerState) quitTime(t game.Time) game.Time {
 }
 
 // move ends the player's stint, if they have one, and starts the next, if any.
-// It fills in m.From. It also sets m.First if this is the first row to give the player's guild.
+// It fills in m.From. It also sets m.First if nothing shows that the player was ever outside the new guild.
 func (ms *memberships) move(m game.Move) {
 	player := &ms.state.Players[m.Player]
 	m.From = player.Guild
@@ -130,8 +130,10 @@ func (ms *memberships) move(m game.Move) {
 	}
 	if m.To != game.NoGuild {
 		guild := &ms.state.Guilds[m.To]
-		// Someone already known whom a roster left out was not in the guild then.
-		m.First = m.First || !player.Placed && player.Named > max(ms.state.Sources[guild.Origin].LastWhole, guild.LastRoster)
+		// A first sighting is a join only if a roster shows that the player was not in the guild before: one
+		// that listed the guild, or one of the whole server from a time when the player was already known.
+		wasOutside := player.Placed || guild.LastRoster != 0 || player.Named <= ms.state.Sources[guild.Origin].LastWhole
+		m.First = m.First || !wasOutside
 		player.Stints = append(player.Stints, stint{Guild: m.To, Since: m.Known, Joined: !m.First})
 		guild.members[m.Player], guild.HadMembers = struct{}{}, true
 	}

@@ -128,6 +128,26 @@ func TestStints(t *testing.T) {
 			want:  []string{"g joined 03:00"},
 		},
 		{
+			name:  "a newcomer to a guild that the last roster listed has joined",
+			files: []string{rosters("02:00,b,g; 03:00,a,g; 03:00,b,g")},
+			want:  []string{"g joined 03:00"},
+		},
+		{
+			name:  "a newcomer in a guild that is new to the rosters may have been there all along",
+			files: []string{rosters("02:00,b,g; 03:00,a,h; 03:00,b,g")},
+			want:  []string{"h seen 03:00"},
+		},
+		{
+			name:  "the first roster gives no join, even after an old kick",
+			files: []string{events("01:00,a,h,kick"), rosters("02:00,a,g; 02:00,b,h")},
+			want:  []string{"h seen 01:00, kicked 01:00 known 01:00", "g seen 02:00"},
+		},
+		{
+			name: "a move between two partial rosters is a join", partial: true,
+			files: []string{rosters("01:00,a,g; 02:00,a,h")},
+			want:  []string{"g seen 01:00, left 02:00 known 02:00", "h joined 02:00"},
+		},
+		{
 			name:  "a sweep that lags an event does not undo it",
 			files: []string{census("10:00,a,g; 10:10,a,g; 10:20,a,h"), events("10:05,a,g,kick; 10:06,a,h,join")},
 			want:  []string{"g seen 10:00, kicked 10:05 known 10:05", "h joined 10:06"},

@@ -101,7 +101,7 @@ func dropRepeats(rules game.Rules, players []Player, keepAll map[string]bool) pa
 		if known[id] == nil || renamed[id] || renamed[text(row.Other)] {
 			return true // A row's id does not say which player it is about.
 		}
-		sighting := row.Time == known[id].FirstSeen || end == known[id].LastSeen
+		sighting := row.Time == known[id].FirstSeen || end == known[id].LastSeen || end == known[id].LastPlayed
 		if kind == game.Interactions {
 			first, firstOfOther := extend(key{kind, id}, "", "") == 1, extend(key{kind, text(row.Other)}, "", "") == 1
 			return first || firstOfOther || sighting

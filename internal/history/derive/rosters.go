@@ -193,7 +193,7 @@ func (rr *rosterReader) setByRoster(l *listing, p game.Player, g game.Guild, at 
 	if player.Guild == g {
 		rr.state.endAbsence(p, l.end(), true)
 	} else {
-		m := game.Move{Player: p, To: g, At: player.quitTime(at), Known: l.end()}
+		m := game.Move{Player: p, To: g, At: player.quitTime(at), Known: l.end(), First: rr.isFirstListing(l, p, g)}
 		if player.Guild != game.NoGuild {
 			m.Reason = rr.exitReason(l, player.Guild)
 			if player.Absence.Reason != m.Reason {
@@ -207,4 +207,12 @@ func (rr *rosterReader) setByRoster(l *listing, p game.Player, g game.Guild, at 
 		rr.memberships.move(m)
 	}
 	player.LastStated, player.Blanks, player.Placed = l.end(), 0, true
+}
+
+// isFirstListing reports whether no earlier roster covered either the guild or the player. The player
+// may then have joined at any time before, even if an old event shows them outside the guild.
+func (rr *rosterReader) isFirstListing(l *listing, p game.Player, g game.Guild) bool {
+	player := &rr.state.Players[p]
+	return g != game.NoGuild && rr.state.Guilds[g].LastRoster == 0 && rr.state.Sources[l.origin].LastWhole == 0 &&
+		player.LastStated == player.LastEvent
 }

@@ -13,10 +13,13 @@ func (sg *sightings) seenToday(p game.Player) bool {
 	return uint(p) < uint(len(sg.presenceOf)) && sg.presenceOf[p] != 0
 }
 
-// see records a sighting. listing is true if it comes from a roster.
+// see records a sighting. Any sighting is play, unless it is a listing by a roster.
 func (sg *sightings) see(p game.Player, t game.Time, listing bool) {
 	player := &sg.state.Players[p]
 	player.LastSeen = max(player.LastSeen, t)
+	if !listing {
+		player.LastPlayed = max(player.LastPlayed, t)
+	}
 	if player.FirstSeen == 0 || t < player.FirstSeen {
 		player.FirstSeen = t
 	}

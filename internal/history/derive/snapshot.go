@@ -12,6 +12,7 @@ import (
 type Player struct {
 	ID, Guild           string
 	FirstSeen, LastSeen game.Time // 0 if never seen.
+	LastPlayed          game.Time // 0 if they have not played.
 	Portrait            game.Portrait
 	FormerIDs           []string
 	// Away says that they have transferred out, to the server AwayOn if that is known.
@@ -81,7 +82,8 @@ func (ws *workspace) snapshotGuild(g game.Guild) Guild {
 func (ws *workspace) snapshotPlayer(p game.Player) Player {
 	s, names := &ws.state.Players[p], &ws.state.Names
 	player := Player{
-		ID: names.Players[p], FirstSeen: s.FirstSeen, LastSeen: s.LastSeen, Portrait: s.Portrait.named(names), FormerIDs: s.FormerIDs,
+		ID: names.Players[p], FirstSeen: s.FirstSeen, LastSeen: s.LastSeen, LastPlayed: s.LastPlayed,
+		Portrait: s.Portrait.named(names), FormerIDs: s.FormerIDs,
 		// Rounding drops the noise of adding binary fractions.
 		Purchases: s.Purchases, Spend: math.Round(s.Spend*1e6) / 1e6,
 	}

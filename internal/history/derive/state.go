@@ -20,6 +20,11 @@ type state struct {
 	Renames []rename
 	// Currencies lists those of the purchases, sorted.
 	Currencies []string
+	// Trends is by portrait column. LastDump is the latest day with players' numbers, or 0.
+	Trends   []columnTrend
+	LastDump game.Day
+	// BeforeZero holds the last other value of each number that has dropped to zero.
+	BeforeZero map[cell]float64
 	// ActivityRows counts the rows of activity read so far.
 	ActivityRows int
 }
@@ -28,6 +33,10 @@ type playerState struct {
 	// Named is when any dated row first named the player.
 	Named               game.Time
 	FirstSeen, LastSeen game.Time // 0 until seen.
+	// LastPlayed is their latest play, and LastOnline the latest in a census or a session; or 0.
+	LastPlayed, LastOnline game.Time
+	// Numbers holds, by portrait column, their latest dated number, or NaN.
+	Numbers []float64
 	// Placed says that their guild is known: some row has named it, or shown that they have none.
 	Placed bool
 	Guild  game.Guild

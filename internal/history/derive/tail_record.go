@@ -69,9 +69,15 @@ func (t *Tail) recordDay(hasEvents bool) {
 			day.active[p.Player] = true
 		}
 	}
-	// Otherwise the day has no node in the graph.
 	if hasEvents && (len(day.active) > 0 || d.day.Coverage > 0) {
 		t.days[d.day.Day] = day
+		return
+	}
+	// The day has no node in the graph, so its events cannot be applied again.
+	for _, own := range t.players {
+		if last := own.events[len(own.events)-1]; last.Time >= d.day.Start {
+			t.unsettled[last.Player] = true
+		}
 	}
 }
 

@@ -34,6 +34,9 @@ func (ws *workspace) resume(s *state) {
 	if s.Friendships == nil {
 		s.Friendships = map[[2]game.Player][]Friendship{}
 	}
+	if s.BeforeZero == nil {
+		s.BeforeZero = map[cell]float64{}
+	}
 	if s.Sources == nil {
 		s.Sources = map[string]rosterSource{}
 	}

@@ -60,7 +60,7 @@ type Friendship struct {
 type ActiveDay struct {
 	Player int32
 	Day    game.Day
-	// Minutes is 0 for a sighting without play, such as an event, and UnknownMinutes for play of unknown length.
+	// Minutes is 0 for play that was not timed, such as an action or a rise in a number, and UnknownMinutes for time online of unknown length.
 	Minutes float32
 	// Blanks is as in game.Presence.
 	Blanks uint8

@@ -93,6 +93,8 @@ type builder struct {
 	players, guilds numbering
 	kinds           game.KindSet
 	anyTies         bool
+	// lastShowingPlay is the latest day with PlayDays, or the first day.
+	lastShowingPlay game.Day
 	// These are by the history's number for a player.
 	accounts []string
 	member   []bool
@@ -118,7 +120,7 @@ func (n *numbering) of(node int32) int32 {
 
 func newBuilder(g *Graph, h *game.History, first, last game.Day, problems *Problems) *builder {
 	return &builder{
-		graph: g, history: h, problems: problems, first: first,
+		graph: g, history: h, problems: problems, first: first, lastShowingPlay: first,
 		moves: g.moves(h.Calendar.Start(first), problems), friendings: g.friendings(problems),
 		ties:         byDay(g.Ties, first, last, func(t Tie) game.Day { return t.Day }),
 		interactions: byDay(g.Interactions, first, last, func(i Interaction) game.Day { return i.Day }),
@@ -175,6 +177,7 @@ func (b *builder) build(day game.Day, today bool) game.DayRecord {
 	b.addTies(b.ties[i])
 	b.addInteractions(b.interactions[i])
 	b.addFriendings()
+	b.setPlayDays()
 	b.closePresences()
 	b.ties[i] = nil
 	if today {

@@ -10,9 +10,10 @@ import (
 
 // sighting is what the day being built shows of one player.
 type sighting struct {
-	seen, played bool
-	blanks       uint8
-	minutes      float32
+	// timed says that their ACTIVE_ON stands for time online, and not for an action or a rise in a number.
+	seen, timed bool
+	blanks      uint8
+	minutes     float32
 	// tied is the sum of their ties' minutes, and longestTie the largest.
 	tied, longestTie float32
 }
@@ -25,7 +26,7 @@ func (b *builder) addActiveDays(active []ActiveDay) {
 				fmt.Sprintf("%s-[:ACTIVE_ON]->(:Day {date: %s})", b.graph.PlayerPattern(a.Player), a.Day))
 		}
 		p := b.player(a.Player)
-		b.seen[p] = sighting{seen: true, played: a.Minutes != 0, minutes: max(a.Minutes, 0), blanks: a.Blanks}
+		b.seen[p] = sighting{seen: true, timed: a.Minutes != 0, minutes: max(a.Minutes, 0), blanks: a.Blanks}
 		if a.Minutes != 0 {
 			b.kinds = b.kinds.With(game.Sessions)
 		}
@@ -70,6 +71,44 @@ func (b *builder) addTies(ties []Tie) {
 // zones to count them in. Their ties' minutes add up to that number times their time in company, which is at least the longest tie.
 func (s sighting) crowd() float32 { return s.tied / s.longestTie }
 
+// setPlayDays applies the rule that a sync does. The graph does not say why a player counts as active
+// on a day, so one with no tie, interaction or change of guild is taken to have had a rise in a number.
+func (b *builder) setPlayDays() {
+	if b.kinds.HasPlayTime() {
+		if b.day.Coverage > 0 {
+			b.day.PlayDays = 1
+		}
+		return
+	}
+	moved, interacted := map[game.Player]bool{}, map[game.Player]bool{}
+	for _, m := range b.day.Moves {
+		moved[m.Player] = true
+	}
+	for _, i := range b.day.Interactions {
+		interacted[i.From] = true
+	}
+	var evidence game.PlayEvidence
+	for p, s := range b.seen {
+		if !b.member[p] {
+			continue
+		}
+		evidence.Members++
+		if interacted[game.Player(p)] || s.tied > 0 {
+			evidence.Active++
+		} else if s.seen && !moved[game.Player(p)] {
+			evidence.Active++
+			evidence.Progressed++
+		}
+	}
+	if !evidence.ShowsPlay() {
+		return
+	}
+	if b.day.PlayDays = 1; evidence.Progressed > 0 {
+		b.day.PlayDays = max(1, int(b.day.Day-b.lastShowingPlay))
+	}
+	b.lastShowingPlay = b.day.Day
+}
+
 // closePresences lists who was seen. Where the graph has no play time, being in a guild counts too, as on a roster.
 func (b *builder) closePresences() {
 	listing := !b.part && b.day.Coverage > 0 && !b.kinds.HasPlayTime()
@@ -78,7 +117,7 @@ func (b *builder) closePresences() {
 			continue
 		}
 		presence := game.Presence{Player: game.Player(p), Last: b.day.End - 1, Minutes: s.minutes, Blanks: s.blanks, Listed: !s.seen}
-		if s.played {
+		if s.timed {
 			presence.Sessions = 1
 		}
 		b.day.Presences = append(b.day.Presences, presence)

@@ -91,7 +91,7 @@ func testCampaignParts(t *testing.T, main, other neotest.Conn) {
 func testOldCampaigns(t *testing.T, main, other neotest.Conn) {
 	// A store that assigns nothing puts a campaign where release 1 did.
 	old := storetest.On(t, main)
-	const asRelease1 = "MATCH (s:_State {server: $server}) REMOVE s.format"
+	const asRelease1 = "MATCH (s:_State {server: $s}) REMOVE s.format"
 	moved := neotest.Server(t)
 	before := sharded(t, main, other, moved)
 	before.Sync(moved, logtest.Parse(t, storetest.SmallCensus), graphwrite.Options{})

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"guildgraph/game"
 )
@@ -15,11 +17,14 @@ type Builder struct {
 	h     game.History
 	kinds game.KindSet
 	guild map[game.Player]game.Guild
+	// numbers holds the latest by player and column, and rose those with a rise by day.
+	numbers map[[2]string]float64
+	rose    map[int][]game.Player
 }
 
 // New starts a history of so many days.
 func New(days int) *Builder {
-	b := &Builder{guild: map[game.Player]game.Guild{}}
+	b := &Builder{guild: map[game.Player]game.Guild{}, numbers: map[[2]string]float64{}, rose: map[int][]game.Player{}}
 	b.h.Rules, b.h.Cutoff = game.DefaultRules(), At(float64(days))
 	for d := range days {
 		b.h.Days = append(b.h.Days, game.DayRecord{Day: game.Day(d), Start: At(float64(d)), End: At(float64(d + 1)), Coverage: 1})
@@ -123,9 +128,15 @@ func (b *Builder) Befriend(day int, one, other string, intimacy float64) *game.F
 	return &d.Friendings[len(d.Friendings)-1]
 }
 
-// Describe sets a column of a player's portrait.
+// Describe sets a column of a player's portrait. Call it in order of time. A rise in a number other than a rank is play.
 func (b *Builder) Describe(day int, player, column, value string) {
-	d := b.Day(day)
+	d, cell := b.Day(day), [2]string{player, column}
+	if x, err := strconv.ParseFloat(value, 64); err == nil && !strings.Contains(column, "rank") {
+		if before, ok := b.numbers[cell]; ok && x > before {
+			b.rose[day] = append(b.rose[day], b.Player(player))
+		}
+		b.numbers[cell] = x
+	}
 	d.PlayerFacts = append(d.PlayerFacts, game.Fact{Subject: int32(b.Player(player)), Column: number(&b.h.Columns, column), Value: value})
 }
 
@@ -151,7 +162,21 @@ func (b *Builder) History() *game.History {
 			Players: len(h.Players), Guilds: len(h.Guilds), Zones: len(h.Zones), Activities: len(h.Activities),
 			Relations: len(h.Relations), Columns: len(h.Columns), Kinds: b.kinds,
 		}
+		b.recordPlay(d, b.rose[i])
 		slices.SortStableFunc(d.Presences, func(x, y game.Presence) int { return cmp.Compare(x.Player, y.Player) })
 	}
 	return h
+}
+
+func (b *Builder) recordPlay(d *game.DayRecord, rose []game.Player) {
+	for _, p := range rose {
+		if i := slices.IndexFunc(d.Presences, func(seen game.Presence) bool { return seen.Player == p }); i >= 0 {
+			d.Presences[i].Listed = false
+		} else {
+			d.Presences = append(d.Presences, game.Presence{Player: p, Last: d.Start})
+		}
+	}
+	if len(rose) > 0 || b.kinds.HasPlayTime() && d.Coverage > 0 {
+		d.PlayDays = 1
+	}
 }

@@ -6,9 +6,8 @@ import "guildgraph/game"
 // for its absence to say anything about the others.
 const minEvidenceShare = 0.2
 
-// ShowsActivity reports whether the logs tell those who play from those who
-// are only listed: by play time, interactions or portraits that change.
-func (s *State) ShowsActivity() bool { return s.showsActivity }
+// ShowsActivity is ShowsPlay.
+func (s *State) ShowsActivity() bool { return s.ShowsPlay() }
 
 // ShowsTies reports whether the logs can show who plays with whom: they have time together, or at least one friendship.
 func (s *State) ShowsTies() bool { return s.Known.TimeTogether() || s.anyFriends }
@@ -29,13 +28,9 @@ func (s *State) Away(p game.Player) float32 {
 }
 
 func (s *State) measureEvidence() {
-	var members, withFriends, seen float64
+	var members, withFriends float64
 	for _, id := range s.Active {
 		p := &s.Players[id]
-		// A join or a leave in an event log is a sighting, but says nothing of play between them.
-		if p.LastChanged != game.Undated || p.LastSeen != game.Undated && len(p.contacts) > 0 {
-			seen++
-		}
 		if p.Guild != game.NoGuild {
 			members++
 			if p.hasFriend {
@@ -43,6 +38,5 @@ func (s *State) measureEvidence() {
 			}
 		}
 	}
-	s.showsActivity = s.Known.Kinds.HasPlayTime() || seen > 0 && seen >= minEvidenceShare*float64(len(s.Active))
 	s.infersCompanions = !s.Known.TimeTogether() && (members == 0 || withFriends < minEvidenceShare*members)
 }

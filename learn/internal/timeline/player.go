@@ -18,9 +18,9 @@ type Player struct {
 	// Blanks counts the readings without a guild that have not yet confirmed a quit.
 	Blanks uint8
 	// FirstSeen is the start of the first day that showed them, or game.Never.
-	// LastSeen leaves rosters out and LastListed does not; both start as game.Undated.
-	// Without a census or sessions, a changed portrait counts as being seen.
-	FirstSeen, LastSeen, LastListed game.Time
+	// LastPlayed is their latest play. LastListed also counts rosters and, without a census
+	// or sessions, a new or changed portrait. Both start as game.Undated.
+	FirstSeen, LastPlayed, LastSeen, LastListed game.Time
 	// Described is the start of the day of their first portrait, or game.Never.
 	// LastChanged is that of its latest change, or game.Undated.
 	Described, LastChanged game.Time
@@ -33,7 +33,7 @@ type Player struct {
 	// Companions holds those whom their moves between guilds link them to, oldest first.
 	Companions []Companion
 
-	// Seen is 1 for each day on which they were seen. Social is their minutes
+	// Seen is 1 for each day on which they played. Social is their minutes
 	// of ties and friendly interactions, and so the weighted degree.
 	Seen, Minutes, Sessions, Social Trend
 	// GuildMinutes and GuildSocial count only the open stint, and guildmates.
@@ -64,6 +64,8 @@ type Player struct {
 	TotalSpend   float64
 	LastPurchase game.Time // Or game.Undated.
 
+	played     game.DaysPlayed
+	knownSince game.Day // The first day on which any log named them.
 	contacts   []int32
 	hasFriend  bool
 	profileDay int32 // The State.Days at which the profiles were last decayed.
@@ -106,10 +108,10 @@ func (p Profile) decay(keep float32) Profile {
 	return slices.DeleteFunc(p, func(s Share) bool { return s.Amount < 0.01 })
 }
 
-func newPlayer() Player {
+func newPlayer(today game.Day) Player {
 	return Player{
-		Guild: game.NoGuild, Level: scalar.Missing,
-		FirstSeen: game.Never, LastSeen: game.Undated, LastListed: game.Undated,
+		Guild: game.NoGuild, Level: scalar.Missing, knownSince: today,
+		FirstSeen: game.Never, LastPlayed: game.Undated, LastSeen: game.Undated, LastListed: game.Undated,
 		Described: game.Never, LastChanged: game.Undated, TransferredOut: game.Undated, LastPurchase: game.Undated,
 	}
 }
@@ -133,12 +135,13 @@ func (s *State) applyPresences(day *game.DayRecord) {
 		p := &s.Players[seen.Player]
 		p.FirstSeen = min(p.FirstSeen, day.Start)
 		p.LastListed, p.Blanks = seen.Last, seen.Blanks
-		if !seen.Listed {
+		if seen.Played() {
 			s.applySighting(p, seen)
 		}
 	}
+	s.SeenToday = s.PlayedToday
 	if !s.Known.Kinds.HasPlayTime() {
-		s.countPortraitsAsSightings(day)
+		s.countPortraitsAsListings(day)
 	}
 	theta := s.kernel.theta[Slow]
 	for _, v := range day.Visits {
@@ -152,21 +155,18 @@ func (s *State) applyPresences(day *game.DayRecord) {
 }
 
 func (s *State) applySighting(p *Player, seen *game.Presence) {
-	p.LastSeen, p.LastListed = seen.Last, max(p.LastListed, seen.Last)
-	s.SeenToday = append(s.SeenToday, seen.Player)
+	p.LastPlayed, p.LastSeen = seen.Last, seen.Last
+	p.played.Add(s.Today.Day)
+	s.PlayedToday = append(s.PlayedToday, seen.Player)
 	s.applyPlay(p, seen)
 	s.applyHours(p, seen.Slots)
 }
 
-func (s *State) countPortraitsAsSightings(day *game.DayRecord) {
+// countPortraitsAsListings keeps active the players in no guild, whom rosters do not list.
+func (s *State) countPortraitsAsListings(day *game.DayRecord) {
 	for _, f := range day.PlayerFacts {
 		p := &s.Players[f.Subject]
-		p.FirstSeen = min(p.FirstSeen, day.Start)
-	}
-	for _, id := range s.changed {
-		if p := &s.Players[id]; p.LastSeen < day.Start {
-			s.applySighting(p, &game.Presence{Player: id, Last: day.Start})
-		}
+		p.FirstSeen, p.LastListed = min(p.FirstSeen, day.Start), max(p.LastListed, p.LastChanged)
 	}
 }
 

@@ -154,7 +154,6 @@ func (s *State) applyPlayerFact(f game.Fact, isRank bool) {
 	if s.Days > 1 && (newcomer || old != "" && !isRank) && p.LastChanged < s.Today.Start {
 		p.LastChanged = s.Today.Start
 		s.kernel.add(&p.Changed, 1)
-		s.changed = append(s.changed, game.Player(f.Subject))
 	}
 }
 

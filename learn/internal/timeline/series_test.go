@@ -52,8 +52,8 @@ func TestAChangedPortraitIsASignOfLifeButAChangedRankIsNot(t *testing.T) {
 	for i := range 40 {
 		name := strconv.Itoa(i)
 		b.Describe(0, name, "attr_points", "100")
-		b.Describe(0, name, "attr_place", strconv.Itoa(i+1))
-		b.Describe(19, name, "attr_place", strconv.Itoa(40-i))
+		b.Describe(0, name, "attr_rank", strconv.Itoa(i+1))
+		b.Describe(19, name, "attr_rank", strconv.Itoa(40-i))
 	}
 	b.Describe(18, "0", "attr_points", "101")
 	b.List(19, "1")

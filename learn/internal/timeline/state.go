@@ -31,8 +31,8 @@ type State struct {
 	Guilds  []Guild
 	// Active lists the active players in order.
 	Active []game.Player
-	// SeenToday lists those whom more than a roster showed today.
-	SeenToday []game.Player
+	// PlayedToday lists those who played today, in order.
+	PlayedToday, SeenToday []game.Player
 	// Stints are in order of their start. Quits lists those that ended other than
 	// by a merge or transfer, in the order in which they became known.
 	Stints []Stint
@@ -51,13 +51,13 @@ type State struct {
 	level    int32 // The portrait column, or -1.
 	// dumpDay is the latest State.Days on which portraits could have changed. Series are
 	// read as of then, so that the days between two dumps do not look like a stall.
-	dumpDay                                     int
-	playerMoves, playerRises, guildMoves        columnCounts
-	ranks                                       []bool        // By column.
-	changed                                     []game.Player // Those whose portrait changed today.
-	accounts                                    map[string][]game.Player
-	stalls                                      stallTable
-	showsActivity, infersCompanions, anyFriends bool
+	dumpDay                              int
+	playerMoves, playerRises, guildMoves columnCounts
+	ranks                                []bool // By column.
+	stages                               game.StageRule
+	accounts                             map[string][]game.Player
+	stalls                               stallTable
+	infersCompanions, anyFriends         bool
 }
 
 // New returns the state before the history's first day.
@@ -106,7 +106,7 @@ func (s *State) Advance() bool {
 	s.Observed += float64(day.Coverage)
 	s.observed = append(s.observed, s.Observed)
 
-	s.SeenToday, s.changed = s.SeenToday[:0], s.changed[:0]
+	s.PlayedToday, s.stages = s.PlayedToday[:0], game.NewStageRule(s.Past())
 	s.applyFacts(day)
 	s.applyMoves(day)
 	s.applyPresences(day)
@@ -159,7 +159,7 @@ func (s *State) DaysSince(t game.Time) float32 { return float32((s.Now - t).Days
 
 func (s *State) grow(known game.Known) {
 	for len(s.Players) < known.Players {
-		s.Players, s.guildOf = append(s.Players, newPlayer()), append(s.guildOf, game.NoGuild)
+		s.Players, s.guildOf = append(s.Players, newPlayer(s.Today.Day)), append(s.guildOf, game.NoGuild)
 	}
 	for len(s.Guilds) < known.Guilds {
 		s.Guilds = append(s.Guilds, Guild{Founded: game.Never})
