@@ -107,6 +107,7 @@ type Standing struct {
 type PlayerStanding struct {
 	Guild               string
 	FirstSeen, LastSeen time.Time // Zero if only a portrait or another's row names them.
+	LastPlayed          time.Time // Zero if the logs show no play.
 	Portrait            Portrait
 	Account             string
 	// Spend is their purchases net of refunds, or nil if they have made none.

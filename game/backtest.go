@@ -26,6 +26,7 @@ type BacktestCutoff struct {
 	Fallbacks []string `json:"fallbacks,omitempty"`
 
 	Risks  []PredictedRisk   `json:"-"` // The rows of quit.csv, by player.
+	Lapses []PredictedLapse  `json:"-"` // The rows of lapse.csv, by player.
 	Guilds []PredictedGuilds `json:"-"` // The rows of guilds.csv, by player.
 }
 
@@ -35,6 +36,15 @@ type PredictedRisk struct {
 	QuitRisk     float64
 	DamageIfQuit float64 // NaN if it cannot be known.
 }
+
+// PredictedLapse is what was predicted for an active player.
+type PredictedLapse struct {
+	Player    string
+	LapseRisk float64
+}
+
+// AmongPlaying ends the name of an output that is judged only among the players who were playing at each cutoff.
+const AmongPlaying = "_playing"
 
 // PredictedGuilds is what was recommended to a player who is active or in no guild, best first.
 type PredictedGuilds struct {

@@ -12,10 +12,23 @@ type Brief struct {
 	Incidents []Incident `json:"incidents"`
 	// Changes are since each server's previous run: incidents first, then players.
 	Changes []Change `json:"changes"`
-	// AtRisk lists the members whose quit risk has risen to the server's threshold
+	// Idle lists the guilds that are about to lose members who no longer play, those with the most first.
+	Idle []IdleMembers `json:"idle"`
+	// AtRisk lists the playing members whose quit risk has risen to the server's threshold
 	// and has not since stayed below half of it, by expected loss.
 	AtRisk    []BriefPlayer `json:"at_risk"`
 	Scorecard Scorecard     `json:"scorecard"`
+}
+
+// IdleMembers is a guild's members who are away or gone, and likely to be off its roster soon. Contact
+// will not keep them, but the guild should know that it has places to fill.
+type IdleMembers struct {
+	Server string `json:"server"`
+	Guild  string `json:"guild"`
+	// Members counts them, and ExpectedQuits sums their quit risks.
+	Members       int     `json:"members"`
+	ExpectedQuits float64 `json:"expected_quits"`
+	Summary       string  `json:"summary"`
 }
 
 // BriefServer says what one server's part of a brief rests on.
@@ -108,6 +121,7 @@ type BriefPlayer struct {
 	ID        string   `json:"id"`
 	Name      string   `json:"name,omitempty"`
 	Guild     string   `json:"guild,omitempty"` // At the cutoff.
+	Stage     Stage    `json:"stage,omitempty"`
 	QuitRisk  *float64 `json:"quit_risk"`
 	LapseRisk *float64 `json:"lapse_risk"`
 	// ExpectedLoss is their value times the risk that they are named for.

@@ -15,6 +15,7 @@ func (b *Brief) Sort() {
 	slices.SortStableFunc(b.AtRisk, func(x, y BriefPlayer) int {
 		return cmp.Or(snoozedLast(x.Mark, y.Mark), cmp.Compare(y.ExpectedLoss, x.ExpectedLoss))
 	})
+	slices.SortStableFunc(b.Idle, func(x, y IdleMembers) int { return cmp.Compare(y.ExpectedQuits, x.ExpectedQuits) })
 	for _, in := range b.Incidents {
 		slices.SortStableFunc(in.Players, func(x, y BriefPlayer) int { return snoozedLast(x.Mark, y.Mark) })
 	}
@@ -44,12 +45,13 @@ func (b *Brief) AddOutreach(o Outreach, now time.Time) {
 
 // JoinBriefs makes one brief of several servers' own.
 func JoinBriefs(briefs ...*Brief) *Brief {
-	joined := &Brief{Servers: []BriefServer{}, Incidents: []Incident{}, Changes: []Change{}, AtRisk: []BriefPlayer{}}
+	joined := &Brief{Servers: []BriefServer{}, Incidents: []Incident{}, Changes: []Change{}, Idle: []IdleMembers{}, AtRisk: []BriefPlayer{}}
 	var players []Change
 	var cards []Scorecard
 	for _, b := range briefs {
 		joined.Servers = append(joined.Servers, b.Servers...)
 		joined.Incidents = append(joined.Incidents, b.Incidents...)
+		joined.Idle = append(joined.Idle, b.Idle...)
 		joined.AtRisk = append(joined.AtRisk, b.AtRisk...)
 		cards = append(cards, b.Scorecard)
 		for _, c := range b.Changes {

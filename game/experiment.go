@@ -37,6 +37,8 @@ type Campaign struct {
 	Players []Enrolment
 	// ByLapse says that the players were picked by their lapse value at risk, and not by their value at risk.
 	ByLapse bool
+	// Note says so if the run could not tell who was playing. It is not stored.
+	Note string
 }
 
 // Enrolment is a player whom a campaign picked.

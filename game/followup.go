@@ -21,9 +21,11 @@ type FollowUpDay struct {
 	Start    Time    `json:"start"`
 	End      Time    `json:"end"`
 	Coverage float32 `json:"coverage"`
-	// Kinds are the kinds of log that the server had by then, and Roster says that a roster was taken that day.
-	Kinds  KindSet `json:"kinds"`
-	Roster bool    `json:"roster,omitempty"`
+	// PlayDays is as in DayRecord.
+	PlayDays int `json:"play_days,omitempty"`
+	// Kinds are the kinds of log that the server had by then.
+	Kinds KindSet `json:"kinds"`
+
 	// Relations and Activities are the kinds of interaction and of gameplay that anyone had that day.
 	Relations  []string `json:"relations,omitempty"`
 	Activities []string `json:"activities,omitempty"`
@@ -41,9 +43,9 @@ func (d *FollowUpDay) Of(player string) (did PlayerDay, known bool) {
 
 // PlayerDay is what one player did on one day.
 type PlayerDay struct {
-	// LastSeen is 0 if they were not seen.
-	LastSeen Time    `json:"last_seen,omitempty"`
-	Minutes  float32 `json:"minutes,omitempty"`
+	// LastPlayed is 0 if they did not play.
+	LastPlayed Time    `json:"last_seen,omitempty"`
+	Minutes    float32 `json:"minutes,omitempty"`
 	// Interactions counts those that they started, by kind. Activities holds minutes by kind of gameplay.
 	Interactions map[string]float64 `json:"interactions,omitempty"`
 	Activities   map[string]float64 `json:"activities,omitempty"`

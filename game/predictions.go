@@ -1,9 +1,10 @@
 package game
 
 // Predictions are another model's, by cutoff, for a backtest to score beside its own. Players
-// and guilds have the ids that they had at the cutoff. Either map may be nil.
+// and guilds have the ids that they had at the cutoff. Any map may be nil.
 type Predictions struct {
 	Risks  map[Day][]PredictedRisk
+	Lapses map[Day][]PredictedLapse
 	Guilds map[Day][]PredictedGuilds
 }
 

@@ -25,9 +25,7 @@ type Results struct {
 type PlayerScore struct {
 	ID    string `json:"id"`
 	Guild string `json:"guild,omitempty"` // At the cutoff.
-	// Stage and LastPlayed are as in Activity.
-	Stage      Stage     `json:"stage,omitempty"`
-	LastPlayed time.Time `json:"last_played,omitzero"`
+
 	// These four are for guild members.
 	QuitRisk       *float64 `json:"quit_risk,omitempty"`
 	DamageIfQuit   *float64 `json:"damage_if_quit,omitempty"`

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/bits"
 	"slices"
+	"strings"
 )
 
 // Stage says how much a player has played lately. The values are a stored format.
@@ -25,6 +26,30 @@ const (
 
 // Stages lists the known stages in order.
 func Stages() []Stage { return []Stage{StagePlaying, StageOccasional, StageAway, StageGone} }
+
+// StageFilter lists the stages that are wanted. Nil accepts every player, even one whose stage is unknown.
+type StageFilter []Stage
+
+// ParseStageFilter reads stages with commas between them, or "all".
+func ParseStageFilter(text string) (filter StageFilter, err error) {
+	if text == "all" {
+		return nil, nil
+	}
+	for name := range strings.SplitSeq(text, ",") {
+		stage := Stage(strings.TrimSpace(name))
+		if !slices.Contains(Stages(), stage) {
+			return nil, Errorf(ErrInvalid, "a stage is playing, occasional, away or gone, or else all, not %.200q", name)
+		}
+		filter = append(filter, stage)
+	}
+	return filter, nil
+}
+
+// Accepts reports whether a stage is wanted.
+func (f StageFilter) Accepts(s Stage) bool { return f == nil || slices.Contains(f, s) }
+
+// IsIdle reports whether the stage is away or gone.
+func (s Stage) IsIdle() bool { return s == StageAway || s == StageGone }
 
 // The numbers of days in the stages' definitions.
 const (

@@ -1,5 +1,7 @@
 package game
 
+import "cmp"
+
 // Summary describes a run: what it had, what it used, and how well that did.
 type Summary struct {
 	Players       int `json:"players"`
@@ -14,12 +16,24 @@ type Summary struct {
 	Stages        map[Stage]int `json:"stages,omitempty"`
 	StagesUnknown string        `json:"stages_unknown,omitempty"`
 
+	// LapseFromDay is the first of the 14 days that lapse risk is about. It is 0 in a run of release 1 or 2, where that was day 1.
+	LapseFromDay int `json:"lapse_from_day,omitempty"`
+
 	Models []ModelQuality `json:"models"`
 	// FeaturesOff says which features the server's logs could not feed, and why.
 	FeaturesOff []string `json:"features_off,omitempty"`
 	Warnings    []string `json:"warnings,omitempty"`
 	// Borrowed lists what the models took from elsewhere, while the server's own evidence was thin.
 	Borrowed []Borrowed `json:"borrowed,omitempty"`
+}
+
+// ToContact returns the stages of those whom a list of players to contact names by default.
+// If the run cannot tell who is playing, that is any stage, and a sentence says so.
+func (s *Summary) ToContact() (stages StageFilter, note string) {
+	if len(s.Stages) > 0 {
+		return StageFilter{StagePlaying}, ""
+	}
+	return nil, "Active members are named, whether or not they still play: " + cmp.Or(s.StagesUnknown, "an earlier release made this run") + "."
 }
 
 // Borrowed says what one output's model learnt from other logs than the server's own.

@@ -44,8 +44,8 @@ func fastRisk(snap *live.Snapshot, p *live.Player) (any, error) {
 }
 
 // prepareRisk encodes a player's risk in advance. It is valid until they change guild or are held out.
-func prepareRisk(run *live.Run, score *game.PlayerScore) []byte {
-	unmoved := &live.Player{ID: score.ID, PlayerStanding: game.PlayerStanding{Guild: score.Guild}, Score: score}
+func prepareRisk(run *live.Run, score *game.PlayerScore, play *live.Play) []byte {
+	unmoved := &live.Player{ID: score.ID, PlayerStanding: game.PlayerStanding{Guild: score.Guild}, Score: score, Play: play}
 	body, _ := json.Marshal(riskOf(&live.Snapshot{Index: &live.Index{Run: run}}, unmoved)) // A run was stored as JSON, so its values encode.
 	return append(body, '\n')
 }

@@ -34,7 +34,7 @@ func (h *guildRoutes) addTo(api *router) {
 	}, func(_ context.Context, in *struct {
 		wire.IDPath
 		wire.PlayerFilter
-	}) (wire.Page[wire.Player], error) {
+	}) (wire.PlayerPage, error) {
 		return members(h.hub, in.Server, in.ID, &in.PlayerFilter)
 	})
 

@@ -37,21 +37,21 @@ func (h *playerRoutes) listPlayers(_ context.Context, in *struct {
 	wire.ServerPath
 	wire.PlayerFilter
 	Guild string `query:"guild" doc:"Only those who are in this guild now."`
-}) (wire.Page[wire.Player], error) {
+}) (wire.PlayerPage, error) {
 	if in.Guild != "" {
 		return members(h.hub, in.Server, in.Guild, &in.PlayerFilter)
 	}
 	snap, err := h.hub.Snapshot(in.Server)
 	if err != nil {
-		return wire.Page[wire.Player]{}, err
+		return wire.PlayerPage{}, err
 	}
 	return in.Page(snap, nil)
 }
 
-func members(hub *live.Hub, server, id string, f *wire.PlayerFilter) (wire.Page[wire.Player], error) {
+func members(hub *live.Hub, server, id string, f *wire.PlayerFilter) (wire.PlayerPage, error) {
 	snap, g, err := hub.Guild(server, id)
 	if err != nil {
-		return wire.Page[wire.Player]{}, err
+		return wire.PlayerPage{}, err
 	}
 	return f.Page(snap, g)
 }

@@ -101,7 +101,7 @@ func TestAHubOutlivesAPanicAndCatchesUpAfterAPause(t *testing.T) {
 		t.Fatal(err)
 	}
 	var panicked atomic.Bool
-	hub, err := live.New(t.Context(), parts, []string{s.server}, func(*live.Run, *game.PlayerScore) []byte {
+	hub, err := live.New(t.Context(), parts, []string{s.server}, func(*live.Run, *game.PlayerScore, *live.Play) []byte {
 		if !panicked.Swap(true) {
 			panic("a bug")
 		}

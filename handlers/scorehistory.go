@@ -11,6 +11,7 @@ import (
 	"guildgraph/internal/lists"
 	"guildgraph/internal/scores"
 	"guildgraph/internal/store"
+	"guildgraph/internal/store/scorehistory"
 )
 
 type pastPlayerScores struct {
@@ -20,6 +21,7 @@ type pastPlayerScores struct {
 	DamageIfQuit *float64  `json:"damage_if_quit"`
 	ValueAtRisk  *float64  `json:"value_at_risk"`
 	LapseRisk    *float64  `json:"lapse_risk"`
+	LapseFromDay int       `json:"lapse_from_day" doc:"The first of the 14 days that lapse_risk is about: 8, or 1 in a run of release 1 or 2. Do not compare across the two."`
 }
 
 type pastGuildScores struct {
@@ -61,12 +63,15 @@ func (h *scoreHistoryRoutes) playerHistory(ctx context.Context, in *wire.IDPath)
 	}
 	history, err := h.store.Scores.PlayerHistory(ctx, in.Server, p.ID)
 	if p.Score != nil {
-		history = withPublished(history, snap.Run, knownNumbers(scores.Players, p.Score))
+		published := knownNumbers(scores.Players, p.Score)
+		published[scorehistory.LapseFromDay] = float64(snap.Run.Quality.LapseFromDay)
+		history = withPublished(history, snap.Run, published)
 	}
 	return playerHistory{wire.ProvenanceOf(snap), lists.Map(history, func(past game.PastScores) pastPlayerScores {
 		return pastPlayerScores{
 			Run: past.Run, Cutoff: past.Cutoff, QuitRisk: pastScore(past, scores.QuitRisk.Name), DamageIfQuit: pastScore(past, scores.DamageIfQuit.Name),
 			ValueAtRisk: pastScore(past, scores.ValueAtRisk.Name), LapseRisk: pastScore(past, scores.LapseRisk.Name),
+			LapseFromDay: max(1, int(past.Scores[scorehistory.LapseFromDay])),
 		}
 	})}, err
 }

@@ -20,12 +20,14 @@ type serverOverview struct {
 	Players       int        `json:"players"`
 	Guilds        int        `json:"guilds" doc:"Those with a member."`
 	wire.Provenance
-	RunCreatedAt  *time.Time `json:"run_created_at"`
-	ActivePlayers *int       `json:"active_players"`
-	ActiveMembers *int       `json:"active_members"`
-	ExpectedQuits *float64   `json:"expected_quits" doc:"In the 7 days after the cutoff."`
-	Warnings      []string   `json:"warnings" doc:"The run's."`
-	Settings      game.Rules `json:"settings"`
+	RunCreatedAt  *time.Time         `json:"run_created_at"`
+	ActivePlayers *int               `json:"active_players"`
+	ActiveMembers *int               `json:"active_members"`
+	ExpectedQuits *float64           `json:"expected_quits" doc:"In the 7 days after the cutoff."`
+	Stages        map[game.Stage]int `json:"stages" doc:"How many players are in each stage. Null if the run cannot tell."`
+	LapseFromDay  *int               `json:"lapse_from_day" doc:"The first of the 14 days that the run's lapse_risk is about: 8, or 1 in a run of release 1 or 2."`
+	Warnings      []string           `json:"warnings" doc:"The run's."`
+	Settings      game.Rules         `json:"settings"`
 }
 
 func overviewOf(snap *live.Snapshot) serverOverview {
@@ -49,6 +51,7 @@ func overviewOf(snap *live.Snapshot) serverOverview {
 	if run := snap.Run; run != nil {
 		o.RunCreatedAt, o.Warnings = &run.CreatedAt, wire.OrEmpty(run.Quality.Warnings)
 		o.ActivePlayers, o.ActiveMembers = &run.Quality.ActivePlayers, &run.Quality.ActiveMembers
+		o.Stages, o.LapseFromDay = run.Quality.Stages, new(max(1, run.Quality.LapseFromDay))
 		if quitsKnown {
 			o.ExpectedQuits = &quits
 		}

@@ -8,6 +8,7 @@ import (
 
 	"guildgraph/game"
 	"guildgraph/internal/intern"
+	"guildgraph/learn/internal/risk"
 	"guildgraph/learn/internal/timeline"
 )
 
@@ -23,8 +24,8 @@ const (
 	lapseObserved = 1.0 / 3
 )
 
-// lapseFinder follows a sweep, and records each player's lapses and returns. A lapse is what
-// lapse risk predicts: ActiveDays whole days unseen. Moving to another server is not one.
+// lapseFinder follows a sweep, and records each player's lapses and returns. A lapse is
+// ActiveDays whole days without play. Moving to another server is not one.
 type lapseFinder struct {
 	calendar game.Calendar
 	players  []absences
@@ -42,7 +43,7 @@ func newLapseFinder(h *game.History) *lapseFinder {
 }
 
 func (f *lapseFinder) observe(s *timeline.State) {
-	for _, p := range s.SeenToday {
+	for _, p := range s.PlayedToday {
 		a := &f.players[p]
 		a.lastDay, a.observed = s.Today.Day, s.Observed
 		if len(a.returns) < len(a.lapses) {
@@ -52,7 +53,7 @@ func (f *lapseFinder) observe(s *timeline.State) {
 	ended, window := f.calendar.Day(s.Now)-1, s.Settings.ActiveDays
 	for p := range s.Players {
 		player, a := &s.Players[p], &f.players[p]
-		if player.LastSeen > player.TransferredOut && len(a.returns) == len(a.lapses) &&
+		if player.LastPlayed > player.TransferredOut && len(a.returns) == len(a.lapses) &&
 			int(ended-a.lastDay) >= window && s.Observed-a.observed >= lapseObserved*float64(window) {
 			a.lapses = append(a.lapses, a.lastDay)
 		}
@@ -88,18 +89,23 @@ func (f *lapseFinder) activities(h *game.History, s *timeline.State) []game.Acti
 	return listed
 }
 
-// addStages copies each scored player's stage from their activity, and counts the stages in the summary.
-func addStages(results *game.Results, s *timeline.State) {
-	scored := results.Players
-	if results.Summary.StagesUnknown = s.StagesUnknown(); s.StagesUnknown() == "" {
-		results.Summary.Stages = map[game.Stage]int{}
+// addStages counts the stages, and gives those who are away their chance of returning and their best contact.
+func addStages(results *game.Results, s *timeline.State, f *risk.Forecast) {
+	summary := &results.Summary
+	if summary.StagesUnknown, summary.LapseFromDay = s.StagesUnknown(), risk.LapseFromDay; summary.StagesUnknown != "" {
+		return
 	}
+	summary.Stages = map[game.Stage]int{}
 	for _, a := range results.Activity {
 		if a.Stage != game.StageUnknown {
-			results.Summary.Stages[a.Stage]++
+			summary.Stages[a.Stage]++
 		}
-		if i, ok := slices.BinarySearchFunc(scored, a.ID, func(p game.PlayerScore, id string) int { return cmp.Compare(p.ID, id) }); ok {
-			scored[i].Stage, scored[i].LastPlayed = a.Stage, a.LastPlayed
+	}
+	for p, chance := range f.ReturnChances() {
+		a := results.ActivityOf(s.Names.Players[p])
+		a.ReturnChance = &chance
+		if contact, ok := s.BestContact(p); ok {
+			a.BestContact = s.Names.Players[contact]
 		}
 	}
 }

@@ -27,13 +27,13 @@ func backtestIncidents(ctx context.Context, h *game.History, o Options, cutoffs 
 
 // forecastServer returns what a run at the state's cutoff would make its brief from, without reasons.
 func forecastServer(s *timeline.State, f *risk.Forecast) *incident.Server {
-	server := &incident.Server{Cutoff: s.Now.UTC(), Quits: quits(s)}
+	server := &incident.Server{Cutoff: s.Now.UTC(), Quits: quits(s), NoStages: s.StagesUnknown()}
 	f.EachPlayer(func(id game.Player, quitRisk, lapseRisk, value float64) {
-		p := incident.Player{ID: s.Names.Players[id], Value: value}
+		p := incident.Player{ID: s.Names.Players[id], Stage: s.Stage(id), Value: value}
 		if g := s.GuildOf(id); g != game.NoGuild {
 			p.Guild, p.QuitRisk = s.Names.Guilds[g], &quitRisk
 		}
-		if s.ShowsActivity() {
+		if s.ShowsPlay() {
 			p.LapseRisk = &lapseRisk
 		}
 		server.Players = append(server.Players, p)

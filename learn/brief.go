@@ -76,10 +76,11 @@ func incidentServer(results *game.Results) (server *incident.Server, valued bool
 		value, valued = func(id string) float64 { return values[id] }, true
 	}
 	server = &incident.Server{Quits: results.Quits}
+	_, server.NoStages = results.Summary.ToContact()
 	for i := range results.Players {
 		score := &results.Players[i]
 		p := incident.Player{
-			ID: score.ID, Guild: score.Guild, Value: value(score.ID),
+			ID: score.ID, Guild: score.Guild, Stage: results.StageOf(score.ID), Value: value(score.ID),
 			QuitRisk: scores.QuitRisk.Number(score), LapseRisk: scores.LapseRisk.Number(score),
 		}
 		if len(score.Reasons) > 0 {

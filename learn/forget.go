@@ -16,6 +16,11 @@ func Forget(results *game.Results, player string) (err error) {
 	isErased := func(p game.PlayerScore) bool { return p.ID == player }
 	results.Players, results.Inactive = slices.DeleteFunc(results.Players, isErased), slices.DeleteFunc(results.Inactive, isErased)
 	results.Activity = slices.DeleteFunc(results.Activity, func(a game.Activity) bool { return a.ID == player })
+	for i := range results.Activity {
+		if a := &results.Activity[i]; a.BestContact == player {
+			a.BestContact = ""
+		}
+	}
 	results.Quits = slices.DeleteFunc(results.Quits, func(q game.Quit) bool { return q.Player == player })
 	for i := range results.Quits {
 		quit := &results.Quits[i]

@@ -12,24 +12,26 @@ import (
 	"guildgraph/internal/lists"
 	"guildgraph/internal/progress"
 	"guildgraph/learn/internal/recommend"
+	"guildgraph/learn/internal/risk"
 	"guildgraph/learn/internal/timeline"
 )
 
-// The two parts of game.Predictions, as messages name them.
+// The parts of game.Predictions, as messages name them.
 const (
-	yourRisks = "your quit risks"
-	yourLists = "your guild lists"
+	yourRisks  = "your quit risks"
+	yourLapses = "your lapse risks"
+	yourLists  = "your guild lists"
 )
 
 // given is the caller's predictions, matched to a backtest's cases. Each slice has an item for each cutoff, or none.
 type given struct {
-	risks []map[game.Player]game.PredictedRisk
+	risks []risk.Given
 	// ranks holds, for each joiner who has a list, the rank of the guild that they joined, or 0.
-	ranks     []map[game.Player]int
-	hasDamage bool
-	warnings  []string
+	ranks []map[game.Player]int
 
-	missing, unknownMembers, nonMembers, unknownSeekers, unknownGuilds, unlisted tally
+	warnings []string
+
+	missing, unknownMembers, nonMembers, inactive, unknownSeekers, unknownGuilds, unlisted tally
 }
 
 // tally counts rows with one fault, and remembers the first.
@@ -55,6 +57,9 @@ func matchGiven(ctx context.Context, h *game.History, o Options, cutoffs []game.
 	if err := checkCutoffs(g, yourRisks, p.Risks, cutoffs); err != nil {
 		return nil, err
 	}
+	if err := checkCutoffs(g, yourLapses, p.Lapses, cutoffs); err != nil {
+		return nil, err
+	}
 	if err := checkCutoffs(g, yourLists, p.Guilds, cutoffs); err != nil {
 		return nil, err
 	}
@@ -65,9 +70,12 @@ func matchGiven(ctx context.Context, h *game.History, o Options, cutoffs []game.
 			return nil
 		}
 		names := h.Before(cutoff).Names
+		var risks risk.Given
 		if p.Risks != nil {
-			g.matchRisks(s, names, cutoff, p.Risks[cutoff])
+			risks = g.matchRisks(s, names, cutoff, p.Risks[cutoff])
 		}
+		risks.Lapse = g.matchLapses(s, names, cutoff, p.Lapses[cutoff])
+		g.risks = append(g.risks, risks)
 		if p.Guilds != nil {
 			return g.matchLists(h, s, names, cutoff, p.Guilds[cutoff])
 		}
@@ -118,8 +126,8 @@ func positions[T ~int32](ids []string) map[string]T {
 	return at
 }
 
-func (g *given) matchRisks(s *timeline.State, names game.Names, cutoff game.Day, rows []game.PredictedRisk) {
-	players, risks := positions[game.Player](names.Players), map[game.Player]game.PredictedRisk{}
+func (g *given) matchRisks(s *timeline.State, names game.Names, cutoff game.Day, rows []game.PredictedRisk) risk.Given {
+	players, risks := positions[game.Player](names.Players), risk.Given{Quit: map[game.Player]float64{}, Damage: map[game.Player]float64{}}
 	for _, row := range rows {
 		switch p, known := players[row.Player]; {
 		case !known:
@@ -127,15 +135,29 @@ func (g *given) matchRisks(s *timeline.State, names game.Names, cutoff game.Day,
 		case !s.Players[p].Active || s.GuildOf(p) == game.NoGuild:
 			g.nonMembers.add(row.Player, cutoff)
 		case !math.IsNaN(row.QuitRisk):
-			risks[p], g.hasDamage = row, g.hasDamage || !math.IsNaN(row.DamageIfQuit)
+			if risks.Quit[p] = row.QuitRisk; !math.IsNaN(row.DamageIfQuit) {
+				risks.Damage[p] = row.DamageIfQuit
+			}
 		}
 	}
 	for _, p := range s.Active {
-		if _, ok := risks[p]; !ok && s.GuildOf(p) != game.NoGuild {
+		if _, ok := risks.Quit[p]; !ok && s.GuildOf(p) != game.NoGuild {
 			g.missing.add(names.Players[p], cutoff)
 		}
 	}
-	g.risks = append(g.risks, risks)
+	return risks
+}
+
+func (g *given) matchLapses(s *timeline.State, names game.Names, cutoff game.Day, rows []game.PredictedLapse) map[game.Player]float64 {
+	players, risks := positions[game.Player](names.Players), map[game.Player]float64{}
+	for _, row := range rows {
+		if p, known := players[row.Player]; known && s.Players[p].Active {
+			risks[p] = row.LapseRisk
+		} else {
+			g.inactive.add(row.Player, cutoff)
+		}
+	}
+	return risks
 }
 
 func (g *given) matchLists(h *game.History, s *timeline.State, names game.Names, cutoff game.Day, rows []game.PredictedGuilds) error {
@@ -190,6 +212,7 @@ func (g *given) conclude() error {
 	}
 	warn(g.unknownMembers, yourRisks, "left out players whom the logs did not know by the cutoff")
 	warn(g.nonMembers, yourRisks, "left out players who were not active guild members at the cutoff")
+	warn(g.inactive, yourLapses, "left out players who were not active at the cutoff")
 	warn(g.unknownSeekers, yourLists, "left out players whom the logs did not know by the end of the week")
 	warn(g.unknownGuilds, yourLists, "guilds that the logs did not know by the cutoff count as misses")
 	warn(g.unlisted, yourLists, "joiners without a list count as misses")

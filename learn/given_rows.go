@@ -11,18 +11,16 @@ import (
 )
 
 func (g *given) scoreRisks(ctx context.Context, b *game.Backtest, r replay, scored []*risk.Forecast, seed uint64) error {
-	if g.risks == nil {
-		return nil
+	all, incomplete := r.learner.EvaluateGiven(r.state, scored, g.risks)
+	for _, output := range incomplete {
+		b.Warnings = append(b.Warnings, "your predictions: "+output+" is not scored, since it is blank or missing for some of its cases")
 	}
-	quit, damage := r.learner.EvaluateGiven(r.state, scored, g.risks)
-	if err := insertRow(ctx, b, quit, seed); err != nil || !g.hasDamage {
-		return err
+	for _, ev := range all {
+		if err := insertRow(ctx, b, ev, seed); err != nil {
+			return err
+		}
 	}
-	if damage == nil {
-		b.Warnings = append(b.Warnings, yourRisks+": damage_if_quit is not scored, since it is blank for some who quit")
-		return nil
-	}
-	return insertRow(ctx, b, damage, seed)
+	return nil
 }
 
 func (g *given) scoreLists(ctx context.Context, b *game.Backtest, weeks []*recommend.Week, seed uint64) error {

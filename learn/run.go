@@ -108,7 +108,7 @@ func runRisk(ctx context.Context, h, whole *game.History, o Options) (*game.Resu
 		Models: map[string][]byte{cascadesModel: cascades},
 	}
 	results.Summary = summarise(h, results)
-	addStages(results, r.state)
+	addStages(results, r.state, forecast)
 	r.addQuality(forecast, importance, &results.Summary)
 	if o.ValueColumn != "" && forecast.Valued() == 0 {
 		results.Summary.Warnings = append(results.Summary.Warnings,

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"guildgraph/game"
+	"guildgraph/internal/scores"
 	"guildgraph/learn/internal/features"
 	"guildgraph/learn/internal/risk"
 )
@@ -42,12 +43,16 @@ func recentCoverage(h *game.History) float64 {
 // addQuality adds how the models did on the replayed weeks, and warns of fallbacks and of models that did not beat their rules.
 func (r replay) addQuality(latest *risk.Forecast, importance []game.Importance, s *game.Summary) {
 	models, warnings := r.learner.Quality(r.state, r.forecasts, latest)
-	models[0].Importance = importance
+	for i := range models {
+		if strings.TrimSuffix(models[i].Output, game.AmongPlaying) == scores.QuitRisk.Name {
+			models[i].Importance = importance
+		}
+	}
 	s.Models, s.Warnings, s.Borrowed = models, append(s.Warnings, warnings...), latest.Borrowed()
 	var causes []string
 	outputs := map[string][]string{}
 	for _, m := range models {
-		if m.Fallback == "" || m.Model == risk.NoModel {
+		if m.Fallback == "" || m.Model == risk.NoModel || strings.HasSuffix(m.Output, game.AmongPlaying) {
 			continue
 		}
 		if outputs[m.Fallback] == nil {

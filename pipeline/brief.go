@@ -108,6 +108,10 @@ func stamp(brief *game.Brief, server game.Server, run game.Run) {
 	for i := range brief.Incidents {
 		brief.Incidents[i].Server = server.Name
 	}
+	brief.Idle = append([]game.IdleMembers{}, brief.Idle...) // A brief of release 2 has no such list.
+	for i := range brief.Idle {
+		brief.Idle[i].Server = server.Name
+	}
 	for i := range brief.Changes {
 		brief.Changes[i].Server = server.Name
 	}

@@ -21,6 +21,8 @@ type CampaignPlan struct {
 	Seed int64
 	// ByLapse picks by lapse value at risk, among members and players in no guild alike.
 	ByLapse bool
+	// Stages says among whom to pick. If it is nil, that is those who are playing.
+	Stages *game.StageFilter
 }
 
 // CreateCampaign picks players on each of the servers that has a run, and stores the campaign.
@@ -47,10 +49,10 @@ func (p *Pipeline) CreateCampaign(ctx context.Context, plan CampaignPlan, server
 		}
 	}
 	if len(parts) == 0 && plan.ByLapse {
-		return nil, game.Errorf(game.ErrInvalid, "no published run has a lapse_value_at_risk, so there is nobody to pick; that takes a run by this release, on logs that show who plays")
+		return nil, game.Errorf(game.ErrInvalid, "no published run has a lapse_value_at_risk for a player in these stages, so there is nobody to pick; that takes a run by this release, on logs that show who plays")
 	}
 	if len(parts) == 0 {
-		return nil, game.Errorf(game.ErrInvalid, "no published run has scored a guild member, so there is nobody to pick")
+		return nil, game.Errorf(game.ErrInvalid, "no published run has scored a guild member in these stages, so there is nobody to pick")
 	}
 	return parts, store.Of(p.Store).Outreach.AddCampaign(ctx, parts)
 }

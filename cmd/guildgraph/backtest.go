@@ -3,9 +3,12 @@ package main
 import (
 	"context"
 	"io"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -48,8 +51,8 @@ would have reached, and whether guild events go with leaving the game. Nothing i
 		},
 	}
 	cmd.Flags().Var(&from, "from", "the first cutoff")
-	cmd.Flags().StringVar(&out, "out", ".", "the `DIR` for quit.csv and guilds.csv")
-	cmd.Flags().StringVar(&theirs, "predictions", "", "a `DIR` with your own quit.csv or guilds.csv, to score beside the models")
+	cmd.Flags().StringVar(&out, "out", ".", "the `DIR` for quit.csv, lapse.csv and guilds.csv")
+	cmd.Flags().StringVar(&theirs, "predictions", "", "a `DIR` with your own quit.csv, lapse.csv or guilds.csv, to score beside the models")
 	cmd.Flags().UintVar(&contacts, "contacts", game.DefaultContacts, "how many players your team can contact in a week, `N`")
 	addFromGraphFlag(cmd.Flags(), &fromGraph)
 	addModelFlags(cmd.Flags())
@@ -73,14 +76,18 @@ func runBacktest(ctx context.Context, a *app, request pipeline.BacktestRequest, 
 	if err := a.print(result, func(w io.Writer) error { return console.Backtest(w, result) }); err != nil {
 		return err
 	}
-	risks, guilds := filepath.Join(dir, predictions.RisksFile), filepath.Join(dir, predictions.GuildsFile)
-	if err := a.writeTo(risks, func(w io.Writer) error { return export.PredictedRisks(w, result) }); err != nil {
-		return err
+	writers := map[string]func(io.Writer, *game.Backtest) error{predictions.RisksFile: export.PredictedRisks, predictions.GuildsFile: export.PredictedGuilds}
+	if slices.ContainsFunc(result.Cutoffs, func(c game.BacktestCutoff) bool { return len(c.Lapses) > 0 }) {
+		writers[predictions.LapsesFile] = export.PredictedLapses
 	}
-	if err := a.writeTo(guilds, func(w io.Writer) error { return export.PredictedGuilds(w, result) }); err != nil {
-		return err
+	var written []string
+	for _, name := range slices.Sorted(maps.Keys(writers)) {
+		written = append(written, filepath.Join(dir, name))
+		if err := a.writeTo(filepath.Join(dir, name), func(w io.Writer) error { return writers[name](w, result) }); err != nil {
+			return err
+		}
 	}
-	a.note("The predictions are in %s and %s.", risks, guilds)
+	a.note("The predictions are in %s.", strings.Join(written, ", "))
 	return nil
 }
 

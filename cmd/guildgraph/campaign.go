@@ -61,6 +61,7 @@ func createCampaignCommand(a *app) *cobra.Command {
 	}
 	cmd.Flags().IntVar(&plan.Size, "size", 500, "how many players to pick on each server, those held out included")
 	cmd.Flags().StringVar(&by, "by", "quit", "the `RISK` to pick by: quit for value_at_risk, or lapse for lapse_value_at_risk")
+	addStageFlag(cmd.Flags(), &plan.Stages, "playing")
 	cmd.Flags().Float64Var(&plan.Holdout, "holdout", 0.3, "the `SHARE` of their guilds to hold out")
 	cmd.Flags().IntVar(&plan.Days, "days", 28, "how long outcomes count for, from where the logs are complete now")
 	cmd.Flags().Int64Var(&plan.Seed, "seed", 0, "the seed of the draw (default: a random one)")
@@ -83,6 +84,11 @@ func createCampaign(ctx context.Context, a *app, plan campaign.Plan, all bool, o
 			made := campaign.Overviews(parts)[0]
 			a.note("Campaign %s has %d players to look after, and holds out %d. Once more logs are synced, see `guildgraph campaign result %[1]s`.",
 				made.Name, made.Treated, made.HeldOut)
+			for _, part := range parts {
+				if part.Note != "" {
+					a.note("On %s: %s", part.Server, part.Note)
+				}
+			}
 			for _, sentence := range campaign.Sensitivity(parts, a.pipeline.Model.HorizonDays) {
 				a.note("%s", sentence)
 			}

@@ -18,7 +18,8 @@ import (
 type exporter struct {
 	*app
 	run, format, out string
-	all, embeddings  bool
+	all              bool
+	options          export.Options
 }
 
 func exportCommand(a *app) *cobra.Command {
@@ -36,10 +37,21 @@ func exportCommand(a *app) *cobra.Command {
 	cmd.Flags().StringVar(&c.run, "run", "", "the run's `ID` (default: the current one)")
 	addTableFlags(cmd.Flags(), &c.format, &c.out)
 	cmd.Flags().BoolVar(&c.all, "all-servers", false, "export every server's current run")
-	cmd.Flags().BoolVar(&c.embeddings, "embeddings", false, "add the embeddings of players or guilds")
+	cmd.Flags().BoolVar(&c.options.Embeddings, "embeddings", false, "add the embeddings of players or guilds")
+	addStageFlag(cmd.Flags(), &c.options.Stages, "the active players")
+	cmd.Flags().StringArrayVar(&c.options.Where, "where", nil, "a `CONDITION` on a column, such as 'quit_risk>0.2'; repeat it for several")
 	cmd.MarkFlagsMutuallyExclusive("run", "all-servers")
 	cmd.AddCommand(exportFeaturesCommand(a))
 	return cmd
+}
+
+// addStageFlag leaves the filter nil unless the flag is given.
+func addStageFlag(flags *pflag.FlagSet, filter **game.StageFilter, byDefault string) {
+	flags.Func("stage", "the `STAGES` of the players: playing, occasional, away or gone, with commas between; or all (default: "+byDefault+")", func(text string) error {
+		stages, err := game.ParseStageFilter(text)
+		*filter = &stages
+		return err
+	})
 }
 
 func addTableFlags(flags *pflag.FlagSet, format, out *string) {
@@ -48,7 +60,7 @@ func addTableFlags(flags *pflag.FlagSet, format, out *string) {
 }
 
 func (c *exporter) export(ctx context.Context, name string) error {
-	what, err := export.Find(name, c.embeddings)
+	what, err := export.Find(name, c.options)
 	if err != nil {
 		return usageError{err}
 	}

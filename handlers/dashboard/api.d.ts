@@ -6,7 +6,7 @@ declare const d3: typeof import("d3");
 type Score = number | null;
 type Named = { id: string; name?: string };
 type List<T> = { items: T[] };
-type Paged<T> = List<T> & { total: number; next_cursor: string | null };
+type Paged<T> = List<T> & { total: number; next_cursor: string | null; note?: string };
 
 interface Server {
   server: string;
@@ -22,9 +22,12 @@ interface Server {
   active_players: Score;
   active_members: Score;
   expected_quits: Score;
+    stages: Partial<Record<Stage, number>> | null;
+  lapse_from_day: number | null;
   warnings: string[];
 }
 
+type Stage = "playing" | "occasional" | "away" | "gone";
 type Unknown = { unknown_scores: string[]; unknown_reasons: string[] };
 
 interface Person extends Named, Unknown {
@@ -37,7 +40,10 @@ interface Person extends Named, Unknown {
   damage_if_quit: Score;
   value_at_risk: Score;
   lapse_risk: Score;
-  lapse_value_at_risk: Score;
+    lapse_value_at_risk: Score;
+  stage: Stage | null;
+  return_chance: Score;
+  best_contact: string | null;
   held_out: boolean;
 }
 
@@ -46,7 +52,8 @@ interface Player extends Person {
   level?: number | string;
   class?: string;
   race?: string;
-  last_seen: string | null;
+    last_seen: string | null;
+  last_played: string | null;
   reasons: string[];
   reason_effects: number[];
   lapse_reasons: string[];
@@ -103,6 +110,7 @@ interface Incident {
 }
 
 interface Brief {
+  idle: { server: string; guild: string; summary: string }[];
   servers: {
     server: string;
     run?: string;

@@ -43,18 +43,27 @@ var Players = Table[player]{
 	texts("reason_codes", func(p *player) []string { return lists.Map(p.Reasons, ReasonCode) }),
 	texts("tags", func(p *player) []string { return p.Tags }),
 	Recommended,
-	{Name: "guild_at_cutoff", Type: Text, Value: func(p *player) any {
-		if p.Guild == "" {
-			return nil
-		}
-		return p.Guild
-	}},
+	{Name: "guild_at_cutoff", Type: Text, Value: func(p *player) any { return textOrNil(p.Guild) }},
 	{Name: "damage_inferred", Type: Bool, Value: func(p *player) any { return p.Inferred }},
 	texts("unknown_scores", func(p *player) []string { return UnknownScores(p.Unknown) }),
 	texts("unknown_reasons", func(p *player) []string { return UnknownReasons(p.Unknown) }),
 	LapseValueAtRisk,
 	texts("lapse_reasons", func(p *player) []string { return lists.Map(p.LapseReasons, ReasonText) }),
 	texts("lapse_reason_codes", func(p *player) []string { return lists.Map(p.LapseReasons, ReasonCode) }),
+}
+
+// Play lists what a run says of every player, active or not. The graph's last_played comes from sync instead.
+var Play = Table[game.Play]{
+	{Name: "stage", Type: Text, Value: func(p *game.Play) any { return textOrNil(string(p.Stage)) }},
+	number("return_chance", func(p *game.Play) *float64 { return p.ReturnChance }, func(*game.Play) map[string]string { return nil }),
+	{Name: "best_contact", Type: Text, Value: func(p *game.Play) any { return textOrNil(p.BestContact) }},
+}
+
+func textOrNil(text string) any {
+	if text == "" {
+		return nil
+	}
+	return text
 }
 
 // Guilds lists a guild's scores likewise.
@@ -89,4 +98,14 @@ func UnknownScores(unknown map[string]string) []string {
 // UnknownReasons says why, in the order of UnknownScores.
 func UnknownReasons(unknown map[string]string) []string {
 	return lists.Map(UnknownScores(unknown), func(name string) string { return unknown[name] })
+}
+
+// WithUnknown returns the reasons with one more, unless that is empty. It does not change those given.
+func WithUnknown(unknown map[string]string, name, why string) map[string]string {
+	if why == "" {
+		return unknown
+	}
+	all := map[string]string{name: why}
+	maps.Copy(all, unknown)
+	return all
 }

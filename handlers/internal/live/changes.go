@@ -34,8 +34,9 @@ func (r *Index) with(changes *rowstore.Changes, revision int64) *Index {
 		if old != nil {
 			p.PlayerStanding = old.PlayerStanding
 		}
-		p.Guild, p.FirstSeen, p.LastSeen = now.Guild, now.FirstSeen, now.LastSeen
+		p.Guild, p.FirstSeen, p.LastSeen, p.LastPlayed = now.Guild, now.FirstSeen, now.LastSeen, now.LastPlayed
 		if old != nil {
+			p.Play = old.Play
 			if p.setScore(old.Score); old.Guild == p.Guild {
 				p.Prepared = old.Prepared
 			}

@@ -6,6 +6,7 @@ import (
 
 	"guildgraph/game"
 	"guildgraph/internal/failures"
+	"guildgraph/internal/lists"
 	"guildgraph/learn"
 )
 
@@ -21,11 +22,29 @@ type Run struct {
 	storedAdvice game.Advice
 	// prepared runs parallel to Results.Players.
 	prepared [][]byte
+	// plays are by id.
+	plays []Play
+}
+
+// Play is the part of a player's activity that routes read.
+type Play struct {
+	// ID is the one that they had at the cutoff.
+	ID string
+	game.Play
+	// WhyNoStage is empty if they have one.
+	WhyNoStage string
+}
+
+func playOf(a *game.Activity) *Play {
+	if a == nil {
+		return nil
+	}
+	return &Play{a.ID, a.Play, a.Unknown[game.UnknownStage]}
 }
 
 // Prepare encodes a player's score ahead of time. It is called as a run is
 // loaded, so that no request pays for it and memory does not grow with use.
-type Prepare func(*Run, *game.PlayerScore) []byte
+type Prepare func(*Run, *game.PlayerScore, *Play) []byte
 
 // maxPrepared is the largest run whose answers are prepared, at about a kilobyte each.
 const maxPrepared = 200_000
@@ -36,11 +55,12 @@ func (h *Hub) loadRun(ctx context.Context, record game.Run) (*Run, error) {
 		return nil, err
 	}
 	run := &Run{Run: record, Results: results, storedAdvice: sourceOf(results.Summary)}
-	results.Activity = nil // No route reads it.
+
 	run.prepared = make([][]byte, len(results.Players))
 	for i := 0; i < len(results.Players) && len(results.Players) <= maxPrepared; i++ {
-		run.prepared[i] = h.prepare(run, &results.Players[i])
+		run.prepared[i] = h.prepare(run, &results.Players[i], playOf(results.ActivityOf(results.Players[i].ID)))
 	}
+	run.plays, results.Activity = lists.Map(results.Activity, func(a game.Activity) Play { return *playOf(&a) }), nil
 	if err := run.openModels(); err != nil {
 		failures.Report(h.log, "models", "a run's models cannot be read, so only what it stored is served", "server", record.Server, "run", record.ID, "error", err)
 	}

@@ -66,6 +66,8 @@ type Player struct {
 	Score *game.PlayerScore
 	// Current is Score without the part that is about a guild that they have since left.
 	Current *game.PlayerScore
+	// Play is nil if the run knew nothing of their play.
+	Play *Play
 	// Prepared is what Prepare made of Score. It is nil if their id or guild has changed since.
 	Prepared []byte
 	// list caches whether their stored recommendations are still valid.
@@ -114,6 +116,14 @@ func newIndex(run *Run, standing *game.Standing, revision int64) *Index {
 func playersByID(a, b *Player) int { return cmp.Compare(a.ID, b.ID) }
 func guildsByID(a, b *Guild) int   { return cmp.Compare(a.ID, b.ID) }
 
+// Stage returns theirs at the run's cutoff.
+func (p *Player) Stage() game.Stage {
+	if p.Play == nil {
+		return game.StageUnknown
+	}
+	return p.Play.Stage
+}
+
 func (p *Player) setScore(score *game.PlayerScore) {
 	p.Score, p.Current = score, score
 	if p.Moved() {
@@ -137,6 +147,18 @@ func (r *Index) attach(run *Run) {
 			score.Guild = guild
 		}
 		p.setScore(score)
+	}
+	for i := range run.plays {
+		play := &run.plays[i]
+		p := r.players[r.PresentPlayerID(play.ID)]
+		if p == nil {
+			continue
+		}
+		if contact := r.PresentPlayerID(play.BestContact); contact != play.BestContact {
+			play, p.Prepared = new(*play), nil
+			play.BestContact = contact
+		}
+		p.Play = play
 	}
 	for i := range results.Guilds {
 		if g := r.guilds[r.PresentGuildID(results.Guilds[i].ID)]; g != nil {

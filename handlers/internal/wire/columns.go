@@ -3,22 +3,23 @@ package wire
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"guildgraph/game"
 	"guildgraph/handlers/internal/live"
 	"guildgraph/internal/scores"
+	"guildgraph/internal/where"
 )
 
 // ByColumn is the input with which a list is filtered by portrait columns, and its order reversed.
 type ByColumn struct {
-	Where     []string `query:"where,explode" maxItems:"20" doc:"A condition on a portrait column, such as attr_segment=whale or level>=60. The operators are =, !=, <, <=, > and >=. Repeat it for several, which must all hold. Without a value, = finds those who lack the column and != those who have it."`
+	Where     []string `query:"where,explode" maxItems:"20" doc:"A condition on a score or a portrait column, such as quit_risk>0.2, attr_segment=whale or level>=60. The operators are =, !=, <, <=, > and >=. Repeat it for several, which must all hold. Without a value, = finds those who lack the column and != those who have it."`
 	Direction string   `query:"order" enum:"asc,desc" doc:"By default numbers descend, and texts and ids ascend. Those without a value are last either way."`
 }
 
-// cell returns an item's value in a column: a float64, a string, a []string or nil.
+// cell returns an item's value in a column: a float64, a string, a []string, a time.Time or nil.
 type cell[T any] func(T) any
 
 // columns are what one sort of item can be filtered and sorted by.
@@ -30,26 +31,28 @@ type columns[T any] struct {
 	all      func(*live.Snapshot) []T
 	id       func(T) string
 	portrait func(T) game.Portrait
-	// extra holds columns that are not in the portrait.
+	// extra holds the columns that are not in the portrait.
 	extra map[string]cell[T]
-	// sorts holds what the list can be sorted by, but has other filters for.
-	sorts map[string]cell[T]
 }
 
-// withScores adds a table's numeric scores to some sorts.
-func withScores[T, S any](table scores.Table[S], of func(T) *S, sorts map[string]cell[T]) map[string]cell[T] {
+// withScores adds a table's numbers and texts to some columns.
+func withScores[T, S any](table scores.Table[S], of func(T) *S, cells map[string]cell[T]) map[string]cell[T] {
 	for _, score := range table {
-		if score.Number == nil {
+		if score.Type == scores.Texts || score.Type == scores.Bool {
 			continue
 		}
-		sorts[score.Name] = func(item T) any {
-			if s := of(item); s != nil {
+		cells[score.Name] = func(item T) any {
+			switch s := of(item); {
+			case s == nil:
+				return nil
+			case score.Number != nil:
 				return numberOrNil(score.Number(s))
+			default:
+				return score.Value(s)
 			}
-			return nil
 		}
 	}
-	return sorts
+	return cells
 }
 
 // resolve returns the order and the filter that a request asks for.
@@ -113,12 +116,9 @@ func (c columns[T]) order(snap *live.Snapshot, name, q, direction string) (Order
 	if name == byRelevance {
 		return c.relevanceOrder(q, direction), nil
 	}
-	value, ok := c.sorts[name]
-	if !ok {
-		var err error
-		if value, err = c.find(snap, name); err != nil {
-			return Order[T]{}, game.Errorf(game.ErrInvalid, "sort must be %s, relevance or a column, and %w", strings.Join(slices.Sorted(maps.Keys(c.sorts)), ", "), err)
-		}
+	value, err := c.find(snap, name)
+	if err != nil {
+		return Order[T]{}, game.Errorf(game.ErrInvalid, "sort must be relevance or a column, and %w", err)
 	}
 	return Order[T]{strings.TrimSpace(c.items + " by " + name + " " + direction), func(item T) SortKey {
 		return keyOf(value(item), direction, c.id(item))
@@ -130,6 +130,9 @@ func keyOf(value any, direction, id string) SortKey {
 	const afterNumbers = last / 2
 	if list, ok := value.([]string); ok {
 		value = strings.Join(list, game.ListSeparator)
+	}
+	if t, ok := value.(time.Time); ok {
+		value = float64(t.Unix())
 	}
 	switch v := value.(type) {
 	case float64:
@@ -151,25 +154,27 @@ func numberOrNil(x *float64) any {
 	return *x
 }
 
-var conditionSyntax = regexp.MustCompile(`(?s)^\s*([^\s=!<>]+)\s*(!=|<=|>=|==|=|<|>)(.*)$`)
+// timeOrNil returns an instant as a cell.
+func timeOrNil(t time.Time) any {
+	if t.IsZero() {
+		return nil
+	}
+	return t
+}
 
 // filter returns whether an item meets all the conditions.
 func (c columns[T]) filter(snap *live.Snapshot, conditions []string) (func(T) bool, error) {
 	var tests []func(T) bool
 	for _, text := range conditions {
-		parts := conditionSyntax.FindStringSubmatch(text)
-		if parts == nil {
-			return nil, game.Errorf(game.ErrInvalid, "where must be a column, one of = != < <= > >= and a value, as in level>=60, not %.200q", text)
+		cond, err := where.Parse(text)
+		if err != nil {
+			return nil, err
 		}
-		value, err := c.find(snap, parts[1])
+		value, err := c.find(snap, cond.Column)
 		if err != nil {
 			return nil, game.Errorf(game.ErrInvalid, "where: %w", err)
 		}
-		cond := newCondition(parts[2], strings.TrimSpace(parts[3]))
-		if cond.text == "" && cond.ordered() {
-			return nil, game.Errorf(game.ErrInvalid, "where: %.200q has no value to compare with", text)
-		}
-		tests = append(tests, func(item T) bool { return cond.holds(value(item)) })
+		tests = append(tests, func(item T) bool { return cond.Holds(value(item)) })
 	}
 	return func(item T) bool {
 		return !slices.ContainsFunc(tests, func(holds func(T) bool) bool { return !holds(item) })

@@ -27,9 +27,9 @@ var guildColumns = columns[*live.Guild]{
 	all:      func(snap *live.Snapshot) []*live.Guild { return snap.Guilds() },
 	id:       func(g *live.Guild) string { return g.ID },
 	portrait: func(g *live.Guild) game.Portrait { return g.Portrait },
-	extra:    map[string]cell[*live.Guild]{"size": func(g *live.Guild) any { return float64(g.Size) }},
-	sorts: withScores(scores.Guilds, func(g *live.Guild) *game.GuildScore { return g.Score }, map[string]cell[*live.Guild]{
-		"id": func(g *live.Guild) any { return g.ID },
+	extra: withScores(scores.Guilds, func(g *live.Guild) *game.GuildScore { return g.Score }, map[string]cell[*live.Guild]{
+		"size": func(g *live.Guild) any { return float64(g.Size) },
+		"id":   func(g *live.Guild) any { return g.ID },
 	}),
 }
 

@@ -20,7 +20,8 @@ type PlayerFields struct {
 	Spend          *float64   `json:"spend,omitempty" doc:"Their purchases net of refunds."`
 	GuildName      string     `json:"guild_name,omitempty"`
 	FirstSeen      *time.Time `json:"first_seen"`
-	LastSeen       *time.Time `json:"last_seen"`
+	LastSeen       *time.Time `json:"last_seen" doc:"When any log last showed them, a roster too."`
+	LastPlayed     *time.Time `json:"last_played" doc:"Their latest reading, session, action or rise in a number. Null if the logs show none."`
 	Clustering     *float64   `json:"clustering"`
 	WeightedDegree *float64   `json:"weighted_degree"`
 	Tags           []string   `json:"tags"`
@@ -47,7 +48,7 @@ func playerOf(snap *live.Snapshot, p *live.Player, score *game.PlayerScore) Play
 	fields := PlayerFields{
 		PlayerRisk: riskOf(snap, p, score), Provenance: ProvenanceOf(snap),
 		Name: p.Portrait[game.AttrName], Level: portrait[game.AttrLevel], Class: p.Portrait[game.AttrClass], Race: p.Portrait[game.AttrRace],
-		GuildName: GuildName(snap, p.Guild), FirstSeen: TimeOrNull(p.FirstSeen), LastSeen: TimeOrNull(p.LastSeen),
+		GuildName: GuildName(snap, p.Guild), FirstSeen: TimeOrNull(p.FirstSeen), LastSeen: TimeOrNull(p.LastSeen), LastPlayed: TimeOrNull(p.LastPlayed),
 		Account: p.Account, Spend: p.Spend, Tags: []string{}, Recommended: []string{}, Mark: snap.Outreach.PlayerMark(p.ID, time.Now()),
 	}
 	if score != nil {

@@ -9,15 +9,17 @@ import (
 	"guildgraph/game"
 	"guildgraph/handlers/internal/live"
 	"guildgraph/internal/scores"
+	"guildgraph/internal/where"
 )
 
 // PlayerFilter is the input of a list of players.
 type PlayerFilter struct {
 	Paged
 	ByColumn
-	Sort         string  `query:"sort" maxLength:"200" default:"value_at_risk" doc:"A score, such as value_at_risk, quit_risk, damage_if_quit, expected_damage, lapse_risk or weighted_degree; or last_seen, id or spend; or relevance to q; or a portrait column, such as level or attr_score."`
+	Sort         string  `query:"sort" maxLength:"200" default:"value_at_risk" doc:"A score, such as value_at_risk, quit_risk, damage_if_quit, expected_damage, lapse_risk, return_chance or weighted_degree; or last_played, last_seen, id or spend; or relevance to q; or a portrait column, such as level or attr_score."`
 	Q            string  `query:"q" maxLength:"200" doc:"Part of an id or a name, in any letter case."`
 	Status       string  `query:"status" enum:"scored,no_guild,inactive,new,no_run"`
+	Stage        string  `query:"stage" maxLength:"200" doc:"playing, occasional, away or gone, with commas between them; or all. By default a list that is sorted by a risk has those who are playing, unless it is a search, a guild's members, or chosen by status, by a mark or by being held out."`
 	Tag          string  `query:"tag"`
 	MinQuitRisk  float64 `query:"min_quit_risk" minimum:"0" maximum:"1"`
 	MinLapseRisk float64 `query:"min_lapse_risk" minimum:"0" maximum:"1"`
@@ -31,34 +33,67 @@ var playerColumns = columns[*live.Player]{
 	all:      func(snap *live.Snapshot) []*live.Player { return snap.Players() },
 	id:       func(p *live.Player) string { return p.ID },
 	portrait: func(p *live.Player) game.Portrait { return p.Portrait },
-	extra: map[string]cell[*live.Player]{
-		"spend": func(p *live.Player) any { return numberOrNil(p.Spend) },
+	extra: withScores(scores.Players, func(p *live.Player) *game.PlayerScore { return p.Current }, withScores(scores.Play, playOf, map[string]cell[*live.Player]{
+		"id":          func(p *live.Player) any { return p.ID },
+		"last_seen":   func(p *live.Player) any { return timeOrNil(p.LastSeen) },
+		"last_played": func(p *live.Player) any { return timeOrNil(p.LastPlayed) },
+		"spend":       func(p *live.Player) any { return numberOrNil(p.Spend) },
 		game.AttrAccount: func(p *live.Player) any {
 			if p.Account == "" {
 				return nil
 			}
 			return p.Account
 		},
-	},
-	sorts: withScores(scores.Players, func(p *live.Player) *game.PlayerScore { return p.Current }, map[string]cell[*live.Player]{
-		"id": func(p *live.Player) any { return p.ID },
-		"last_seen": func(p *live.Player) any {
-			if p.LastSeen.IsZero() {
-				return nil
-			}
-			return float64(p.LastSeen.Unix())
-		},
-	}),
+	})),
+}
+
+func playOf(p *live.Player) *game.Play {
+	if p.Play == nil {
+		return nil
+	}
+	return &p.Play.Play
+}
+
+// PlayerPage is a part of a list of players.
+type PlayerPage struct {
+	Page[Player]
+	Stages game.StageFilter `json:"stages" doc:"The stages that the list is limited to. Null if it has any."`
+	Note   string           `json:"note,omitempty" doc:"Present if the list should have only those who are playing, but the run cannot tell who they are."`
+}
+
+// riskSorts make a list one of players to contact.
+var riskSorts = []string{
+	scores.ValueAtRisk.Name, scores.QuitRisk.Name, scores.DamageIfQuit.Name, scores.ExpectedDamage.Name, scores.LapseRisk.Name, scores.LapseValueAtRisk.Name,
+}
+
+// stages returns those that were asked for or, for a list of players to contact, the run's default.
+func (f *PlayerFilter) stages(snap *live.Snapshot, guild *live.Guild) (stages game.StageFilter, note string, err error) {
+	if f.Stage != "" {
+		stages, err = game.ParseStageFilter(f.Stage)
+		return stages, "", err
+	}
+	byStage := slices.ContainsFunc(f.Where, func(text string) bool {
+		c, _ := where.Parse(text) // The list reports an error.
+		return c.Column == "last_played" || slices.ContainsFunc(scores.Play, func(s scores.Score[game.Play]) bool { return s.Name == c.Column })
+	})
+	chosen := guild != nil || byStage || f.Q != "" || f.Status != "" || f.HeldOut == "true" || f.Mark != "" && f.Mark != "none"
+	if snap.Run != nil && !chosen && slices.Contains(riskSorts, f.Sort) {
+		stages, note = snap.Run.Quality.ToContact()
+	}
+	return stages, note, nil
 }
 
 // Page lists a guild's members or, with a nil guild, all players. It shows the scores that apply to their present guilds.
-func (f *PlayerFilter) Page(snap *live.Snapshot, guild *live.Guild) (Page[Player], error) {
+func (f *PlayerFilter) Page(snap *live.Snapshot, guild *live.Guild) (page PlayerPage, err error) {
 	if math.IsNaN(f.MinQuitRisk + f.MinLapseRisk) {
-		return Page[Player]{}, game.Errorf(game.ErrInvalid, "a risk to filter by must be a number from 0 to 1")
+		return page, game.Errorf(game.ErrInvalid, "a risk to filter by must be a number from 0 to 1")
 	}
 	order, meets, err := playerColumns.resolve(snap, f.Sort, f.Q, f.ByColumn)
 	if err != nil {
-		return Page[Player]{}, err
+		return page, err
+	}
+	if page.Stages, page.Note, err = f.stages(snap, guild); err != nil {
+		return page, err
 	}
 	search := strings.ToLower(f.Q)
 	var sorted []*live.Player
@@ -67,10 +102,11 @@ func (f *PlayerFilter) Page(snap *live.Snapshot, guild *live.Guild) (Page[Player
 	} else {
 		sorted = playerColumns.sorted(snap, order, search)
 	}
-	return PageOf(snap, f.Paged, order, sorted, func(p *live.Player) bool {
-		return f.passes(p.Current) && f.passesOutreach(snap.Outreach, p.ID) &&
+	page.Page, err = PageOf(snap, f.Paged, order, sorted, func(p *live.Player) bool {
+		return page.Stages.Accepts(p.Stage()) && f.passes(p.Current) && f.passesOutreach(snap.Outreach, p.ID) &&
 			(f.Status == "" || playerStatus(snap, p) == f.Status) && matches(search, p.ID, p.Portrait) && meets(p)
 	}, func(p *live.Player) Player { return playerOf(snap, p, p.Current) })
+	return page, err
 }
 
 func (f *PlayerFilter) passesOutreach(o game.Outreach, id string) bool {

@@ -8,16 +8,19 @@ import (
 
 // Scores is what a run says of a player. Where Status is not "scored", it says why some are null.
 type Scores struct {
-	Status           string   `json:"status" enum:"scored,no_guild,inactive,new,no_run,unknown" doc:"scored: an active guild member. no_guild: active and in no guild at the cutoff, so only lapse_risk applies. inactive: not seen in the 14 days before the cutoff. new: first seen after it. no_run: the server has no published run. unknown: not in the graph."`
-	Moved            bool     `json:"moved" doc:"They have joined, left or changed guild since the cutoff. The scores about their old guild are then null in lists, networks and cascades."`
-	QuitRisk         *float64 `json:"quit_risk" doc:"The probability that a quit becomes known in the 7 days after the cutoff."`
-	DamageIfQuit     *float64 `json:"damage_if_quit" doc:"How many are expected to follow them out. It tells who leaves first, not who causes it."`
-	ExpectedDamage   *float64 `json:"expected_damage" doc:"quit_risk × damage_if_quit."`
-	ValueAtRisk      *float64 `json:"value_at_risk" doc:"quit_risk × the value of the player and of those expected to follow."`
-	LapseRisk        *float64 `json:"lapse_risk" doc:"The probability of not being seen in the 14 days after the cutoff."`
-	LapseValueAtRisk *float64 `json:"lapse_value_at_risk" doc:"lapse_risk × the player's own value."`
-	DamageInferred   bool     `json:"damage_inferred" doc:"The damage scores rest on companions inferred from shared guilds and moves, since the logs show nobody playing together."`
-	HeldOut          bool     `json:"held_out" doc:"A running campaign holds them out, to compare with those whom it looks after. Do not contact them."`
+	Status           string      `json:"status" enum:"scored,no_guild,inactive,new,no_run,unknown" doc:"scored: an active guild member. no_guild: active and in no guild at the cutoff, so only lapse_risk applies. inactive: not seen in the 14 days before the cutoff. new: first seen after it. no_run: the server has no published run. unknown: not in the graph."`
+	Moved            bool        `json:"moved" doc:"They have joined, left or changed guild since the cutoff. The scores about their old guild are then null in lists, networks and cascades."`
+	QuitRisk         *float64    `json:"quit_risk" doc:"The probability that a quit becomes known in the 7 days after the cutoff."`
+	DamageIfQuit     *float64    `json:"damage_if_quit" doc:"How many are expected to follow them out. It tells who leaves first, not who causes it."`
+	ExpectedDamage   *float64    `json:"expected_damage" doc:"quit_risk × damage_if_quit."`
+	ValueAtRisk      *float64    `json:"value_at_risk" doc:"quit_risk × the value of the player and of those expected to follow."`
+	LapseRisk        *float64    `json:"lapse_risk" doc:"The probability of no play from the 8th to the 21st day after the cutoff. In a run of release 1 or 2, from the 1st to the 14th."`
+	LapseValueAtRisk *float64    `json:"lapse_value_at_risk" doc:"lapse_risk × the player's own value."`
+	Stage            *game.Stage `json:"stage" enum:"playing,occasional,away,gone" doc:"At the cutoff. playing: on 3 of the last 14 days, one of them in the last 3. occasional: less, but in the last 7. away: last played 7 to 28 days ago. gone: longer. Null if the logs cannot tell."`
+	ReturnChance     *float64    `json:"return_chance" doc:"For a player who is away, the probability of playing in the 14 days after the cutoff."`
+	BestContact      *string     `json:"best_contact" doc:"For a player who is away, the id of the playing friend or guildmate who is closest to them."`
+	DamageInferred   bool        `json:"damage_inferred" doc:"The damage scores rest on companions inferred from shared guilds and moves, since the logs show nobody playing together."`
+	HeldOut          bool        `json:"held_out" doc:"A running campaign holds them out, to compare with those whom it looks after. Do not contact them."`
 	Unknown
 }
 
@@ -41,15 +44,19 @@ func ScoresOf(snap *live.Snapshot, p *live.Player) Scores {
 }
 
 func scoresOf(snap *live.Snapshot, p *live.Player, s *game.PlayerScore) Scores {
-	heldOut := p != nil && snap.Outreach.HeldOut[p.ID]
-	if s == nil {
-		return Scores{Status: playerStatus(snap, p), HeldOut: heldOut, Unknown: UnknownOf(nil)}
+	out := Scores{Status: playerStatus(snap, p), HeldOut: p != nil && snap.Outreach.HeldOut[p.ID]}
+	var unknown map[string]string
+	if s != nil {
+		out.Moved, out.QuitRisk, out.LapseRisk, unknown = p.Moved(), scores.QuitRisk.Number(s), scores.LapseRisk.Number(s), s.Unknown
+		out.DamageIfQuit, out.ExpectedDamage, out.DamageInferred = scores.DamageIfQuit.Number(s), scores.ExpectedDamage.Number(s), s.Inferred
+		out.ValueAtRisk, out.LapseValueAtRisk = scores.ValueAtRisk.Number(s), scores.LapseValueAtRisk.Number(s)
 	}
-	return Scores{
-		Status: playerStatus(snap, p), Moved: p.Moved(), QuitRisk: scores.QuitRisk.Number(s), LapseRisk: scores.LapseRisk.Number(s),
-		DamageIfQuit: scores.DamageIfQuit.Number(s), ExpectedDamage: scores.ExpectedDamage.Number(s), ValueAtRisk: scores.ValueAtRisk.Number(s),
-		LapseValueAtRisk: scores.LapseValueAtRisk.Number(s), DamageInferred: s.Inferred, HeldOut: heldOut, Unknown: UnknownOf(s.Unknown),
+	if p != nil && p.Play != nil {
+		out.Stage, out.ReturnChance, out.BestContact = OrNull(p.Play.Stage), p.Play.ReturnChance, OrNull(p.Play.BestContact)
+		unknown = scores.WithUnknown(unknown, game.UnknownStage, p.Play.WhyNoStage)
 	}
+	out.Unknown = UnknownOf(unknown)
+	return out
 }
 
 func playerStatus(snap *live.Snapshot, p *live.Player) string {

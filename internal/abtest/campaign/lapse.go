@@ -6,7 +6,7 @@ import (
 	"guildgraph/game"
 )
 
-// lapseDays is how many observed days a player must go unseen to have lapsed.
+// lapseDays is how many observed days a player must go without play to have lapsed.
 const lapseDays = 14
 
 // observedTime returns, in order, the parts of a span in which the logs would have shown a player who played.
@@ -17,23 +17,20 @@ func observedTime(days []game.FollowUpDay, span game.Span) (observed []game.Span
 	}
 	for _, day := range days {
 		part := game.Span{From: max(day.Start, span.From), To: min(day.End, span.To)}
-		switch {
-		case part.From >= part.To || !showsPlayers(day.Kinds):
-		case day.Kinds.Has(game.Rosters) && !day.Kinds.HasPlayTime():
-			// A roster lists whoever is still there, so it also speaks for the days since the last one.
-			if day.Roster {
-				observed = []game.Span{{From: span.From, To: part.To}}
-			}
-		case isObserved(day, best):
+		if !day.Kinds.HasPlayTime() {
+			// A dump speaks for all the days since the one before.
+			part.From = max(day.Start-game.Time(day.PlayDays-1)*game.FullDay, span.From)
+		}
+		if part.From < part.To && day.PlayDays > 0 && (!day.Kinds.HasPlayTime() || isObserved(day, best)) {
 			observed = append(observed, part)
 		}
 	}
 	return observed
 }
 
-// showsPlayers is false for a server that logs only changes of guild.
-func showsPlayers(kinds game.KindSet) bool {
-	return kinds.HasPlayTime() || kinds.Has(game.Rosters, game.Interactions)
+// showsPlay is false for a server that logs only who is in which guild.
+func showsPlay(days []game.FollowUpDay) bool {
+	return slices.ContainsFunc(days, func(day game.FollowUpDay) bool { return day.Kinds.HasPlayTime() || day.PlayDays > 0 })
 }
 
 // isObserved compares a day with the best covered one, since a small server is silent for hours of every day.
@@ -61,7 +58,7 @@ func lapseStart(observed []game.Span) (from game.Time, ok bool) {
 	return 0, false
 }
 
-// hasLapsed reports whether a player went unseen through a window. That is not known of one who transferred to another server.
+// hasLapsed reports whether a player did not play in a window. That is not known of one who transferred to another server.
 func hasLapsed(days []game.FollowUpDay, player string, window game.Span) (lapsed, known bool) {
 	lapsed = true
 	for i := range days {
@@ -72,7 +69,7 @@ func hasLapsed(days []game.FollowUpDay, player string, window game.Span) (lapsed
 		if did.Transferred || !known && days[i].End > window.From {
 			return false, false
 		}
-		lapsed = lapsed && did.LastSeen < window.From
+		lapsed = lapsed && did.LastPlayed < window.From
 	}
 	return lapsed, true
 }

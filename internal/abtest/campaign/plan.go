@@ -28,6 +28,8 @@ type Plan struct {
 	Seed int64
 	// ByLapse picks by lapse value at risk, among members and players in no guild alike.
 	ByLapse bool
+	// Stages says among whom to pick. If it is nil, that is those who are playing.
+	Stages *game.StageFilter
 }
 
 var plainName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$`)
@@ -54,6 +56,10 @@ func (p Plan) Check() error {
 // A player in no guild is drawn alone.
 func (p Plan) Pick(server game.Server, results *game.Results, now *game.Standing) game.Campaign {
 	var picked []game.Enrolment
+	stages, note := results.Summary.ToContact()
+	if p.Stages != nil {
+		stages, note = *p.Stages, ""
+	}
 	for _, s := range results.Players {
 		e := game.Enrolment{Player: s.ID, Guild: s.Guild, LapseRisk: scores.LapseRisk.Number(&s), LapseValueAtRisk: scores.LapseValueAtRisk.Number(&s)}
 		member := s.ValueAtRisk != nil && s.QuitRisk != nil
@@ -61,7 +67,7 @@ func (p Plan) Pick(server game.Server, results *game.Results, now *game.Standing
 			e.QuitRisk, e.ValueAtRisk = *s.QuitRisk, *s.ValueAtRisk
 		}
 		scored := member && !p.ByLapse || e.LapseValueAtRisk != nil && p.ByLapse
-		if standing, present := now.Players[s.ID]; scored && present && standing.Guild == s.Guild {
+		if standing, present := now.Players[s.ID]; scored && present && standing.Guild == s.Guild && stages.Accepts(results.StageOf(s.ID)) {
 			e.Notes = notesOn(&s, now)
 			picked = append(picked, e)
 		}
@@ -73,7 +79,7 @@ func (p Plan) Pick(server game.Server, results *game.Results, now *game.Standing
 	p.holdOut(server.Name, picked)
 	return game.Campaign{
 		Name: p.Name, Server: server.Name, Run: server.CurrentRun, CreatedAt: time.Now().UTC().Truncate(time.Microsecond),
-		Start: server.CompleteUntil, Days: p.Days, Seed: p.Seed, Players: picked, ByLapse: p.ByLapse,
+		Start: server.CompleteUntil, Days: p.Days, Seed: p.Seed, Players: picked, ByLapse: p.ByLapse, Note: note,
 	}
 }
 

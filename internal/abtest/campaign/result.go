@@ -18,7 +18,7 @@ type Findings struct {
 	Ended    bool     `json:"ended" doc:"Every server's logs reach the campaign's end."`
 	Complete bool     `json:"complete" doc:"It has ended, and no server's logs miss so many of its days that lapses cannot be told."`
 	Quits    Contrast `json:"quits" doc:"Left the guild that they were picked in, of their own accord."`
-	Lapses   Contrast `json:"lapses" doc:"Not seen in the last 14 days observed. It has no cases until the logs cover 14 days."`
+	Lapses   Contrast `json:"lapses" doc:"No play in the last 14 days observed. It has no cases until the logs cover 14 days."`
 	Warnings []string `json:"warnings"`
 }
 
@@ -81,9 +81,9 @@ func hasQuit(stints []game.Stint, span game.Span) bool {
 }
 
 func (a *analysis) addLapses(part game.Campaign, days []game.FollowUpDay, span game.Span) {
-	if len(days) > 0 && !showsPlayers(days[len(days)-1].Kinds) {
+	if len(days) > 0 && !showsPlay(days) {
 		a.noSightings = true
-		a.Warnings = append(a.Warnings, fmt.Sprintf("Server %q logs only changes of guild, so its lapses are left out.", part.Server))
+		a.Warnings = append(a.Warnings, fmt.Sprintf("The logs of server %q do not show who plays, so its lapses are left out.", part.Server))
 		return
 	}
 	observed := observedTime(days, span)

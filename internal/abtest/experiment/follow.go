@@ -68,8 +68,10 @@ func follow(arms map[string]*armData, server string, joins []game.Feedback, f *g
 		arm := arms[d.join.Arm]
 		who := arm.number(server, d.join.Player)
 		arm.add(stillMember, d.sinceJoin, who, estimate.One(isMember(followup.StintsIn(f, d.join.Player, d.join.Guild), d.day.End)))
+		if d.day.PlayDays == 1 {
+			arm.add(retention, d.sinceJoin, who, estimate.One(d.did.LastPlayed != 0))
+		}
 		if d.day.Kinds.HasPlayTime() {
-			arm.add(retention, d.sinceJoin, who, estimate.One(d.did.LastSeen != 0))
 			arm.add(minutes, d.sinceJoin, who, float64(d.did.Minutes))
 		}
 		for kind := range relations {

@@ -30,7 +30,7 @@ func Days(h *game.History, ids map[string]string) []game.FollowUpDay {
 
 func reduce(h *game.History, record *game.DayRecord, followed []string) game.FollowUpDay {
 	day := game.FollowUpDay{
-		Day: record.Day, Start: record.Start, End: record.End, Coverage: record.Coverage, Kinds: record.Known.Kinds,
+		Day: record.Day, Start: record.Start, End: record.End, Coverage: record.Coverage, PlayDays: record.PlayDays, Kinds: record.Known.Kinds,
 		Players: map[string]game.PlayerDay{},
 	}
 	update := func(p game.Player, change func(*game.PlayerDay)) {
@@ -41,10 +41,9 @@ func reduce(h *game.History, record *game.DayRecord, followed []string) game.Fol
 		}
 	}
 	for _, p := range record.Presences {
-		day.Roster = day.Roster || p.Listed
-		if !p.Listed || !day.Kinds.HasPlayTime() {
+		if p.Played() {
 			update(p.Player, func(did *game.PlayerDay) {
-				did.LastSeen, did.Minutes = max(did.LastSeen, p.Last), did.Minutes+p.Minutes
+				did.LastPlayed, did.Minutes = max(did.LastPlayed, p.Last), did.Minutes+p.Minutes
 			})
 		}
 	}

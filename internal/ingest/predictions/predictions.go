@@ -18,15 +18,16 @@ import (
 // The files of a folder of predictions.
 const (
 	RisksFile  = "quit.csv"
+	LapsesFile = "lapse.csv"
 	GuildsFile = "guilds.csv"
 )
 
-// Read reads a folder that holds one of the files, or both. It stops at the first bad row.
+// Read reads a folder that holds one or more of the files. It stops at the first bad row.
 func Read(ctx context.Context, dir string) (*game.Predictions, error) {
 	if info, err := os.Stat(dir); err != nil {
 		return nil, fmt.Errorf("cannot read the predictions: %w", err)
 	} else if !info.IsDir() {
-		return nil, fmt.Errorf("%s is a file; give the folder that holds %s or %s", dir, RisksFile, GuildsFile)
+		return nil, fmt.Errorf("%s is a file; give the folder that holds %s, %s or %s", dir, RisksFile, LapsesFile, GuildsFile)
 	}
 	var p game.Predictions
 	var err error
@@ -36,8 +37,11 @@ func Read(ctx context.Context, dir string) (*game.Predictions, error) {
 	if p.Guilds, err = readGuilds(ctx, filepath.Join(dir, GuildsFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	if p.Risks == nil && p.Guilds == nil {
-		return nil, fmt.Errorf("%s holds neither %s nor %s", dir, RisksFile, GuildsFile)
+	if p.Lapses, err = readLapses(ctx, filepath.Join(dir, LapsesFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	if p.Risks == nil && p.Lapses == nil && p.Guilds == nil {
+		return nil, fmt.Errorf("%s holds none of %s, %s and %s", dir, RisksFile, LapsesFile, GuildsFile)
 	}
 	return &p, nil
 }
@@ -47,27 +51,42 @@ type playerAt struct {
 	player string
 }
 
-func readRisks(ctx context.Context, path string) (map[game.Day][]game.PredictedRisk, error) {
-	risks, lines := map[game.Day][]game.PredictedRisk{}, map[playerAt]int64{}
-	err := eachRow(ctx, path, []string{"quit_risk"}, func(key playerAt, r *row) (err error) {
+// readProbabilities reads a file with one row for each player and cutoff, and a probability in a column.
+func readProbabilities[T any](ctx context.Context, path, column string, read func(r *row, player string, chance float64) (T, error)) (map[game.Day][]T, error) {
+	all, lines := map[game.Day][]T{}, map[playerAt]int64{}
+	err := eachRow(ctx, path, []string{column}, func(key playerAt, r *row) error {
 		if earlier, ok := lines[key]; ok {
 			return fmt.Errorf("player %.100q already has a row at %s, on line %d", key.player, key.cutoff, earlier)
 		}
 		lines[key] = r.Line
-		risk := game.PredictedRisk{Player: key.player, DamageIfQuit: math.NaN()}
-		if risk.QuitRisk, err = r.number("quit_risk", "a probability from 0 to 1", func(x float64) bool { return x >= 0 && x <= 1 }); err != nil {
+		chance, err := r.number(column, "a probability from 0 to 1", func(x float64) bool { return x >= 0 && x <= 1 })
+		if err != nil {
 			return err
 		}
-		if !r.isNull("damage_if_quit") {
-			risk.DamageIfQuit, err = r.number("damage_if_quit", "a number", func(x float64) bool { return math.Abs(x) <= math.MaxFloat32 })
-		}
-		risks[key.cutoff] = append(risks[key.cutoff], risk)
+		item, err := read(r, key.player, chance)
+		all[key.cutoff] = append(all[key.cutoff], item)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	return risks, nil
+	return all, nil
+}
+
+func readRisks(ctx context.Context, path string) (map[game.Day][]game.PredictedRisk, error) {
+	return readProbabilities(ctx, path, "quit_risk", func(r *row, player string, chance float64) (risk game.PredictedRisk, err error) {
+		risk = game.PredictedRisk{Player: player, QuitRisk: chance, DamageIfQuit: math.NaN()}
+		if !r.isNull("damage_if_quit") {
+			risk.DamageIfQuit, err = r.number("damage_if_quit", "a number", func(x float64) bool { return math.Abs(x) <= math.MaxFloat32 })
+		}
+		return risk, err
+	})
+}
+
+func readLapses(ctx context.Context, path string) (map[game.Day][]game.PredictedLapse, error) {
+	return readProbabilities(ctx, path, "lapse_risk", func(_ *row, player string, chance float64) (game.PredictedLapse, error) {
+		return game.PredictedLapse{Player: player, LapseRisk: chance}, nil
+	})
 }
 
 // maxRank bounds a list. Only its first five guilds are scored.

@@ -48,6 +48,7 @@ func write(p page, b *game.Brief, limit int) string {
 	w.opening()
 	if scored {
 		w.incidents(limit)
+		w.idle(limit)
 		w.changes(limit)
 		w.heading(2, "Scorecard")
 		w.paragraph(b.Scorecard.Summary)
@@ -126,6 +127,19 @@ func (w writer) incidents(limit int) {
 	w.list(lists.Map(snoozed, func(in game.Incident) string {
 		return fmt.Sprintf("Incident %s. %s %s", in.ID, w.on(in.Server, in.Summary), markText(in.Mark))
 	}))
+}
+
+func (w writer) idle(limit int) {
+	shown, rest := first(w.brief.Idle, limit)
+	if len(shown) == 0 {
+		return
+	}
+	lines := lists.Map(shown, func(idle game.IdleMembers) string { return w.on(idle.Server, idle.Summary) })
+	if rest > 0 {
+		lines = append(lines, fmt.Sprintf("And %d more.", rest))
+	}
+	w.heading(2, "Idle members")
+	w.list(lines)
 }
 
 func markText(m *game.Mark) string {

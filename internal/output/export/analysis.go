@@ -37,7 +37,7 @@ func AnalysisColumns() []table.Column {
 // WriteAnalysis writes a row for each player, and closes the table.
 func WriteAnalysis(out *table.Writer, a *game.Analysis) error {
 	for _, p := range a.Players {
-		if err := out.Write(lists.Map(analysisColumns, func(c column[analyzed]) any { return c.value(analyzed{p, a}) })...); err != nil {
+		if err := out.Write(lists.Map(analysisColumns, func(c column[analyzed]) any { return c.value(analyzed{p, a}, game.Outreach{}) })...); err != nil {
 			return err
 		}
 	}

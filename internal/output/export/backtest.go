@@ -24,6 +24,18 @@ func PredictedRisks(w io.Writer, b *game.Backtest) error {
 	return csv.NewWriter(w).WriteAll(rows)
 }
 
+// PredictedLapses writes lapse.csv.
+func PredictedLapses(w io.Writer, b *game.Backtest) error {
+	rows := [][]string{{"cutoff", "player", "lapse_risk"}}
+	for _, cutoff := range b.Cutoffs {
+		day := cutoff.Day.String()
+		for _, r := range cutoff.Lapses {
+			rows = append(rows, []string{day, r.Player, exact(r.LapseRisk)})
+		}
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
+
 // PredictedGuilds writes guilds.csv.
 func PredictedGuilds(w io.Writer, b *game.Backtest) error {
 	out := csv.NewWriter(w)

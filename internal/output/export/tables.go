@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -10,44 +11,92 @@ import (
 	"guildgraph/internal/scores"
 )
 
-func players(embeddings bool) Table {
-	type player = game.PlayerScore
-	columns := []column[player]{
-		one("id", table.Text, func(p player) any { return p.ID }),
-		one("guild", table.Text, func(p player) any { return orNull(p.Guild) }),
-	}
-	columns = append(columns, scoreColumns(scores.Players)...)
-	if embeddings {
-		columns = append(columns, list("embedding", table.Float, func(p player) any { return p.Embedding }))
-	}
-	return tableOf(func(r *game.Results) iter.Seq[player] { return slices.Values(r.Players) }, columns).
-		withHeldOut(func(o game.Outreach, id string) bool { return o.HeldOut[id] })
+// player is a row of the table of players. One who is not active has no score.
+type player struct {
+	id    string
+	score *game.PlayerScore
+	play  game.Play
 }
 
-func guilds(embeddings bool) Table {
+func players(o Options) Table {
+	columns := []column[player]{
+		one("id", table.Text, func(p player) any { return p.id }),
+		one("guild", table.Text, func(p player) any { return orNull(cmp.Or(p.score, &game.PlayerScore{}).Guild) }),
+	}
+	columns = append(columns, scoreColumns(scores.Players, func(p player) *game.PlayerScore { return p.score })...)
+	if o.Embeddings {
+		columns = append(columns, list("embedding", table.Float, func(p player) any { return cmp.Or(p.score, &game.PlayerScore{}).Embedding }))
+	}
+	columns = append(columns, column[player]{table.Column{Name: "held_out", Type: table.Bool}, func(p player, o game.Outreach) any { return o.HeldOut[p.id] }})
+	columns = append(columns, scoreColumns(scores.Play, func(p player) *game.Play { return &p.play })...)
+	columns = append(columns, one("last_played", table.Time, func(p player) any {
+		if p.play.LastPlayed.IsZero() {
+			return nil
+		}
+		return p.play.LastPlayed
+	}))
+	if o.Stages != nil {
+		return tableOf(playersInStages(*o.Stages), columns)
+	}
+	return tableOf(activePlayers, columns)
+}
+
+func activePlayers(r *game.Results) iter.Seq[player] {
+	return func(yield func(player) bool) {
+		for i := range r.Players {
+			score := &r.Players[i]
+			if !yield(player{score.ID, score, cmp.Or(r.ActivityOf(score.ID), &game.Activity{}).Play}) {
+				return
+			}
+		}
+	}
+}
+
+func playersInStages(stages game.StageFilter) func(*game.Results) iter.Seq[player] {
+	return func(r *game.Results) iter.Seq[player] {
+		if len(r.Activity) == 0 && stages == nil {
+			return activePlayers(r) // A run of release 1 knows of no others.
+		}
+		return func(yield func(player) bool) {
+			for _, a := range r.Activity {
+				if stages.Accepts(a.Stage) && !yield(player{a.ID, r.Player(a.ID), a.Play}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func guilds(o Options) Table {
 	type guild = game.GuildScore
 	columns := []column[guild]{
 		one("id", table.Text, func(g guild) any { return g.ID }),
 		one("size", table.Int, func(g guild) any { return g.Size }),
 	}
-	columns = append(columns, scoreColumns(scores.Guilds)...)
-	if embeddings {
+	columns = append(columns, scoreColumns(scores.Guilds, func(g guild) *guild { return &g })...)
+	if o.Embeddings {
 		columns = append(columns, list("embedding", table.Float, func(g guild) any { return g.Embedding }))
 	}
-	return tableOf(func(r *game.Results) iter.Seq[guild] { return slices.Values(r.Guilds) }, columns).
-		withHeldOut(func(o game.Outreach, id string) bool { return o.HeldOutGuilds[id] })
+	columns = append(columns, column[guild]{table.Column{Name: "held_out", Type: table.Bool}, func(g guild, o game.Outreach) any { return o.HeldOutGuilds[g.ID] }})
+	return tableOf(func(r *game.Results) iter.Seq[guild] { return slices.Values(r.Guilds) }, columns)
 }
 
-func scoreColumns[T any](declared scores.Table[T]) []column[T] {
+// scoreColumns are null where of returns nil.
+func scoreColumns[T, S any](declared scores.Table[S], of func(T) *S) []column[T] {
 	types := map[scores.Type]table.Type{
 		scores.Float: table.Float, scores.Int: table.Int, scores.Bool: table.Bool, scores.Text: table.Text, scores.Texts: table.Text,
 	}
-	return lists.Map(declared, func(s scores.Score[T]) column[T] {
-		return column[T]{table.Column{Name: s.Name, Type: types[s.Type], List: s.Type == scores.Texts}, func(item T) any { return s.Value(&item) }}
+	return lists.Map(declared, func(s scores.Score[S]) column[T] {
+		return column[T]{table.Column{Name: s.Name, Type: types[s.Type], List: s.Type == scores.Texts}, func(item T, _ game.Outreach) any {
+			if scored := of(item); scored != nil {
+				return s.Value(scored)
+			}
+			return nil
+		}}
 	})
 }
 
-func quits(bool) Table {
+func quits(Options) Table {
 	type quit = game.Quit
 	return tableOf(func(r *game.Results) iter.Seq[quit] { return slices.Values(r.Quits) }, []column[quit]{
 		one("player", table.Text, func(q quit) any { return q.Player }),
@@ -69,7 +118,7 @@ type ranked struct {
 	game.Recommendation
 }
 
-func recommendations(bool) Table {
+func recommendations(Options) Table {
 	all := func(results *game.Results) iter.Seq[ranked] {
 		return func(yield func(ranked) bool) {
 			for _, p := range slices.Concat(results.Players, results.Inactive) {

@@ -28,14 +28,23 @@ func Derive(
 	for i := range h.Days {
 		day := &h.Days[i]
 		if earlier.HasPlayTime() && !day.Known.Kinds.HasPlayTime() {
-			day.Coverage = 0
+			day.Coverage, day.PlayDays = 0, 0
 		}
 		day.Known.Kinds |= earlier
 	}
 	return followup.Days(h, ids), nil
 }
 
-// PlayPages selects the pages that the days in [from, before) are derived from.
+// Pages selects, among a server's, the pages that Derive needs for the days in [from, before).
+// Without a census or sessions, play is a rise in a number, which takes all that came before.
+func Pages(keys []game.PageKey, from, before game.Day) func(game.PageKey) bool {
+	if slices.ContainsFunc(keys, func(key game.PageKey) bool { return key.Day < from && game.KindSet(0).With(key.Kind).HasPlayTime() }) {
+		return PlayPages(from, before)
+	}
+	return func(key game.PageKey) bool { return key.Day-1 <= before }
+}
+
+// PlayPages selects the pages of activity that the days in [from, before) are derived from.
 func PlayPages(from, before game.Day) func(game.PageKey) bool {
 	// Pages are cut at midnight UTC, which may be a day off the server's own.
 	return func(key game.PageKey) bool { return key.Kind.IsActivity() && key.Day >= from-2 && key.Day-1 <= before }

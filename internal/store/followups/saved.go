@@ -51,7 +51,7 @@ func Save(ctx context.Context, l *lease.Lease, rules game.Rules, stored pages.Ar
 	if err != nil {
 		return err
 	}
-	archive, wanted := maps.Clone(stored), PlayPages(from, first)
+	archive, wanted := maps.Clone(stored), Pages(stored.Keys(), from, first)
 	maps.DeleteFunc(archive, func(key game.PageKey, _ []byte) bool { return !wanted(key) })
 	ids := renamed.Aliases(players)
 	days, err := Derive(ctx, archive, stored.Keys(), rules, from, calendar.Start(first), ids)
@@ -117,7 +117,7 @@ func readSavedDays(ctx context.Context, client *neo.Client, server string, names
 	}
 	var days []game.FollowUpDay
 	for _, name := range slices.Sorted(maps.Keys(found)) {
-		day := game.FollowUpDay{Pruned: true}
+		day := savedDay{FollowUpDay: game.FollowUpDay{Pruned: true}}
 		text, err := packed.Unpack(followUpFormat, found[name])
 		if err == nil {
 			err = json.Unmarshal(text, &day)
@@ -125,9 +125,27 @@ func readSavedDays(ctx context.Context, client *neo.Client, server string, names
 		if err != nil {
 			return nil, fmt.Errorf("cannot read %s of server %q: %w", name, server, err)
 		}
-		days = append(days, day)
+		days = append(days, day.upgraded())
 	}
 	return days, nil
+}
+
+type savedDay struct {
+	game.FollowUpDay
+	// Roster is set by release 2, which counted a listing as play where there was no census or session.
+	Roster bool `json:"roster"`
+}
+
+func (d savedDay) upgraded() game.FollowUpDay {
+	if d.Kinds.HasPlayTime() && d.Coverage > 0 {
+		d.PlayDays = 1
+	} else if d.Roster && !d.Kinds.HasPlayTime() {
+		for id, did := range d.Players {
+			did.LastPlayed = 0
+			d.Players[id] = did
+		}
+	}
+	return d.FollowUpDay
 }
 
 // Forget erases players from the saved days.

@@ -41,7 +41,7 @@ func optional(name string, values ...string) (h uint64) {
 }
 
 func hashPlayer(p *derive.Player) uint64 {
-	h := mix(text(p.Guild), uint64(p.FirstSeen), uint64(p.LastSeen), hashPortrait(p.Portrait)) + optional("former_ids", p.FormerIDs...)
+	h := mix(text(p.Guild), uint64(p.FirstSeen), uint64(p.LastSeen), uint64(p.LastPlayed), hashPortrait(p.Portrait)) + optional("former_ids", p.FormerIDs...)
 	if p.Away {
 		h += optional("transferred_to", p.AwayOn)
 	}
@@ -95,7 +95,7 @@ func hashNames(names *game.Names) nameHashes {
 
 func (h nameHashes) day(r *game.DayRecord) (sum uint64) {
 	if r.Coverage > 0 {
-		sum = mix(uint64(math.Float32bits(r.Coverage)))
+		sum = mix(uint64(math.Float32bits(r.Coverage)), uint64(r.PlayDays))
 	}
 	for _, p := range r.Presences {
 		if !p.Listed {

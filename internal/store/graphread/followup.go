@@ -69,7 +69,7 @@ func readFollowUp(ctx context.Context, client *neo.Client, server game.Server, p
 	if err != nil {
 		return f, err
 	}
-	archive, err := rowstore.LoadPages(ctx, client, server.Name, followups.PlayPages(from, before))
+	archive, err := rowstore.LoadPages(ctx, client, server.Name, followups.Pages(keys, from, before))
 	if err != nil {
 		return f, err
 	}

@@ -224,7 +224,9 @@ func (b *appendBatch) journalEntry(ctx context.Context, rows *game.Log) (*rowsto
 		return nil, err
 	}
 	for _, p := range b.change.Players {
-		entry.Changes.Players[p.ID] = game.PlayerStanding{Guild: p.Guild, FirstSeen: neo.AsTime(neo.Instant(p.FirstSeen)), LastSeen: neo.AsTime(neo.Instant(p.LastSeen))}
+		entry.Changes.Players[p.ID] = game.PlayerStanding{
+			Guild: p.Guild, FirstSeen: neo.AsTime(neo.Instant(p.FirstSeen)), LastSeen: neo.AsTime(neo.Instant(p.LastSeen)), LastPlayed: neo.AsTime(neo.Instant(p.LastPlayed)),
+		}
 	}
 	for _, g := range b.change.Guilds {
 		entry.Changes.GuildSizes[g.ID] = g.Size

@@ -149,8 +149,8 @@ func (w *graphWriter) writeDays(ctx context.Context) error {
 	for days := range slices.Chunk(w.plan.Days, neo.NodeBatch) {
 		var rows []neo.Params
 		for _, day := range days {
-			if day.Coverage != 0 || slices.ContainsFunc(day.Presences, func(p game.Presence) bool { return !p.Listed }) {
-				rows = append(rows, neo.Params{"date": neo.Date(day.Day), "coverage": math.Round(float64(day.Coverage)*1e4) / 1e4})
+			if day.Coverage != 0 || slices.ContainsFunc(day.Presences, game.Presence.Played) {
+				rows = append(rows, neo.Params{"date": neo.Date(day.Day), "coverage": math.Round(float64(day.Coverage)*1e4) / 1e4, "play_days": day.PlayDays})
 			}
 		}
 		err := w.lease.Write(ctx, func(t neo.Tx) error {

@@ -84,7 +84,7 @@ func guildRow(g *derive.Guild) neo.Params {
 func playerRow(p *derive.Player) neo.Params {
 	row := p.Portrait.Typed()
 	row["id"], row["guild"] = p.ID, neo.OrNull(p.Guild)
-	row["first_seen"], row["last_seen"] = neo.Instant(p.FirstSeen), neo.Instant(p.LastSeen)
+	row["first_seen"], row["last_seen"], row["last_played"] = neo.Instant(p.FirstSeen), neo.Instant(p.LastSeen), neo.Instant(p.LastPlayed)
 	row["former_ids"], row["transferred_to"], row["purchases"], row["spend"] = neo.ListOrNull(p.FormerIDs), nil, nil, nil
 	if p.Away {
 		row["transferred_to"] = p.AwayOn

@@ -13,10 +13,10 @@ import (
 type playerRow struct {
 	ID, Guild, Account string
 	// Another program's graph may have anything here.
-	FirstSeen, LastSeen any
-	Portrait            []any
-	Spend               *float64
-	FormerIDs           []string
+	FirstSeen, LastSeen, LastPlayed any
+	Portrait                        []any
+	Spend                           *float64
+	FormerIDs                       []string
 }
 
 type guildRow struct {
@@ -37,7 +37,8 @@ func (s *Store) Standing(ctx context.Context, server string) (standing *game.Sta
 		err := neo.Each(t, "serve/players", func(p playerRow) {
 			texts.Share(&p.Guild)
 			standing.Players[p.ID] = game.PlayerStanding{
-				Guild: p.Guild, FirstSeen: neo.AsTime(p.FirstSeen), LastSeen: neo.AsTime(p.LastSeen), Portrait: AsPortrait(p.Portrait), Account: p.Account, Spend: p.Spend,
+				Guild: p.Guild, FirstSeen: neo.AsTime(p.FirstSeen), LastSeen: neo.AsTime(p.LastSeen), LastPlayed: neo.AsTime(p.LastPlayed),
+				Portrait: AsPortrait(p.Portrait), Account: p.Account, Spend: p.Spend,
 			}
 			for _, former := range p.FormerIDs {
 				standing.RenamedPlayers[former] = p.ID

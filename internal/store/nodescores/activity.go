@@ -14,7 +14,7 @@ import (
 
 const unknownActivityProperty = "unknown_activity"
 
-// copyActivity writes a run's lapses, returns and habits onto the players, and takes an earlier run's off the others.
+// copyActivity writes a run's stages, lapses, returns and habits onto the players, and takes an earlier run's off the others.
 func copyActivity(ctx context.Context, l *lease.Lease, all []game.Activity) error {
 	byID := make(map[string]*game.Activity, len(all))
 	for i := range all {
@@ -31,8 +31,10 @@ func activityProperties(a *game.Activity) neo.Params {
 		unknownActivityProperty: nil, "unknown_activity_reasons": nil,
 	}
 	if a == nil {
+		maps.Copy(p, scores.Play.Properties(nil))
 		return p
 	}
+	maps.Copy(p, scores.Play.Properties(&a.Play))
 	if a.Unknown[game.UnknownLapses] == "" {
 		p["lapsed"], p["lapse_days"], p["return_days"] = len(a.Lapses) > len(a.Returns), lists.Map(a.Lapses, neo.Date), lists.Map(a.Returns, neo.Date)
 	}

@@ -61,6 +61,9 @@ func argument(ctx context.Context, client *neo.Client, server game.Server, p cyp
 		return ResolveID(ctx, client, server.Name, p.Type, text)
 	case "list":
 		return lists.Map(strings.Split(strings.ToLower(text), ","), strings.TrimSpace), nil
+	case "stages":
+		stages, err := game.ParseStageFilter(text)
+		return neo.ListOrNull(lists.Map(stages, func(s game.Stage) string { return string(s) })), err
 	case "date":
 		if day, err := game.ParseDay(cmp.Or(text, server.LastDay().String())); err == nil {
 			return day.String(), nil

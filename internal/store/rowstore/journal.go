@@ -39,7 +39,7 @@ type JournalEntry struct {
 
 // Changes is what appended events did to a server's standing. The names of its fields are stored.
 type Changes struct {
-	// Players have only their Guild, FirstSeen and LastSeen.
+	// Players have only their Guild, FirstSeen, LastSeen and LastPlayed.
 	Players    map[string]game.PlayerStanding
 	GuildSizes map[string]int
 	// Revision and CompleteUntil are the server's after them, and Rows counts those that it has gained.

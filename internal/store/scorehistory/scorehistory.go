@@ -16,11 +16,14 @@ const format = 1
 
 // The scores that are kept. A name may be added: older records then lack it.
 var (
-	PlayerScores = []string{scores.QuitRisk.Name, scores.DamageIfQuit.Name, scores.ValueAtRisk.Name, scores.LapseRisk.Name}
+	PlayerScores = []string{scores.QuitRisk.Name, scores.DamageIfQuit.Name, scores.ValueAtRisk.Name, scores.LapseRisk.Name, LapseFromDay}
 	GuildScores  = []string{guildSize, "active_members", scores.ExpectedQuits.Name, scores.CollapseRisk.Name}
 )
 
 const guildSize = "size"
+
+// LapseFromDay is kept as if it were a score, since it says what a lapse risk meant. Records of release 2 lack it.
+const LapseFromDay = "lapse_from_day"
 
 // Record is what is kept of one run. The names of its fields, and of Table's, are stored.
 type Record struct{ Players, Guilds Table }
@@ -43,8 +46,14 @@ func NewRecord(results *game.Results, players, guilds Index) *Record {
 		}
 		return scores.Guilds.Number(name)
 	}
+	playerScore := func(name string) func(*game.PlayerScore) *float64 {
+		if name == LapseFromDay {
+			return func(*game.PlayerScore) *float64 { return new(float64(max(1, results.Summary.LapseFromDay))) }
+		}
+		return scores.Players.Number(name)
+	}
 	return &Record{
-		Players: newTable(results.Players, func(p game.PlayerScore) string { return p.ID }, players, PlayerScores, scores.Players.Number),
+		Players: newTable(results.Players, func(p game.PlayerScore) string { return p.ID }, players, PlayerScores, playerScore),
 		Guilds:  newTable(results.Guilds, func(g game.GuildScore) string { return g.ID }, guilds, GuildScores, guildScore),
 	}
 }

@@ -20,7 +20,7 @@ type friendSums struct {
 	// Sums of bonds.
 	all, inGuild, pull, exMates, guildless, newness, quits float32
 	// Sums and maxima of slow bonds.
-	slowInGuild, best, bestMate, latelyLeft, justLeft, away, blank float32
+	slow, present, slowInGuild, best, bestMate, latelyLeft, justLeft, away, blank float32
 
 	matesMinutes, hostileInGuild, intimacy, intimacyInGuild float32
 	pulledBy                                                game.Guild
@@ -68,6 +68,8 @@ func (v *View) addLink(other game.Player, pair *timeline.Pair, perDay bond) {
 	}
 	c.count++
 	c.all += b.medium
+	c.slow += b.slow
+	c.present += b.slow * who.presence
 	c.newness += b.medium * who.newness
 	c.quits += b.medium * who.cappedQuits()
 	if b.slow > c.best {

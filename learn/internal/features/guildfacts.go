@@ -62,7 +62,7 @@ var traits = [...]trait{{
 }, {
 	code: "members_away", topics: []string{Absence, "play", "growth", "guild growth", "guild_present", "guild_trend", "friends_away"},
 	with: "showed no sign of play in the last three days", without: "played in the last three days",
-	applies: func(sc *Scene, _ float32) bool { return sc.ShowsActivity() },
+	applies: func(sc *Scene, _ float32) bool { return sc.ShowsPlay() },
 	has:     func(v *View) bool { return v.summaries[v.id].awayDays > presentDays },
 }, {
 	code: "weak_members", topics: []string{"standing", "guild strength", "level"},

@@ -24,7 +24,7 @@ func All(names game.Names) Set {
 			all = append(all, f)
 		}
 	}
-	all = slices.Concat(all, playerFeatures, guildFeatures, socialFeatures, moveFeatures, progressFeatures, purchaseFeatures)
+	all = slices.Concat(all, playerFeatures, habitFeatures, guildFeatures, socialFeatures, moveFeatures, progressFeatures, purchaseFeatures)
 	for i, kind := range names.Relations[:min(len(names.Relations), maxRelations)] {
 		all = append(all, relationFeatures(i, kind)...)
 	}

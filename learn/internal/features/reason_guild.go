@@ -31,7 +31,7 @@ func (v *View) countActive(is func(game.Player) bool) (count float32) {
 func (v *View) ofTheGuild(count float32) string { return someOf(count, v.active(), "their guild's") }
 
 func presentReason(v *View, c Claim) string {
-	if !v.ShowsActivity() {
+	if !v.ShowsPlay() {
 		return ""
 	}
 	away := v.active() - v.summary.present

@@ -14,31 +14,31 @@ const Absence = "absence"
 // The days for which a player, a member or a guild is new, and after which they are settled.
 const newDays, settledDays = 14, 28
 
-// DescribeAway says when any character of the player's account was last seen, which is what a lapse goes by.
+// DescribeAway says when any character of the player's account last played, which is what a lapse goes by.
 func (v *View) DescribeAway() string {
-	last := v.player.LastSeen
+	last := v.player.LastPlayed
 	for _, character := range v.Characters(v.id) {
-		last = max(last, v.Players[character].LastSeen)
+		last = max(last, v.Players[character].LastPlayed)
 	}
 	switch {
 	case last == game.Undated:
 		return "They have shown no sign of play since they were first listed"
-	case last > v.player.LastSeen:
-		return "Another character of their account was last seen " + days(v.DaysSince(last)) + " ago"
+	case last > v.player.LastPlayed:
+		return "Another character of their account last played " + days(v.DaysSince(last)) + " ago"
 	}
-	return "They were last seen " + days(v.DaysSince(last)) + " ago"
+	return "They last played " + days(v.DaysSince(last)) + " ago"
 }
 
 // AwayReason is DescribeAway, if the player's absence bears out a claim.
 func (v *View) AwayReason(c Claim) string {
-	away := v.Away(v.id)
+	away := v.DaysAway(v.id)
 	switch {
-	case !v.ShowsActivity():
+	case !v.ShowsPlay():
 		return ""
 	case !c.Lapse && !c.Raises && away >= 7:
 		return c.spellOut(v.DescribeAway())
 	}
-	return c.warn(away >= 2, v.DescribeAway()) + c.reassure(away < 2 && v.player.LastSeen != game.Undated, v.DescribeAway())
+	return c.warn(away >= 2, v.DescribeAway()) + c.reassure(away < 2 && v.player.LastPlayed != game.Undated, v.DescribeAway())
 }
 
 // lastWeek sums the player's last seven days.
@@ -65,11 +65,11 @@ func playReason(v *View, c Claim) string {
 
 func daysSeenReason(v *View, c Claim) string {
 	seen, _ := v.lastWeek()
-	if !v.ShowsActivity() || v.Days < 7 {
+	if !v.ShowsPlay() || v.Days < 7 {
 		return ""
 	}
-	return c.warn(seen == 1 || seen == 2, fmt.Sprintf("They were seen on only %.0f of the last 7 days", seen)) +
-		c.reassure(seen >= 4, fmt.Sprintf("They were seen on %.0f of the last 7 days", seen))
+	return c.warn(seen == 1 || seen == 2, fmt.Sprintf("They played on only %.0f of the last 7 days", seen)) +
+		c.reassure(seen >= 4, fmt.Sprintf("They played on %.0f of the last 7 days", seen))
 }
 
 func sessionsReason(v *View, c Claim) string {

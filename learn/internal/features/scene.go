@@ -45,7 +45,9 @@ type playerSummary struct {
 	awayDays    float32    // Observed days since they were last seen.
 	quits       float32
 	newness     float32 // exp(−tenure/7) of one who joined, else 0.
-	blank       bool
+	// habit and presence are the shares of days on which they played, at Medium and Fast speed.
+	habit, presence float32
+	blank           bool
 }
 
 // cappedQuits is their quits, capped so that one restless player does not swamp a mean.
@@ -53,8 +55,8 @@ func (p *playerSummary) cappedQuits() float32 { return min(p.quits, 3) }
 
 // zoneSummary sums over players, each weighted by their zoneShare.
 type zoneSummary struct {
-	players, members, quits, minutes float32
-	idle                             bool
+	players, members, quits, minutes, habit float32
+	idle                                    bool
 }
 
 // NewScene prepares to describe the active players of a state.
@@ -92,7 +94,8 @@ func (sc *Scene) summarisePlayers() {
 	sc.summaries = make([]playerSummary, len(sc.Players))
 	for i := range sc.Players {
 		p := &sc.Players[i]
-		who := playerSummary{guild: p.Guild, left: game.NoGuild, blank: p.Blanks > 0, awayDays: sc.ObservedSince(p.LastSeen)}
+		who := playerSummary{guild: p.Guild, left: game.NoGuild, blank: p.Blanks > 0, awayDays: sc.ObservedSince(p.LastPlayed)}
+		who.habit, who.presence = min(1, sc.Rate(p.Seen, timeline.Medium)), min(1, sc.Rate(p.Seen, timeline.Fast))
 		for _, n := range p.Stints {
 			switch stint := &sc.Stints[n]; {
 			case stint.Reason.IsQuit():
@@ -130,6 +133,7 @@ func (sc *Scene) summariseZones() {
 			zone.members += part * scalar.OneIf(len(p.Stints) > 0)
 			zone.quits += part * sc.summaries[i].cappedQuits()
 			zone.minutes += part * daily
+			zone.habit += part * sc.summaries[i].habit
 		}
 	}
 }

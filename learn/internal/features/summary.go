@@ -12,11 +12,11 @@ const presentDays = 3
 // guildSummary is what all of a guild's members' features share.
 type guildSummary struct {
 	// Sums over the active members.
-	hours                           [24]float64
-	zones                           map[int32]float32
-	zoneMinutes, minutes            float32
-	blanks, newness, quits, present float32
-	attacked, social, guildSocial   float32
+	hours                                  [24]float64
+	zones                                  map[int32]float32
+	zoneMinutes, minutes                   float32
+	blanks, newness, quits, present, habit float32
+	attacked, social, guildSocial          float32
 
 	level, clustering                 float32
 	justLeft, latelyLeft, lostMinutes float32
@@ -54,6 +54,7 @@ func (sc *Scene) addMember(s *guildSummary, id game.Player) {
 	p, who := &sc.Players[id], &sc.summaries[id]
 	s.blanks += scalar.OneIf(who.blank)
 	s.newness += who.newness
+	s.habit += who.habit
 	s.quits += who.cappedQuits()
 	s.present += scalar.OneIf(who.awayDays <= presentDays)
 	s.minutes += sc.Rate(p.Minutes, timeline.Medium)

@@ -62,7 +62,7 @@ func (s *Server) Observe(state *timeline.State) {
 	for _, id := range state.Active {
 		if p := s.player(state.Names.Players[id]); p != nil {
 			p.Name = state.Players[id].Portrait.Text(name)
-			if state.ShowsActivity() {
+			if state.ShowsPlay() {
 				p.activity = activityOf(state, id)
 			}
 		}
@@ -76,14 +76,14 @@ func (s *Server) Observe(state *timeline.State) {
 			s.renames = append(s.renames, rename{day.End.UTC(), r.OfGuild, r.Old, ids[r.Subject]})
 		}
 	}
-	if state.ShowsActivity() {
+	if state.ShowsPlay() {
 		s.findAbsentLeaders(state)
 	}
 }
 
 func activityOf(state *timeline.State, id game.Player) activity {
 	p := &state.Players[id]
-	a := activity{away: float64(state.Away(id))}
+	a := activity{away: float64(state.DaysAway(id))}
 	a.regular = a.away < float64(state.Settings.ActiveDays) && wasRegular(state, p)
 	// In the logs' first days everyone is seen for the first time.
 	arrivedAfter := max(state.Now-newcomerDays*game.FullDay, state.Past()[0].Start+newcomerDays*game.FullDay)
@@ -102,7 +102,7 @@ func wasRegular(state *timeline.State, p *timeline.Player) bool {
 			played++
 		}
 	}
-	observed := state.ObservedSince(p.LastSeen-habitDays*game.FullDay) - state.ObservedSince(p.LastSeen)
+	observed := state.ObservedSince(p.LastPlayed-habitDays*game.FullDay) - state.ObservedSince(p.LastPlayed)
 	return played >= minRegularDays && float32(2*played) >= observed
 }
 
@@ -120,8 +120,8 @@ func (s *Server) findAbsentLeaders(state *timeline.State) {
 			continue
 		}
 		// One leader who still plays is enough.
-		id := slices.MinFunc(leaders, func(a, b game.Player) int { return cmp.Compare(state.Away(a), state.Away(b)) })
-		p, away := &state.Players[id], float64(state.Away(id))
+		id := slices.MinFunc(leaders, func(a, b game.Player) int { return cmp.Compare(state.DaysAway(a), state.DaysAway(b)) })
+		p, away := &state.Players[id], float64(state.DaysAway(id))
 		if away >= leaderQuietDays && away < leaderGoneDays && wasRegular(state, p) {
 			s.absentLeaders[state.Names.Guilds[g]] = leader{state.Names.Players[id], p.Portrait.Text(state.Column(game.AttrName)), away, hasRank}
 		}

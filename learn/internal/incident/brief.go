@@ -22,12 +22,15 @@ const (
 // Brief returns the server's brief, without its scorecard. The previous one may be nil.
 func (s *Server) Brief(previous *game.Brief) *game.Brief {
 	part := game.BriefServer{Server: s.Name, Cutoff: s.Cutoff, Unit: s.unit(), RiskThreshold: cmp.Or(s.RiskThreshold, s.defaultRiskThreshold()), Notes: []string{}}
+	if s.NoStages != "" {
+		part.Notes = append(part.Notes, s.NoStages)
+	}
 	before := &game.Brief{}
 	if previous != nil {
 		before, part.PreviousCutoff = s.withCurrentIDs(previous), previous.Servers[0].Cutoff
 	}
 	b := &game.Brief{Servers: []game.BriefServer{part}, Incidents: s.incidents(before.Incidents), Changes: []game.Change{}}
-	b.AtRisk = s.atRisk(part.RiskThreshold, before.AtRisk)
+	b.AtRisk, b.Idle = s.atRisk(part.RiskThreshold, before.AtRisk), s.idleMembers(part.RiskThreshold)
 	if previous != nil {
 		b.Changes = append(b.Changes, s.incidentChanges(before.Incidents, b.Incidents)...)
 		b.Changes = append(b.Changes, s.playerChanges(before.AtRisk, b.AtRisk, part.PreviousCutoff)...)
@@ -90,7 +93,7 @@ func (d *detector) complete(in game.Incident, concerned group, open *game.Incide
 	if in.Kind == game.Drain || in.Kind == game.QuitCascade {
 		namedFor = quitRisk
 	}
-	in.Players = s.nextToGo(concerned, namedFor, named)
+	in.Players = s.nextToGo(concerned.where(s.canBeKept), namedFor, named)
 	if in.Kind == game.QuietLeader {
 		in.Players = s.withLeaderFirst(in.Players, *in.Guild)
 	}

@@ -19,7 +19,7 @@ func (s *Server) defaultRiskThreshold() float64 {
 }
 
 func (s *Server) scoredMembers() group {
-	return s.members().where(func(p *Player) bool { return p.QuitRisk != nil })
+	return s.members().where(func(p *Player) bool { return p.QuitRisk != nil && s.canBeKept(p) })
 }
 
 func guildsByPlayer(players []game.BriefPlayer) map[string]string {
@@ -89,6 +89,8 @@ func (s *Server) playerChanges(before, now []game.BriefPlayer, since time.Time) 
 	for _, p := range before {
 		switch current := s.player(p.ID); {
 		case listedNow[p.ID] == p.Guild:
+		case current != nil && current.Guild == p.Guild && !s.canBeKept(current):
+			add(p, game.TrendOver, "is still in %s, but no longer plays regularly.", s.guildLabel(p.Guild))
 		case current != nil && current.Guild == p.Guild:
 			add(p, game.TrendOver, "is no longer at risk of quitting %s.", s.guildLabel(p.Guild))
 		case current != nil || left[[2]string{p.ID, p.Guild}]:

@@ -32,7 +32,7 @@ func (d *detector) describeGuild(guild string, kind game.IncidentKind) game.Inci
 		in.Action = "Ask its officers what happened, and talk to the players named here. Suggest guilds to the leavers who have none."
 	case game.Fading:
 		in.Summary = fmt.Sprintf("%s is fading: its regular players are staying away.", s.guildSubject(guild))
-		in.Action = "Invite the quiet players back. Help those who still play to recruit, or to move to a livelier guild together."
+		in.Action = "The players named here still play. Ask them to invite the others back, and help them to recruit, or to move to a livelier guild together."
 	default:
 		in.Summary = fmt.Sprintf("The %s of %s has gone quiet.", s.absentLeaders[guild].title(), s.guildLabel(guild))
 		in.Action = "Write to the first player named here. If they are not coming back, help the guild to choose someone to take over."
@@ -119,7 +119,7 @@ func (s *Server) describeNewcomers(unplaced group, newcomers int) game.Incident 
 // name returns a player as a brief shows them, given the risk that they are named for.
 func (s *Server) name(p *Player, r risk) game.BriefPlayer {
 	named := game.BriefPlayer{
-		Server: s.Name, ID: p.ID, Name: p.Name, Guild: p.Guild,
+		Server: s.Name, ID: p.ID, Name: p.Name, Guild: p.Guild, Stage: p.Stage,
 		QuitRisk: p.QuitRisk, LapseRisk: p.LapseRisk, ExpectedLoss: r.loss(p), Reason: p.Reason,
 		Quiet: p.quiet(),
 	}

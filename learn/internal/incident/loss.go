@@ -21,6 +21,14 @@ func lapseRisk(p *Player) float64 {
 	return (1 - quitRisk(p)) * *p.LapseRisk
 }
 
+// avoidableQuitRisk leaves out idle members, whose removal costs their guild no player.
+func avoidableQuitRisk(p *Player) float64 {
+	if p.Stage.IsIdle() {
+		return 0
+	}
+	return quitRisk(p)
+}
+
 func eitherRisk(p *Player) float64 { return quitRisk(p) + lapseRisk(p) }
 
 func (r risk) loss(p *Player) float64 { return p.Value * r(p) }
@@ -57,11 +65,11 @@ func (m lossModel) excessLapseRisk(p *Player) float64 {
 
 // players counts the expected loss in players, and value in what they are worth.
 func (m lossModel) players(g group) float64 {
-	return g.sum(quitRisk) + max(0, g.sum(m.excessLapseRisk))
+	return g.sum(avoidableQuitRisk) + max(0, g.sum(m.excessLapseRisk))
 }
 
 func (m lossModel) value(g group) float64 {
-	return g.sum(risk(quitRisk).loss) + max(0, g.sum(risk(m.excessLapseRisk).loss))
+	return g.sum(risk(avoidableQuitRisk).loss) + max(0, g.sum(risk(m.excessLapseRisk).loss))
 }
 
 // ExpectedLosses returns, by guild, the value of the members that it is expected to lose.

@@ -22,6 +22,9 @@ type Server struct {
 	// GuildNames holds the names in the guilds' portraits, by id.
 	GuildNames map[string]string
 
+	// NoStages, unless empty, is the sentence which says that the logs cannot tell who is playing.
+	NoStages string
+
 	// Observe sets the rest.
 	absentLeaders map[string]leader // By guild.
 	renames       []rename
@@ -30,6 +33,7 @@ type Server struct {
 // Player is an active player. A risk is nil where it does not apply or cannot be known.
 type Player struct {
 	ID, Name, Guild     string
+	Stage               game.Stage
 	QuitRisk, LapseRisk *float64
 	Value               float64
 	// Reason is the chief reason for QuitRisk, and Suits the first guild recommended to them.
@@ -64,6 +68,11 @@ func (s *Server) everyone() group {
 
 func (s *Server) members() group {
 	return s.everyone().where(func(p *Player) bool { return p.Guild != "" })
+}
+
+// canBeKept reports whether a brief may ask the team to contact a player.
+func (s *Server) canBeKept(p *Player) bool {
+	return s.NoStages != "" || p.Stage == game.StagePlaying || p.Stage == game.StageOccasional && p.newcomer && p.Guild == ""
 }
 
 func (s *Server) guilds() map[string]group {

@@ -73,7 +73,7 @@ func Test(ctx context.Context, h *game.History, settings timeline.Settings) ([]g
 		st.observe(s)
 		return nil
 	})
-	if err != nil || !last.ShowsActivity() {
+	if err != nil || !last.ShowsPlay() {
 		return []game.Association{}, err
 	}
 	var all []game.Association
@@ -89,7 +89,7 @@ func (st *study) observe(s *timeline.State) {
 	for p := range st.played {
 		st.played[p] <<= 1
 	}
-	for _, p := range s.SeenToday {
+	for _, p := range s.PlayedToday {
 		for _, character := range s.Characters(p) {
 			st.played[character] |= 1
 		}
@@ -99,7 +99,7 @@ func (st *study) observe(s *timeline.State) {
 	for i := range s.Players {
 		p := game.Player(i)
 		// In the first days nothing is known of how active anyone was.
-		if s.Days > recentDays && st.played[p]&(1<<recentDays-1) != 0 && s.ShowsActivity() {
+		if s.Days > recentDays && st.played[p]&(1<<recentDays-1) != 0 && s.ShowsPlay() {
 			today.subjects = st.appendSubjects(today.subjects, s, p)
 		}
 		st.stints[p] = 0
@@ -188,7 +188,7 @@ func (st *study) judge(s *timeline.State, c cohort) {
 func leftGame(s *timeline.State, p game.Player, dayEnd, from game.Time) (gone, known bool) {
 	known = true
 	for _, character := range s.Characters(p) {
-		if s.Players[character].LastSeen >= from {
+		if s.Players[character].LastPlayed >= from {
 			return false, true
 		}
 		known = known && s.Players[character].TransferredOut < dayEnd-game.FullDay

@@ -83,7 +83,7 @@ func standingOf(s *timeline.State) *game.Standing {
 		if g := s.Players[i].Guild; g != game.NoGuild {
 			p.Guild = s.Names.Guilds[g]
 		}
-		if seen := s.Players[i].LastSeen; seen != game.Undated {
+		if seen := s.Players[i].LastPlayed; seen != game.Undated {
 			p.LastSeen = seen.UTC()
 		}
 		standing.Players[s.Names.Players[i]] = p

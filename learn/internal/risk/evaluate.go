@@ -3,6 +3,7 @@ package risk
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"guildgraph/game"
 	"guildgraph/internal/estimate"
@@ -20,6 +21,32 @@ type output struct {
 	metrics  []eval.Metric
 	blend    func(model, rule []float64, ruleShare float64) []float64
 	outcomes func(*Forecast) outcomes
+	// ofPlayers marks a score by which active players are chosen for contact. It is also judged among those who are playing.
+	ofPlayers bool
+}
+
+// amongPlaying returns the output for the players who were playing at each cutoff.
+func (out output) amongPlaying() output {
+	all := out.outcomes
+	out.name += game.AmongPlaying
+	out.outcomes = func(f *Forecast) outcomes {
+		return all(f).only(func(p int32) bool { return f.now.stages[f.row(p)] == game.StagePlaying })
+	}
+	return out
+}
+
+// score names what an output predicts, whoever it is judged among.
+func (out output) score() string { return strings.TrimSuffix(out.name, game.AmongPlaying) }
+
+// only keeps the cases of some groups.
+func (o outcomes) only(keep func(group int32) bool) outcomes {
+	var kept []int
+	for i, group := range o.groups {
+		if keep(group) {
+			kept = append(kept, i)
+		}
+	}
+	return outcomes{metrics.Pick(o.groups, kept), metrics.Pick(o.truth, kept), func(p *predictions) []float64 { return metrics.Pick(o.predicted(p), kept) }}
 }
 
 // outcomes is what became of one forecast's cases.
@@ -46,21 +73,35 @@ func (ev *evaluator) outputs() []output {
 		damage, followers = inferredDamageRule, inferredFollowerRule
 	}
 	return []output{
-		{quitOutput, quitRule, horizon, eval.RareEvent, blendOdds, ev.quits},
-		{damageOutput, damage, blameKnown, eval.Amount, blendAmounts, ev.damage},
-		{followersOutput, followers, blameKnown, eval.Amount, blendAmounts, ev.followers},
-		{valueOutput, valueRule, blameKnown, eval.Worth, blendAmounts, ev.value},
-		{lapseOutput, lapseRule, ev.state.Settings.ActiveDays, eval.Event, blendOdds, ev.lapses},
-		{quitsOutput, quitRule, horizon, eval.Amount, blendAmounts, ev.guildQuits},
-		{collapseOutput, quitRule, collapseDays, eval.Event, blendOdds, ev.collapses},
+		{quitOutput, quitRule, horizon, eval.RareEvent, blendOdds, ev.quits, true},
+		{damageOutput, damage, blameKnown, eval.Amount, blendAmounts, ev.damage, false},
+		{followersOutput, followers, blameKnown, eval.Amount, blendAmounts, ev.followers, false},
+		{valueOutput, valueRule, blameKnown, eval.Worth, blendAmounts, ev.value, true},
+		{lapseOutput, lapseRule, lapseSpan.To, eval.Event, blendOdds, ev.lapses, true},
+		{returnOutput, returnRule, returnSpan.To, eval.Event, blendOdds, ev.returns, false},
+		{quitsOutput, quitRule, horizon, eval.Amount, blendAmounts, ev.guildQuits, false},
+		{collapseOutput, quitRule, collapseDays, eval.Event, blendOdds, ev.collapses, false},
 	}
 }
+
+// reported returns the outputs among playing players, if the logs tell who they are, and then all the outputs.
+func (ev *evaluator) reported() (first []output) {
+	for _, out := range ev.outputs() {
+		if out.ofPlayers && ev.state.StagesUnknown() == "" {
+			first = append(first, out.amongPlaying())
+		}
+	}
+	return append(first, ev.outputs()...)
+}
+
+// canJudge reports whether so many days have passed since a forecast.
+func (ev *evaluator) canJudge(f *Forecast, days int) bool { return f.now.after(days) <= ev.state.Now }
 
 // evaluate scores the named models, and then the rule. It leaves out the forecasts that are too recent to judge.
 func (ev *evaluator) evaluate(out output, forecasts []*Forecast, names []string, predict func(*Forecast, outcomes) [][]float64) *eval.Evaluation {
 	result := eval.New(out.name, out.metrics, append(names, out.rule)...)
 	for _, f := range forecasts {
-		if f.now.after(out.days) > ev.state.Now {
+		if !ev.canJudge(f, out.days) {
 			continue
 		}
 		o := out.outcomes(f)
@@ -81,7 +122,7 @@ func (ev *evaluator) blended(out output, forecasts []*Forecast, ruleShare float6
 }
 
 func (ev *evaluator) modelName(out output) string {
-	if out.name == lapseOutput && ev.settings.Method == Patil {
+	if (out.score() == lapseOutput || out.name == returnOutput) && ev.settings.Method == Patil {
 		return string(Default)
 	}
 	return string(ev.settings.Method)
@@ -90,10 +131,10 @@ func (ev *evaluator) modelName(out output) string {
 // Evaluate scores what the forecasts published, beside the other methods and the rules.
 func (l *Learner) Evaluate(s *timeline.State, forecasts []*Forecast) []*eval.Evaluation {
 	ev := l.newEvaluator(s)
-	return lists.Map(ev.outputs(), func(out output) *eval.Evaluation {
+	return lists.Map(ev.reported(), func(out output) *eval.Evaluation {
 		names := []string{ev.modelName(out)}
 		for _, method := range []Method{Default, Patil} {
-			if len(forecasts) > 0 && forecasts[0].others[method] != nil && (out.name == quitOutput || out.name == damageOutput) {
+			if len(forecasts) > 0 && forecasts[0].others[method] != nil && (out.score() == quitOutput || out.name == damageOutput) {
 				names = append(names, string(method))
 			}
 		}
@@ -114,10 +155,10 @@ const NoModel = "none"
 // done in the earlier forecasts. It warns of blends, and of models that did no better than their rules.
 func (l *Learner) Quality(s *timeline.State, earlier []*Forecast, latest *Forecast) (all []game.ModelQuality, warnings []string) {
 	ev := l.newEvaluator(s)
-	for _, out := range ev.outputs() {
-		share := latest.ruleShares[out.name]
+	for _, out := range ev.reported() {
+		share := latest.ruleShares[out.score()]
 		result := ev.blended(out, earlier, share)
-		result.Fallback = latest.fallbacks[out.name]
+		result.Fallback = latest.fallbacks[out.score()]
 		q := result.Quality()
 		switch {
 		case q.Fallback == noActivity:
@@ -125,8 +166,9 @@ func (l *Learner) Quality(s *timeline.State, earlier []*Forecast, latest *Foreca
 			warnings = append(warnings, out.name+" is not known: "+noActivity)
 		case q.Fallback != "":
 		case share > 0:
-			q.RuleShare = share
-			warnings = append(warnings, fmt.Sprintf("%s: on held-out weeks the model alone did worse than the rule %q, so %.0f%% of the score is the rule's", out.name, out.rule, 100*share))
+			if q.RuleShare = share; out.name == out.score() {
+				warnings = append(warnings, fmt.Sprintf("%s: on held-out weeks the model alone did worse than the rule %q, so %.0f%% of the score is the rule's", out.name, out.rule, 100*share))
+			}
 		case result.Warning() != "":
 			warnings = append(warnings, result.Warning())
 		}
@@ -139,9 +181,9 @@ func (l *Learner) Quality(s *timeline.State, earlier []*Forecast, latest *Foreca
 }
 
 // byRow collects the cases among a forecast's rows.
-func byRow(f *Forecast, field func(*predictions) []float64, truth func(row int) (value float64, known bool)) (o outcomes) {
+func byRow(e *snapshot, field func(*predictions) []float64, truth func(row int) (value float64, known bool)) (o outcomes) {
 	var rows []int
-	for row, p := range f.now.players {
+	for row, p := range e.players {
 		if value, known := truth(row); known {
 			rows, o.groups, o.truth = append(rows, row), append(o.groups, int32(p)), append(o.truth, value)
 		}
@@ -163,13 +205,13 @@ func (ev *evaluator) quit(f *Forecast, row int) bool {
 }
 
 func (ev *evaluator) quits(f *Forecast) outcomes {
-	return byRow(f, func(p *predictions) []float64 { return p.quit }, func(row int) (float64, bool) {
+	return byRow(f.now, func(p *predictions) []float64 { return p.quit }, func(row int) (float64, bool) {
 		return estimate.One(ev.quit(f, row)), f.now.stints[row] != noStint
 	})
 }
 
 func (ev *evaluator) damage(f *Forecast) outcomes {
-	return byRow(f, func(p *predictions) []float64 { return p.damage }, func(row int) (float64, bool) {
+	return byRow(f.now, func(p *predictions) []float64 { return p.damage }, func(row int) (float64, bool) {
 		if !ev.quit(f, row) {
 			return 0, false
 		}
@@ -210,17 +252,23 @@ func (ev *evaluator) value(f *Forecast) outcomes {
 			lost[b.Stint] += b.Share * value
 		}
 	}
-	return byRow(f, func(p *predictions) []float64 { return p.value }, func(row int) (float64, bool) {
+	return byRow(f.now, func(p *predictions) []float64 { return p.value }, func(row int) (float64, bool) {
 		stint := f.now.stints[row]
 		return estimate.One(ev.quit(f, row)) * (f.values[row] + lost[stint]), stint != noStint
 	})
 }
 
 func (ev *evaluator) lapses(f *Forecast) outcomes {
-	judged := ev.state.ShowsActivity() && lapseCoverage(ev.state, f.now.days) >= minLapseCoverage
-	return byRow(f, func(p *predictions) []float64 { return p.lapse }, func(row int) (float64, bool) {
-		lapsed, known := ev.lapsed(ev.state, f.now.players[row], f.now)
-		return estimate.One(lapsed), known && judged
+	return byRow(f.now, func(p *predictions) []float64 { return p.lapse }, func(row int) (float64, bool) {
+		lapsed, known := ev.silent(ev.state, f.now, row, lapseSpan)
+		return estimate.One(lapsed), known
+	})
+}
+
+func (ev *evaluator) returns(f *Forecast) outcomes {
+	return byRow(f.away, func(p *predictions) []float64 { return p.returns }, func(row int) (float64, bool) {
+		stayedAway, known := ev.silent(ev.state, f.away, row, returnSpan)
+		return estimate.One(!stayedAway), known
 	})
 }
 
@@ -245,6 +293,9 @@ func (l *Learner) Week(s *timeline.State, f *Forecast) game.BacktestCutoff {
 	cutoff := f.now.day + 1
 	week := game.BacktestCutoff{Day: cutoff, Coverage: observed(days) / float64(l.settings.HorizonDays), Risks: f.Risks(l.history.Before(cutoff).Names)}
 	week.Members = len(week.Risks)
+	if f.fallbacks[lapseOutput] != noActivity {
+		week.Lapses = f.lapses(l.history.Before(cutoff).Names)
+	}
 	for row := range f.now.players {
 		week.Quits += int(estimate.One(f.now.quitBefore(s, row, f.now.after(l.settings.HorizonDays))))
 	}

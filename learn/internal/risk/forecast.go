@@ -18,6 +18,7 @@ const (
 	quitOutput      = "quit_risk"
 	damageOutput    = "damage_if_quit"
 	lapseOutput     = "lapse_risk"
+	returnOutput    = "return_chance"
 	followersOutput = "followers"
 	valueOutput     = "value_at_risk"
 	quitsOutput     = "expected_quits"
@@ -28,6 +29,8 @@ const (
 type predictions struct {
 	// By row of the snapshot.
 	quit, damage, lapse, value []float64
+	// By row of Forecast.away.
+	returns []float64
 	// In the order of Forecast.Outlooks.
 	guildQuits, collapse []float64
 	followers            followerModel
@@ -49,14 +52,17 @@ type Forecast struct {
 	// youngShare is the rule's part in the model's own quit risk. See youngRuleShare.
 	youngShare float64
 
-	now    *snapshot
-	values []float64
-	valued int // How many players have a value of their own.
+	// now holds the active players, and away those who are away, active or not.
+	now, away *snapshot
+	values    []float64
+	valued    int // How many players have a value of their own.
 	// explainer is nil if the rule gave the quit risk, and lapseExplainer if it gave the lapse risk.
 	explainer, lapseExplainer *explainer
 	// inferred says that companions stand in for friends. damagingQuits counts the quits that showed who follows whom.
 	inferred      bool
 	damagingQuits int
+	// knowsStages says that the logs told who was playing.
+	knowsStages bool
 }
 
 // forecaster holds what the steps of one forecast share.
@@ -78,9 +84,13 @@ func (l *Learner) Forecast(ctx context.Context, s *timeline.State, earlier []*Fo
 	if err != nil {
 		return nil, err
 	}
-	f := &Forecast{now: now, others: map[Method]*predictions{}, inferred: s.InfersCompanions()}
+	away, err := l.takeSnapshot(ctx, s, s.Away())
+	if err != nil {
+		return nil, err
+	}
+	f := &Forecast{now: now, away: away, others: map[Method]*predictions{}, inferred: s.InfersCompanions(), knowsStages: s.StagesUnknown() == ""}
 	f.values, f.valued = values(cmp.Or(l.settings.ValueHistory, l.history), s, now, l.settings.ValueColumns)
-	f.rules = l.predictByRules(s, now, f.values)
+	f.rules = l.predictByRules(s, now, away, f.values)
 	past := l.history.Before(s.Today.Day + 1)
 	main := forecaster{Learner: l, Forecast: f, state: s, past: past, set: features.All(past.Names).On(past)}
 	for _, method := range others {
@@ -95,11 +105,8 @@ func (l *Learner) Forecast(ctx context.Context, s *timeline.State, earlier []*Fo
 		return nil, err
 	}
 	// The paper has no method for lapses, so it takes the default's.
-	if l.settings.Method != Rules {
-		lapse, err := main.predictLapses(ctx)
-		if err == nil {
-			f.model.lapse = lapse
-		} else if err := main.fallBackOnThinData(err, lapseOutput); err != nil {
+	if l.settings.Method != Rules && K("nolapse", 0) == 0 {
+		if err := main.predictAbsences(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -202,4 +209,6 @@ func (f *forecaster) derive(p *predictions) {
 func (f *Forecast) Borrowed() []game.Borrowed { return f.borrowed }
 
 // Shrink drops what only Explain needs, so that many forecasts can wait for Evaluate.
-func (f *Forecast) Shrink() { f.now.x, f.explainer, f.lapseExplainer = trees.Matrix{}, nil, nil }
+func (f *Forecast) Shrink() {
+	f.now.x, f.away.x, f.away.mates, f.explainer, f.lapseExplainer = trees.Matrix{}, trees.Matrix{}, nil, nil, nil
+}

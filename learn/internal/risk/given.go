@@ -1,41 +1,50 @@
 package risk
 
 import (
-	"math"
+	"slices"
 
 	"guildgraph/game"
+	"guildgraph/internal/lists"
 	"guildgraph/learn/internal/eval"
 	"guildgraph/learn/internal/timeline"
 )
 
-// EvaluateGiven scores another model's quit risk and damage on the cases that Evaluate uses.
-// given has a map for each forecast. damage is nil unless it gives a damage for every case.
-func (l *Learner) EvaluateGiven(s *timeline.State, forecasts []*Forecast, given []map[game.Player]game.PredictedRisk) (quit, damage *eval.Evaluation) {
+// Given is another model's predictions at one cutoff. A map is nil if it has none of that output.
+type Given struct{ Quit, Damage, Lapse map[game.Player]float64 }
+
+// EvaluateGiven scores another model's predictions, one Given for each forecast, on the cases that
+// Evaluate uses. It names the outputs that it left out, since some of their cases have no number.
+func (l *Learner) EvaluateGiven(s *timeline.State, forecasts []*Forecast, given []Given) (all []*eval.Evaluation, incomplete []string) {
 	ev := l.newEvaluator(s)
-	for _, out := range ev.outputs() {
-		switch out.name {
-		case quitOutput:
-			quit = ev.evaluateGiven(out, forecasts, func(n int, p game.Player) float64 { return given[n][p].QuitRisk })
-		case damageOutput:
-			damage = ev.evaluateGiven(out, forecasts, func(n int, p game.Player) float64 { return given[n][p].DamageIfQuit })
+	for _, out := range ev.reported() {
+		predicted := lists.Map(given, func(g Given) map[game.Player]float64 {
+			return map[string]map[game.Player]float64{quitOutput: g.Quit, damageOutput: g.Damage, lapseOutput: g.Lapse}[out.score()]
+		})
+		if !slices.ContainsFunc(predicted, func(m map[game.Player]float64) bool { return len(m) > 0 }) {
+			continue
+		}
+		if result := ev.evaluateGiven(out, forecasts, predicted); result != nil {
+			all = append(all, result)
+		} else {
+			incomplete = append(incomplete, out.name)
 		}
 	}
-	return quit, damage
+	return all, incomplete
 }
 
-func (ev *evaluator) evaluateGiven(out output, forecasts []*Forecast, predict func(forecast int, p game.Player) float64) *eval.Evaluation {
+func (ev *evaluator) evaluateGiven(out output, forecasts []*Forecast, predicted []map[game.Player]float64) *eval.Evaluation {
 	result := eval.New(out.name, out.metrics, game.GivenModel)
 	for n, f := range forecasts {
-		if f.now.after(out.days) > ev.state.Now {
+		if !ev.canJudge(f, out.days) {
 			continue
 		}
 		o := out.outcomes(f)
 		for i, p := range o.groups {
-			predicted := predict(n, game.Player(p))
-			if math.IsNaN(predicted) {
+			x, ok := predicted[n][game.Player(p)]
+			if !ok {
 				return nil
 			}
-			result.Add(p, o.truth[i], predicted)
+			result.Add(p, o.truth[i], x)
 		}
 		result.EndCutoff()
 	}

@@ -2,107 +2,168 @@ package risk
 
 import (
 	"context"
-	"errors"
-	"math"
+	"maps"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"guildgraph/game"
+	"guildgraph/internal/lists"
+	"guildgraph/learn/internal/absence"
 	"guildgraph/learn/internal/ml/linear"
 	"guildgraph/learn/internal/ml/trees"
 	"guildgraph/learn/internal/timeline"
 )
 
-// minLapseCoverage is how much of a span the log must observe for absence from it to mean anything.
-const minLapseCoverage = 1.0 / 3
+// LapseFromDay starts a lapse a week after the cutoff: someone who stops within that week can still be reached.
+const LapseFromDay = 8
 
-// lapseCoverage returns the observed share of the days over which a lapse is
-// judged, starting from day number days. It is 0 until they have all passed.
-func lapseCoverage(s *timeline.State, days int) float64 {
-	span := s.Settings.ActiveDays
-	if days+span > s.Days || days+span == s.Days && s.Now-s.Today.Start < 23*game.Hour {
-		return 0
+var (
+	lapseSpan = absence.Span{From: LapseFromDay - 1, To: 21}
+	// returnSpan is how soon a player who is away must play to have returned.
+	returnSpan = absence.Span{To: 14}
+)
+
+// minSpanObserved is how much of a span the log must observe for absence from it to mean anything.
+const minSpanObserved = 1.0 / 3
+
+// silent reports whether a row's player did not play in a span after the snapshot. That is not
+// known until the span has passed, nor if the log missed most of it or they moved to another server.
+func (l *Learner) silent(s *timeline.State, e *snapshot, row int, span absence.Span) (silent, known bool) {
+	from, to := e.days+span.From, e.days+span.To
+	if !s.ShowsPlay() || s.Now < e.after(span.To)-game.Hour || l.play.Observed(from, to) < minSpanObserved*float64(to-from) {
+		return false, false
 	}
-	return observed(s.Past()[days:days+span]) / float64(span)
+	silent = !l.play.Played(s, e.players[row], from, to)
+	return silent, !silent || !transferredSince(s, e.players[row], e)
 }
 
-// lapsed reports whether no character of a player's account was seen in the days
-// after a snapshot. That is not known of one who moved to another server in them.
-func (l *Learner) lapsed(s *timeline.State, p game.Player, e *snapshot) (lapsed, known bool) {
-	known = true
-	for _, character := range s.Characters(p) {
-		seen := l.seen[character]
-		if next, _ := slices.BinarySearch(seen, int32(e.days)); next < len(seen) && int(seen[next]) < e.days+s.Settings.ActiveDays {
-			return false, true
+func transferredSince(s *timeline.State, p game.Player, e *snapshot) bool {
+	return slices.ContainsFunc(s.Characters(p), func(character game.Player) bool { return s.Players[character].TransferredOut >= e.now })
+}
+
+// silence is the task of predicting no play in a span. The model corrects the life table's chance: a
+// young log has no examples of long absences, so without that it would know nothing of them.
+type silence struct {
+	output string
+	span   absence.Span
+	// taught are the spans whose outcomes it learns from, averaged. An earlier one is known sooner, and has less of chance in it.
+	taught []absence.Span
+	// snapshots returns those that it learns from.
+	snapshots func(*Learner) []*snapshot
+	// rows is the most that it learns from.
+	rows int
+}
+
+var (
+	lapses  = silence{lapseOutput, lapseSpan, []absence.Span{returnSpan, lapseSpan}, func(l *Learner) []*snapshot { return l.examples }, 30_000}
+	returns = silence{returnOutput, returnSpan, []absence.Span{returnSpan}, func(l *Learner) []*snapshot { return l.absentees }, 10_000}
+)
+
+// labeller returns a function that gives a player's label for a span after a snapshot. It is 0 once they have played in
+// it. Otherwise it is the life table's chance that they stay away for the rest, so that spans count before they are complete.
+func (src source) labeller(e *snapshot, span absence.Span) func(game.Player) float64 {
+	s, from, to := src.state, e.days+span.From, e.days+span.To
+	// Where an outage hid most of the span, some of those days count as still to come.
+	hidden := max(0, float64(min(to, s.Days)-from)/2-src.play.Observed(from, to))
+	rest := src.gaps.Silent(absence.Span{From: max(0, from-s.Days), To: max(0, to-s.Days) + int(hidden)})
+	return func(p game.Player) float64 {
+		if src.play.Played(s, p, from, to) {
+			return 0
 		}
-		if out := s.Players[character].TransferredOut; out >= e.now && out < e.after(s.Settings.ActiveDays) {
-			known = false
-		}
+		return rest.Of(src.play.Standing(s, p))
 	}
-	return true, known
 }
 
-// ruleOdds returns the rule's log-odds, which the model corrects. A young log has no
-// examples of long absences, so without it the model would know nothing of them.
-func ruleOdds(s *timeline.State, e *snapshot, row int) float64 {
-	return logit(lapseByRule(s, e.away[row]))
-}
-
-func (src source) lapseTable(c columns) table {
-	const maxPositives, maxNegatives = 8_000, 12_000
-	s, lapses := src.state, map[game.Player]bool{}
-	examples := make([]example, 0, src.rows())
-	for _, e := range src.examples {
-		coverage := lapseCoverage(s, e.days)
-		if coverage < minLapseCoverage || !s.ShowsActivity() {
-			continue
-		}
-		// Gaps in the log hide some who did play, which raises the odds of an apparent lapse.
-		gaps := -math.Log(coverage) / 2
+func (t silence) table(src source, c columns) table {
+	// A row that has been followed for only a few days would teach little but the life table's own chance.
+	const followedDays = 10
+	s, all := src.state, table{x: trees.Matrix{Columns: len(c.at)}}
+	if !s.ShowsPlay() {
+		return all
+	}
+	snapshots := slices.DeleteFunc(slices.Clone(t.snapshots(src.Learner)), func(e *snapshot) bool {
+		return src.play.Observed(e.days, s.Days) < min(followedDays, src.play.Observed(0, s.Days)/2)
+	})
+	share, atStart, likeliest := t.shares(src, snapshots), lists.Map(t.taught, src.gaps.Silent), map[game.Player]float64{}
+	for _, e := range snapshots {
+		labellers := lists.Map(t.taught, func(span absence.Span) func(game.Player) float64 { return src.labeller(e, span) })
 		for row, p := range e.players {
-			lapsed, known := src.lapsed(s, p, e)
-			if !known {
+			playing := e.stages[row] == game.StagePlaying
+			if uniform(src.settings.Seed, e.days, int(p)) >= share[playing] || transferredSince(s, p, e) {
 				continue
 			}
-			examples = append(examples, example{e, int32(row), lapsed, float32(gaps + ruleOdds(s, e, row))})
-			if lapsed {
-				lapses[p] = true
+			var label, expected float64
+			for i, labelOf := range labellers {
+				label += labelOf(p) / float64(len(labellers))
+				expected += atStart[i].Of(e.standings[row]) / float64(len(labellers))
 			}
+			all.x.Values = c.append(all.x.Values, e.x.Row(row))
+			all.labels, all.offsets = append(all.labels, float32(label)), append(all.offsets, float32(logit(expected)))
+			likeliest[p] = max(likeliest[p], label)
 		}
 	}
-	share := float64(src.budget) / playersPerDay
-	positives, negatives := countLabels(examples)
-	t := subsample(examples, c, src.settings.Seed, share*maxPositives/positives, share*maxNegatives/negatives)
-	t.cases = len(lapses)
-	return t
+	all.cases = int(floats.Sum(slices.Sorted(maps.Values(likeliest))))
+	all.base = levelShift(make([]float64, len(all.labels)), all)
+	return all
 }
 
-func (f *forecaster) predictLapses(ctx context.Context) ([]float64, error) {
-	if !f.state.ShowsActivity() {
-		return nil, thinDataError(noActivity)
+// shares says how many of the playing players' rows to keep, and of the others'. The first have most of the budget.
+func (t silence) shares(src source, snapshots []*snapshot) map[bool]float64 {
+	rows := map[bool]float64{}
+	for _, e := range snapshots {
+		for _, stage := range e.stages {
+			rows[stage == game.StagePlaying]++
+		}
+	}
+	budget := float64(t.rows*src.budget) / playersPerDay
+	playing := min(rows[true], 0.8*budget)
+	others := budget - playing
+	if playing > 0 {
+		others = min(others, playing*0.5)
+	}
+	return map[bool]float64{true: playing / max(rows[true], 1), false: others / max(rows[false], 1)}
+}
+
+// predict returns each row's chance of no play in the span, and what explains them.
+func (t silence) predict(ctx context.Context, f *forecaster, e *snapshot, prior *linear.Stored) ([]float64, *explainer, error) {
+	if !f.state.ShowsPlay() {
+		return nil, nil, thinDataError(noActivity)
 	}
 	c := f.columns(f.set)
-	own := f.own().lapseTable(c)
-	model, err := f.fit(ctx, lapseOutput, task{
-		positives: "lapses", negatives: "players who came back", table: source.lapseTable, prior: f.prior().Lapse,
-		hyperparameters: func(table) hyperparameters {
-			return hyperparameters{ridgeL2: 100, ridgeShare: 0.5, trees: trees.Params{
-				Loss: trees.Logistic, Trees: 100, Rate: 0.1, Leaves: 8, MinLeaf: 50, L2: 50,
+	own := t.table(f.own(), c)
+	model, err := f.fit(ctx, t.output, task{
+		positives: "players who stayed away", negatives: "players who played", table: t.table, prior: prior,
+		hyperparameters: func(t table) hyperparameters {
+			return hyperparameters{ridgeL2: 30 * t.repeats(), ridgeShare: 0.5, trees: trees.Params{
+				Loss: trees.Logistic, Trees: 150, Rate: 0.05, Leaves: 8, MinLeaf: 50, L2: 3 * t.repeats(),
 				RowShare: 0.6, ColumnShare: 0.4, RandomThresholds: true, Seed: f.settings.Seed,
 			}}
 		},
 	}, own)
-	if _, thin := errors.AsType[thinDataError](err); thin && len(own.labels) == 0 {
-		err = thinDataError("the logs do not yet cover enough days to show who lapses")
-	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	f.lapseExplainer = &explainer{f.set, func(ctx context.Context, x trees.Matrix) ([]float64, error) {
+	chances, byTable := model.raw(c.of(e.x)), f.gaps.Silent(t.span)
+	for row, raw := range chances {
+		chances[row] = linear.Logit.Mean(raw + logit(byTable.Of(e.standings[row])))
+	}
+	return chances, &explainer{f.set, func(ctx context.Context, x trees.Matrix) ([]float64, error) {
 		return model.contributions(ctx, c.of(x))
-	}}
-	risks := model.raw(c.of(f.now.x))
-	for row, raw := range risks {
-		risks[row] = linear.Logit.Mean(raw + ruleOdds(f.state, f.now, row))
+	}}, nil
+}
+
+// predictAbsences replaces the rules' lapse risks and return chances with the models', where those can be trained.
+func (f *forecaster) predictAbsences(ctx context.Context) error {
+	lapse, explainer, err := lapses.predict(ctx, f, f.now, f.prior().Lapse)
+	if err == nil {
+		f.model.lapse, f.lapseExplainer = lapse, explainer
+	} else if err := f.fallBackOnThinData(err, lapseOutput); err != nil {
+		return err
 	}
-	return risks, nil
+	staysAway, _, err := returns.predict(ctx, f, f.away, nil)
+	if err == nil {
+		f.model.returns = lists.Map(staysAway, func(chance float64) float64 { return 1 - chance })
+	}
+	return f.fallBackOnThinData(err, returnOutput)
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"guildgraph/game"
+	"guildgraph/learn/internal/absence"
 	"guildgraph/learn/internal/borrow"
 	"guildgraph/learn/internal/features"
 	"guildgraph/learn/internal/ml/parallel"
@@ -67,8 +68,11 @@ type Learner struct {
 	sources []source // The peers, once they have been needed.
 
 	examples []*snapshot
-	// seen holds, for each player, the days on which they were seen, counted from 0.
-	seen  [][]int32
+	// absentees holds snapshots of the players who were away.
+	absentees []*snapshot
+	// gaps is fitted to play, as of the day last observed.
+	play  *absence.Record
+	gaps  *absence.Model
 	scene *features.Scene
 }
 
@@ -76,29 +80,41 @@ type Learner struct {
 func NewLearner(h *game.History, settings Settings, first game.Day) *Learner {
 	return &Learner{
 		settings: settings, history: h, set: features.All(h.Names).EverOn(h),
-		from: first - MemoryDays, budget: playersPerDay, pool: parallel.New(0), exposure: newExposure(),
+		from: first - MemoryDays, budget: playersPerDay, pool: parallel.New(0), exposure: newExposure(), play: absence.NewRecord(),
 	}
 }
 
 // Observe must be called at the end of every day, before any forecast from it.
-func (l *Learner) Observe(ctx context.Context, s *timeline.State) error {
+func (l *Learner) Observe(ctx context.Context, s *timeline.State) (err error) {
 	l.scene = nil
 	l.exposure.addDay(s.Today)
-	l.seen = append(l.seen, make([][]int32, len(s.Players)-len(l.seen))...)
-	for _, p := range s.SeenToday {
-		l.seen[p] = append(l.seen[p], int32(s.Days-1))
+	l.play.Observe(s)
+	if l.gaps, err = l.play.Fit(ctx); err != nil {
+		return err
 	}
-	l.examples = slices.DeleteFunc(l.examples, func(e *snapshot) bool { return e.day < s.Today.Day-MemoryDays+1 })
+	tooOld := func(e *snapshot) bool { return e.day < s.Today.Day-MemoryDays+1 }
+	l.examples, l.absentees = slices.DeleteFunc(l.examples, tooOld), slices.DeleteFunc(l.absentees, tooOld)
 
 	stride := 1 + len(s.Pairs())/pairsPerDay
 	if s.Today.Day < l.from || s.Today.Coverage == 0 || s.Done() || s.Days%stride != 0 {
 		return nil
 	}
 	e, err := l.takeSnapshot(ctx, s, l.sample(s, l.budget*min(stride, 2)))
-	if err == nil {
-		l.examples = append(l.examples, e)
+	if err != nil {
+		return err
+	}
+	l.examples = append(l.examples, e)
+	if e, err = l.takeSnapshot(ctx, s, l.sampleAway(s)); err == nil && len(e.players) > 0 {
+		l.absentees = append(l.absentees, e)
 	}
 	return err
+}
+
+// sampleAway picks a few of the players who are away. One's row hardly changes from day to day.
+func (l *Learner) sampleAway(s *timeline.State) []game.Player {
+	away := s.Away()
+	share := min(1.0/3, float64(l.budget)/10/float64(len(away)))
+	return slices.DeleteFunc(away, func(p game.Player) bool { return uniform(l.settings.Seed+1, s.Days, int(p)) >= share })
 }
 
 // rows counts the rows of all the snapshots.

@@ -102,7 +102,7 @@ func NewPriorSample(ctx context.Context, h *game.History, rows int) (*PriorSampl
 	quits := src.labelQuits(src.state, src.wholeHorizon)
 	positives, negatives := countLabels(quits)
 	sample := &PriorSample{source: src, columns: c, quits: subsample(quits, c, 1, float64(rows)/4/positives, float64(rows)*3/4/negatives)}
-	sample.lapses = src.lapseTable(c)
+	sample.lapses = lapses.table(src, c)
 	// Equal counts give each server the same say in the base rate.
 	sample.quits.cases, sample.lapses.cases = 1, min(1, sample.lapses.cases)
 	return sample, nil

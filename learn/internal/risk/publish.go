@@ -15,6 +15,9 @@ const HeldOutDays = 28
 // minHeldOutPositives is the fewest for which a comparison with the rule is more than chance.
 const minHeldOutPositives = 10
 
+// minDecisivePositives is the fewest among playing players for which the other players' are set aside.
+const minDecisivePositives = 30
+
 // publish blends each output with its rule, as far as the held-out weeks call for.
 // The papers' methods and the rules are published as they are.
 func (f *forecaster) publish(earlier []*Forecast) {
@@ -29,7 +32,7 @@ func (f *forecaster) publish(earlier []*Forecast) {
 		if f.fallbacks[out.name] != "" {
 			continue
 		}
-		share, verdict := ev.chooseRuleShare(out, heldOut)
+		share, verdict := ev.chooseRuleShare(ev.decisive(out, heldOut), heldOut)
 		if share > 0 {
 			f.ruleShares[out.name] = share
 		}
@@ -40,6 +43,14 @@ func (f *forecaster) publish(earlier []*Forecast) {
 	if len(f.ruleShares) > 0 {
 		f.blendWithRules()
 	}
+}
+
+// decisive returns the cases that decide between an output's model and its rule: the playing players', if they are enough.
+func (ev *evaluator) decisive(out output, heldOut []*Forecast) output {
+	if out.ofPlayers && ev.blended(out.amongPlaying(), heldOut, 0).Quality().Positives >= minDecisivePositives {
+		return out.amongPlaying()
+	}
+	return out
 }
 
 // chooseRuleShare returns 0 if the model did as well as its rule on the output's chief
@@ -65,6 +76,7 @@ func (f *forecaster) blendWithRules() {
 	p.quit = blendOdds(p.quit, f.rules.quit, shares[quitOutput])
 	p.damage = blendAmounts(p.damage, f.rules.damage, shares[damageOutput])
 	p.lapse = blendOdds(p.lapse, f.rules.lapse, shares[lapseOutput])
+	p.returns = blendOdds(p.returns, f.rules.returns, shares[returnOutput])
 	p.followers.ruleShare = shares[followersOutput]
 	f.derive(p)
 	p.value = blendAmounts(p.value, f.rules.value, shares[valueOutput])

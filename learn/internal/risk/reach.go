@@ -28,7 +28,7 @@ func (l *Learner) Reach(s *timeline.State, forecasts []*Forecast, contacts int) 
 	for _, d := range []leaving{
 		{valueOutput, quitRule, "left their guild", l.settings.HorizonDays, ev.quits,
 			func(_ *Forecast, p *predictions, row int) float64 { return p.value[row] }},
-		{"lapse_value_at_risk", lapseRule, "left the game", s.Settings.ActiveDays, ev.lapses,
+		{"lapse_value_at_risk", lapseRule, "left the game", lapseSpan.To, ev.lapses,
 			func(f *Forecast, p *predictions, row int) float64 { return p.lapse[row] * f.values[row] }},
 	} {
 		if valued {
@@ -47,10 +47,10 @@ func (ev *evaluator) reach(d leaving, forecasts []*Forecast, contacts int) game.
 	// A lapse spans two weekly cutoffs, so a player counts once, at the value that they first had.
 	values, byModel, byRule := map[int32]float64{}, map[int32]bool{}, map[int32]bool{}
 	for _, f := range forecasts {
-		if f.now.after(d.days) > ev.state.Now {
+		if !ev.canJudge(f, d.days) {
 			continue
 		}
-		o := d.outcomes(f)
+		o := d.outcomes(f).only(func(p int32) bool { return f.contactable(f.row(p)) })
 		if len(o.truth) > 0 {
 			r.Weeks++
 		}
@@ -71,6 +71,11 @@ func (ev *evaluator) reach(d leaving, forecasts []*Forecast, contacts int) game.
 		count(&f.rules, byRule, &r.Rule)
 	}
 	return r
+}
+
+// contactable reports whether the default lists would name a row's player.
+func (f *Forecast) contactable(row int) bool {
+	return !f.knowsStages || f.now.stages[row] == game.StagePlaying
 }
 
 func (f *Forecast) row(player int32) int {

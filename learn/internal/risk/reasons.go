@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"guildgraph/game"
+	"guildgraph/internal/lists"
 	"guildgraph/learn/internal/eval/metrics"
 	"guildgraph/learn/internal/features"
 	"guildgraph/learn/internal/ml/trees"
@@ -100,17 +101,14 @@ func (l *Learner) quitRuleReason(risk, effect float64) game.Reason {
 
 // explainLapses counts the whole of the rule's log-odds, since the model only corrects them.
 func (l *Learner) explainLapses(ctx context.Context, s *timeline.State, f *Forecast, players []game.PlayerScore) error {
-	if !s.ShowsActivity() {
+	if !s.ShowsPlay() {
 		return nil
 	}
 	lapses, err := f.lapseExplainer.effects(ctx, f.now.x, 1-f.ruleShares[lapseOutput])
 	if err != nil {
 		return err
 	}
-	odds := make([]float64, len(players))
-	for row := range odds {
-		odds[row] = ruleOdds(s, f.now, row)
-	}
+	odds := lists.Map(f.rules.lapse, logit)
 	usualOdds, usualRisk := stat.Mean(odds, nil), median(f.lapse)
 	if lapses.ranks, err = l.rankFeatures(ctx, s, lapses.set, f.now.players); err != nil {
 		return err

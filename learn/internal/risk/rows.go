@@ -16,7 +16,7 @@ import (
 // to give the labels, so only one cutoff's rows are ever in memory.
 func EachRow(ctx context.Context, h *game.History, graph timeline.Settings, settings Settings, cutoffs []game.Day, visit func(game.FeatureRow) error) error {
 	now, ahead := newWalker(h, graph, settings), newWalker(h, graph, settings)
-	lead := max(settings.HorizonDays, graph.ActiveDays)
+	lead := max(settings.HorizonDays, lapseSpan.To)
 	for _, cutoff := range cutoffs {
 		if err := now.advance(ctx, h.Calendar.Start(cutoff)); err != nil {
 			return err
@@ -92,11 +92,7 @@ func (w walker) quitLabel(e *snapshot, row int) *bool {
 }
 
 func (w walker) lapseLabel(e *snapshot, row int) *bool {
-	s := w.state
-	if !s.ShowsActivity() || s.Now < e.after(s.Settings.ActiveDays) || lapseCoverage(s, e.days) < minLapseCoverage {
-		return nil
-	}
-	if lapsed, known := w.lapsed(s, e.players[row], e); known {
+	if lapsed, known := w.silent(w.state, e, row, lapseSpan); known {
 		return &lapsed
 	}
 	return nil

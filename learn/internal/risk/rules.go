@@ -4,6 +4,9 @@ import (
 	"math"
 
 	"guildgraph/game"
+	"guildgraph/internal/lists"
+	"guildgraph/learn/internal/absence"
+	"guildgraph/learn/internal/eval/metrics"
 	"guildgraph/learn/internal/timeline"
 )
 
@@ -11,7 +14,8 @@ import (
 const (
 	quitRule      = "guild's recent quit rate"
 	damageRule    = "share of the guild played with"
-	lapseRule     = "days since last seen"
+	lapseRule     = "days played and days away"
+	returnRule    = "days away"
 	followerRule  = "time spent together"
 	valueRule     = "own value × guild's recent quit rate"
 	ruleDecayDays = 10
@@ -49,12 +53,17 @@ func (l *Learner) guildHazards(s *timeline.State) (hazards []float64, server flo
 }
 
 // predictByRules gives every output but followers, which the rule divides from a model's damage.
-func (l *Learner) predictByRules(s *timeline.State, e *snapshot, values []float64) predictions {
+func (l *Learner) predictByRules(s *timeline.State, e, away *snapshot, values []float64) predictions {
 	n, horizon := len(e.players), float64(l.settings.HorizonDays)
 	p := predictions{quit: make([]float64, n), damage: make([]float64, n), lapse: make([]float64, n), value: make([]float64, n)}
 	hazards, _ := l.guildHazards(s)
+	lapsing, stayingAway := l.gaps.Silent(lapseSpan), l.gaps.Silent(returnSpan)
+	habit := float32(metrics.Mean(lists.Map(away.standings, func(at absence.Standing) float64 { return float64(at.Habit) })))
+	for _, at := range away.standings {
+		p.returns = append(p.returns, 1-stayingAway.Of(absence.Standing{Gap: at.Gap, Habit: habit}))
+	}
 	for row, id := range e.players {
-		p.lapse[row] = lapseByRule(s, e.away[row])
+		p.lapse[row] = lapsing.Of(e.standings[row])
 		if g := s.GuildOf(id); g != game.NoGuild {
 			p.quit[row] = -math.Expm1(-hazards[g] * horizon)
 			p.damage[row], p.value[row] = sharePlayedWith(s, id, e.mates[row]), p.quit[row]*values[row]
@@ -65,11 +74,6 @@ func (l *Learner) predictByRules(s *timeline.State, e *snapshot, values []float6
 		p.guildQuits, p.collapse = append(p.guildQuits, o.ExpectedQuits), append(p.collapse, -math.Expm1(-hazards[o.Guild]*collapseDays))
 	}
 	return p
-}
-
-// lapseByRule rises evenly to about 0.9 over the days in which a player stays active, and then towards 1.
-func lapseByRule(s *timeline.State, away float32) float64 {
-	return (float64(away) + 1) / (max(float64(away), float64(s.Settings.ActiveDays)) + 3)
 }
 
 func sharePlayedWith(s *timeline.State, p game.Player, mates []mate) float64 {

@@ -68,5 +68,23 @@ func (f *Forecast) Risks(names game.Names) (risks []game.PredictedRisk) {
 	return risks
 }
 
+// lapses returns the active players' lapse risks, by name.
+func (f *Forecast) lapses(names game.Names) (risks []game.PredictedLapse) {
+	for row, p := range f.now.players {
+		risks = append(risks, game.PredictedLapse{Player: names.Players[p], LapseRisk: f.lapse[row]})
+	}
+	slices.SortFunc(risks, func(a, b game.PredictedLapse) int { return cmp.Compare(a.Player, b.Player) })
+	return risks
+}
+
+// ReturnChances returns those of the players who are away.
+func (f *Forecast) ReturnChances() map[game.Player]float64 {
+	chances := make(map[game.Player]float64, len(f.returns))
+	for row, p := range f.away.players {
+		chances[p] = f.returns[row]
+	}
+	return chances
+}
+
 // Valued counts the active players who have a number in the value column.
 func (f *Forecast) Valued() int { return f.valued }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"guildgraph/game"
+	"guildgraph/learn/internal/absence"
 	"guildgraph/learn/internal/features"
 	"guildgraph/learn/internal/ml/parallel"
 	"guildgraph/learn/internal/ml/scalar"
@@ -22,12 +23,14 @@ type snapshot struct {
 	days int // State.Days.
 	now  game.Time
 
-	players  []game.Player
-	stints   []int32
-	away     []float32 // As State.Away gives it.
-	standing []float32 // As View.Standing gives it.
-	x        trees.Matrix
-	mates    [][]mate
+	players   []game.Player
+	stints    []int32
+	stages    []game.Stage
+	standings []absence.Standing
+	away      []float32 // As State.DaysAway gives it.
+	standing  []float32 // As View.Standing gives it.
+	x         trees.Matrix
+	mates     [][]mate
 }
 
 // mate is an active guildmate who is a friend.
@@ -50,7 +53,7 @@ func (l *Learner) takeSnapshot(ctx context.Context, s *timeline.State, players [
 	for row, p := range players {
 		rowOf[p], e.stints[row] = int32(row), noStint
 		player := &s.Players[p]
-		e.away = append(e.away, s.Away(p))
+		e.away, e.stages, e.standings = append(e.away, s.DaysAway(p)), append(e.stages, s.Stage(p)), append(e.standings, l.play.Standing(s, p))
 		if player.Guild != game.NoGuild {
 			e.stints[row] = player.Stints[len(player.Stints)-1]
 		}
@@ -58,9 +61,11 @@ func (l *Learner) takeSnapshot(ctx context.Context, s *timeline.State, players [
 	err := l.eachPlayer(ctx, s, players, func(row int, v *features.View) {
 		l.set.Append(e.x.Row(row)[:0], v)
 		e.standing[row] = v.Standing()
-		e.mates[row] = make([]mate, len(v.Mates()))
-		for i, m := range v.Mates() {
-			e.mates[row][i] = mate{rowOf[m.Player], m.Bond, m.Inferred}
+		e.mates[row] = make([]mate, 0, len(v.Mates()))
+		for _, m := range v.Mates() {
+			if at := rowOf[m.Player]; players[at] == m.Player {
+				e.mates[row] = append(e.mates[row], mate{at, m.Bond, m.Inferred})
+			}
 		}
 	})
 	return e, err

@@ -22,7 +22,7 @@ func (f *Forecast) knowsDamage(row int) bool {
 // unknownScores says, by name, which of a row's scores cannot be known and why.
 func (f *Forecast) unknownScores(s *timeline.State, row int) map[string]string {
 	unknown := map[string]string{}
-	if !s.ShowsActivity() {
+	if !s.ShowsPlay() {
 		unknown[scores.LapseRisk.Name], unknown[scores.LapseValueAtRisk.Name] = noActivity, noActivity
 	}
 	if !s.ShowsTies() {

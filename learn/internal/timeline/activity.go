@@ -6,23 +6,20 @@ import "guildgraph/game"
 // for its absence to say anything about the others.
 const minEvidenceShare = 0.2
 
-// ShowsActivity is ShowsPlay.
-func (s *State) ShowsActivity() bool { return s.ShowsPlay() }
-
 // ShowsTies reports whether the logs can show who plays with whom: they have time together, or at least one friendship.
 func (s *State) ShowsTies() bool { return s.Known.TimeTogether() || s.anyFriends }
 
 // LastSign returns a player's latest sign of life, or game.Undated. Being on a roster is not one.
 func (s *State) LastSign(p game.Player) game.Time {
-	return max(s.Players[p].LastSeen, s.Players[p].LastChanged)
+	return max(s.Players[p].LastPlayed, s.Players[p].LastChanged)
 }
 
-// Away returns the observed days since any character of a player's account was
-// seen. If none ever was, it counts from when the logs first named the player.
-func (s *State) Away(p game.Player) float32 {
+// DaysAway returns the observed days since any character of a player's account
+// played. If none ever did, it counts from when the logs first named the player.
+func (s *State) DaysAway(p game.Player) float32 {
 	last := min(s.Players[p].FirstSeen, s.Now)
 	for _, character := range s.Characters(p) {
-		last = max(last, s.Players[character].LastSeen)
+		last = max(last, s.Players[character].LastPlayed)
 	}
 	return s.ObservedSince(last)
 }

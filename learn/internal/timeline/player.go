@@ -20,7 +20,7 @@ type Player struct {
 	// FirstSeen is the start of the first day that showed them, or game.Never.
 	// LastPlayed is their latest play. LastListed also counts rosters and, without a census
 	// or sessions, a new or changed portrait. Both start as game.Undated.
-	FirstSeen, LastPlayed, LastSeen, LastListed game.Time
+	FirstSeen, LastPlayed, LastListed game.Time
 	// Described is the start of the day of their first portrait, or game.Never.
 	// LastChanged is that of its latest change, or game.Undated.
 	Described, LastChanged game.Time
@@ -111,7 +111,7 @@ func (p Profile) decay(keep float32) Profile {
 func newPlayer(today game.Day) Player {
 	return Player{
 		Guild: game.NoGuild, Level: scalar.Missing, knownSince: today,
-		FirstSeen: game.Never, LastPlayed: game.Undated, LastSeen: game.Undated, LastListed: game.Undated,
+		FirstSeen: game.Never, LastPlayed: game.Undated, LastListed: game.Undated,
 		Described: game.Never, LastChanged: game.Undated, TransferredOut: game.Undated, LastPurchase: game.Undated,
 	}
 }
@@ -139,7 +139,6 @@ func (s *State) applyPresences(day *game.DayRecord) {
 			s.applySighting(p, seen)
 		}
 	}
-	s.SeenToday = s.PlayedToday
 	if !s.Known.Kinds.HasPlayTime() {
 		s.countPortraitsAsListings(day)
 	}
@@ -155,7 +154,7 @@ func (s *State) applyPresences(day *game.DayRecord) {
 }
 
 func (s *State) applySighting(p *Player, seen *game.Presence) {
-	p.LastPlayed, p.LastSeen = seen.Last, seen.Last
+	p.LastPlayed = seen.Last
 	p.played.Add(s.Today.Day)
 	s.PlayedToday = append(s.PlayedToday, seen.Player)
 	s.applyPlay(p, seen)

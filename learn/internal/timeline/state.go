@@ -32,7 +32,7 @@ type State struct {
 	// Active lists the active players in order.
 	Active []game.Player
 	// PlayedToday lists those who played today, in order.
-	PlayedToday, SeenToday []game.Player
+	PlayedToday []game.Player
 	// Stints are in order of their start. Quits lists those that ended other than
 	// by a merge or transfer, in the order in which they became known.
 	Stints []Stint
@@ -154,6 +154,11 @@ func (s *State) ObservedSince(t game.Time) float32 {
 	return float32(s.Observed - s.observed[i] + rest*float64(day.Coverage))
 }
 
+// ObservedBetween sums the coverage of the days in [from, to), counted from the log's first. from must be 1 or more.
+func (s *State) ObservedBetween(from, to int) float32 {
+	return float32(s.observed[to-1] - s.observed[from-1])
+}
+
 // DaysSince returns the days from an instant to now.
 func (s *State) DaysSince(t game.Time) float32 { return float32((s.Now - t).Days()) }
 
@@ -192,7 +197,7 @@ func (s *State) findActive() {
 	rostersCount := !s.Known.Kinds.HasPlayTime()
 	for i := range s.Players {
 		p := &s.Players[i]
-		last := p.LastSeen
+		last := p.LastPlayed
 		if rostersCount {
 			last = p.LastListed
 		}

@@ -15,6 +15,11 @@ func Run(w io.Writer, run game.Run) {
 	line(w, "Run %s of server %s, cutoff %s UTC: %s", run.ID, run.Server, minute(run.Cutoff), run.State)
 	line(w, "  %s (%s active, %s of them in guilds), %s", count(q.Players, "player"), number(q.ActivePlayers), number(q.ActiveMembers), count(q.Guilds, "guild"))
 	line(w, "  %s; damage %.0f in all, on %s", count(q.Quits, "quit"), q.TotalDamage, count(q.DamagingQuits, "quit"))
+	if q.StagesUnknown != "" {
+		line(w, "  stages are not known: %s", q.StagesUnknown)
+	} else if len(q.Stages) > 0 {
+		line(w, "  %s", strings.Join(lists.Map(game.Stages(), func(s game.Stage) string { return number(q.Stages[s]) + " " + string(s) }), ", "))
+	}
 	for _, model := range q.Models {
 		line(w, "  %s: %s", model.Output, quality(model))
 	}

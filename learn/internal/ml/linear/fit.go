@@ -55,13 +55,16 @@ type Problem struct {
 	// Signs is nil, or keeps each weight from falling below 0 (1) or rising above it (−1).
 	Signs []int8
 
-	x, y, offsets []float64 // Each row of x ends in a 1.
+	x, y, offsets, counts []float64 // Each row of x ends in a 1.
 }
 
 // Add adds a row. Its offset is added to its raw score and is not fitted.
-func (p *Problem) Add(y, offset float64, x ...float64) {
+func (p *Problem) Add(y, offset float64, x ...float64) { p.AddMany(1, y, offset, x...) }
+
+// AddMany adds a row that stands for count rows, whose mean label is y.
+func (p *Problem) AddMany(count, y, offset float64, x ...float64) {
 	p.x = append(append(p.x, x...), 1)
-	p.y, p.offsets = append(p.y, y), append(p.offsets, offset)
+	p.y, p.offsets, p.counts = append(p.y, y), append(p.offsets, offset), append(p.counts, count)
 }
 
 // Weights has one for each column, and then the intercept.
@@ -109,9 +112,9 @@ func (p *Problem) raw(w Weights, i int) float64 { return floats.Dot(w, p.row(i))
 func (p *Problem) initialIntercept(w Weights) float64 {
 	expected := 0.0
 	for i := range p.y {
-		expected += Log.Mean(p.raw(w, i))
+		expected += p.counts[i] * Log.Mean(p.raw(w, i))
 	}
-	return math.Log((floats.Sum(p.y) + 0.5) / (expected + 0.5))
+	return math.Log((floats.Dot(p.counts, p.y) + 0.5) / (expected + 0.5))
 }
 
 // penalty returns a weight's L2 and its distance from its prior.
@@ -124,7 +127,7 @@ func (p *Problem) penalty(w Weights, j int) (l2, distance float64) {
 
 func (p *Problem) loss(w Weights) (loss float64) {
 	for i, y := range p.y {
-		loss += p.Link.loss(p.raw(w, i), y)
+		loss += p.counts[i] * p.Link.loss(p.raw(w, i), y)
 	}
 	for j := range w {
 		l2, distance := p.penalty(w, j)
@@ -167,7 +170,7 @@ func (p *Problem) step(w Weights) []float64 {
 func (p *Problem) gradient(w Weights) []float64 {
 	gradient := make([]float64, len(w))
 	for i, y := range p.y {
-		floats.AddScaled(gradient, p.Link.Mean(p.raw(w, i))-y, p.row(i))
+		floats.AddScaled(gradient, p.counts[i]*(p.Link.Mean(p.raw(w, i))-y), p.row(i))
 	}
 	for j := range w {
 		l2, distance := p.penalty(w, j)
@@ -188,7 +191,7 @@ func (p *Problem) hessian(w Weights) *mat.Dense {
 	scaled := blas64.General{Rows: n, Stride: block, Data: make([]float64, n*block)}
 	for i := 0; i < len(p.y); {
 		for scaled.Cols = 0; scaled.Cols < block && i < len(p.y); scaled.Cols, i = scaled.Cols+1, i+stride {
-			root := math.Sqrt(p.Link.variance(p.Link.Mean(p.raw(w, i))))
+			root := math.Sqrt(p.counts[i] * p.Link.variance(p.Link.Mean(p.raw(w, i))))
 			for j, x := range p.row(i) {
 				scaled.Data[j*block+scaled.Cols] = root * x
 			}

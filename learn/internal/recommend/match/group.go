@@ -166,7 +166,7 @@ func (b *Board) describeGroups(s *timeline.State, e *guildnet.Encoder) {
 	allMembers, allRecruits := newGroupSums(s, e), newGroupSums(s, e)
 	for id := range s.Players {
 		p := &s.Players[id]
-		if len(p.Stints) == 0 || s.DaysSince(max(p.LastSeen, p.LastListed, s.Past()[0].Start)) > 4*recruitDays {
+		if len(p.Stints) == 0 || s.DaysSince(max(p.LastPlayed, p.LastListed, s.Past()[0].Start)) > 4*recruitDays {
 			continue
 		}
 		who := person(s, p, e)

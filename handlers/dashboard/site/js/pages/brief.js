@@ -27,7 +27,9 @@ export async function briefPage(view) {
         "div",
         { class: "stack top", "data-span": 5 },
         card({ title: "Scorecard", about: "Whether last week’s call was right." }, () => scorecard(brief.scorecard)),
-        card({ title: "Since the last run" }, () => changes(view, brief)),
+                card({ title: "Since the last run" }, () => changes(view, brief)),
+        brief.idle.length > 0 &&
+          card({ title: "Idle members", about: "Their guilds will soon have places to fill." }, () => idleMembers(view, brief)),
       ),
       card({ title: "Members at risk", about: "By expected loss, the largest first.", span: 7 }, () =>
         pagedTable(view, "at risk", briefColumns(view, brief.at_risk, "Player"), inPages(brief.at_risk, 8), "No member is at risk."),
@@ -166,4 +168,16 @@ function changes(view, brief) {
     inPages(brief.changes, 6),
     "Nothing is new, worse or over.",
   );
+}
+
+
+/**
+ * @param {View} view
+ * @param {Brief} brief
+ */
+function idleMembers(view, brief) {
+  /** @param {Brief["idle"][0]} line */
+  const text = ({ server, guild, summary }) =>
+    h("a", { class: "sentence", href: view.on(server).link(["guilds", guild]) }, view.wholeGame && `On ${server}: `, summary);
+  return pagedTable(view, "idle", [["Guild", text]], inPages(brief.idle, 5), "No guild has any.");
 }

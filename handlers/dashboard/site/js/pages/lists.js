@@ -69,23 +69,42 @@ const playerFilters = {
   held_out: ["Held out", { held_out: "true" }],
 };
 
+/** @type {[value: string, text: string][]} */
+const stages = [
+  ["playing", "Playing"],
+  ["occasional", "Occasional"],
+  ["away", "Away"],
+  ["gone", "Gone"],
+  ["all", "Any stage"],
+];
+
+/** @type {Record<string, string[]>} The columns that go with an order. */
+const figuresBySort = {
+  lapse_value_at_risk: ["lapse_risk", "lapse_value_at_risk", "whyLapse"],
+  lapse_risk: ["lapse_risk", "lapse_value_at_risk", "whyLapse"],
+  return_chance: ["return_chance", "last_played", "best_contact"],
+  last_played: ["stage", "quit_risk", "lapseAside", "last_played"],
+};
+
 /** @param {View} view */
 export function playersPage(view) {
   const columns = playerColumns(view);
-  const sorts = ["value_at_risk", "quit_risk", "damage_if_quit", "lapse_value_at_risk", "lapse_risk", "last_seen"];
+  const sorts = ["value_at_risk", "quit_risk", "damage_if_quit", "lapse_value_at_risk", "lapse_risk", "return_chance", "last_played"];
+  const staged = view.server.stages !== null;
   return list(
     view,
     "Players",
-    "To quit is to leave a guild, and to lapse is to leave the game. Damage is how many would follow them out.",
+        `To quit is to leave a guild, and to lapse is to leave the game. Damage is how many would follow them out.${staged || !view.server.run ? "" : " The run cannot tell who is playing, so this lists every player."}`,
     {
+      ...(staged && { stage: ["Stage", stages] }),
       show: ["Show", Object.entries(playerFilters).map(([name, [text]]) => [name, text])],
       sort: ["Sort by", sorts.map((name) => [name, columns[name][0]])],
     },
-    ({ sort, show }) => {
-      const figures = sort.startsWith("lapse")
-        ? ["lapse_risk", "lapse_value_at_risk", "whyLapse"]
-        : ["quit_risk", "damage_if_quit", sort === "last_seen" ? sort : "value_at_risk", "lapseAside", "why"];
-      return players(view, ["player", "guild", ...figures], { sort, ...playerFilters[show][1] });
+        ({ sort, show, stage = "all" }) => {
+      const figures = figuresBySort[sort] ?? ["quit_risk", "damage_if_quit", "value_at_risk", "lapseAside", "why"];
+      // Only those who are away have a return chance.
+      const query = { sort, stage: sort === "return_chance" ? "away" : stage, ...playerFilters[show][1] };
+      return players(view, ["player", "guild", ...figures], query);
     },
   );
 }
@@ -112,7 +131,7 @@ export function searchPage(view) {
       card({ title: "Guilds", height: 80 }, () =>
         guilds(view, ["guild", "id", "size", "expected_loss", "collapse_risk"], { ...query, limit: 5 }),
       ),
-      card({ title: "Players" }, () => players(view, ["player", "id", "guild", "quit_risk", "lapseAside", "last_seen"], query)),
+      card({ title: "Players" }, () => players(view, ["player", "id", "guild", "quit_risk", "lapseAside", "last_played"], query)),
     ),
   ];
 }

@@ -2,7 +2,7 @@
 import { h } from "../dom.js";
 import { number, percent } from "../format.js";
 import { card, empty, grid, heading, note, notice, stats } from "../parts/card.js";
-import { guildColumns, pickColumns, playerColumns } from "../parts/columns.js";
+import { guildColumns, lapseDays, pickColumns, playerColumns } from "../parts/columns.js";
 import { guildLink, playerLink } from "../parts/elements.js";
 import { badges } from "../parts/marks.js";
 import { table } from "../parts/table.js";
@@ -17,6 +17,7 @@ export function overviewPage(view) {
     heading("Overview", [`Server ${s.server}`]),
     s.warnings.length > 0 && notice(h("a", { href: view.link(["models"]) }, warnings)),
     stats(
+            ["Playing", number(s.stages ? (s.stages.playing ?? 0) : null), s.stages ? "on 3 or more of the last 14 days" : "the run cannot tell"],
       ["Active players", number(s.active_players), `of ${number(s.players)} ever seen`],
       [
         "In a guild",
@@ -31,7 +32,7 @@ export function overviewPage(view) {
         turnoverChart(view.signal, (await view.ask(["timeline"])).days),
       ),
       playersCard(view, "Leaving their guild", "Likely to quit, and likely to be followed.", "quit_risk", "value_at_risk", "reasons"),
-      playersCard(view, "Leaving the game", "Likely not to play for 14 days.", "lapse_risk", "lapse_value_at_risk", "lapse_reasons"),
+      playersCard(view, "Leaving the game", `Likely not to play ${lapseDays(view)}.`, "lapse_risk", "lapse_value_at_risk", "lapse_reasons"),
       guildsCard(view),
     ),
   ];
@@ -48,7 +49,7 @@ export function overviewPage(view) {
 function playersCard(view, title, about, risk, sort, reasons) {
   return card({ title, about, span: 6, action: h("a", { href: view.link(["players"], { sort }) }, "All players") }, async () => {
     /** @type {Paged<Player>} */
-    const { items } = await view.ask(["players"], { sort, limit: 6 });
+        const { items, note: caveat } = await view.ask(["players"], { sort, limit: 6 });
     const scored = items.filter((p) => p[sort] != null);
     if (!scored.length) {
       /** @type {Paged<Player>} */
@@ -67,7 +68,7 @@ function playersCard(view, title, about, risk, sort, reasons) {
       ),
       note(p[reasons][0]),
     ];
-    return table([["Player", who], ...pickColumns(playerColumns(view), [risk, sort], sort)], scored);
+        return [table([["Player", who], ...pickColumns(playerColumns(view), [risk, sort], sort)], scored), caveat && note(caveat)];
   });
 }
 

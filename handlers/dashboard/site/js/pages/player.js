@@ -2,7 +2,7 @@
 import { h } from "../dom.js";
 import { count, date, guildName, number, percent, playerName, portrait, words } from "../format.js";
 import { card, empty, grid, heading, note, notice, stats } from "../parts/card.js";
-import { whyUnscored } from "../parts/columns.js";
+import { lapseDays, whyUnscored } from "../parts/columns.js";
 import { guildLink, legend, playerLink, tags } from "../parts/elements.js";
 import { habitCards } from "../parts/habits.js";
 import { scoresOverTime } from "../parts/history.js";
@@ -28,7 +28,8 @@ export async function playerPage(view) {
     guildLink(view, p.guild, p.guild_name),
     p.name && `Player ${p.id}`,
     portrait(p),
-    p.last_seen && `Last seen ${date(p.last_seen)}`,
+        p.stage && words(p.stage),
+    p.last_played ? `Last played ${date(p.last_played)}` : p.last_seen && `Last listed ${date(p.last_seen)}`,
   ];
   /** @type {[title: string, texts: string[], effects: number[]][]} */
   const explained = [];
@@ -45,13 +46,18 @@ export async function playerPage(view) {
         guildLink(view, p.guild_at_cutoff),
         `, where the run gave them a quit risk of ${percent(p.quit_risk)}. The next run scores them where they are now.`,
       ),
-    ...unknownNotices(p, ["quit_risk", "damage_if_quit", "value_at_risk", "lapse_risk", "lapse_value_at_risk"]),
+        p.return_chance != null &&
+      notice(
+        `They are away, with a ${percent(p.return_chance)} chance of playing within 14 days.`,
+        p.best_contact && [" The closest to them who still plays is ", playerLink(view, { id: p.best_contact }), "."],
+      ),
+    ...unknownNotices(p, ["stage", "quit_risk", "damage_if_quit", "value_at_risk", "lapse_risk", "lapse_value_at_risk"]),
     (scored || p.lapse_risk != null) &&
       stats(
         ["Quit risk", score("quit_risk", percent(p.quit_risk)), "of leaving the guild in 7 days"],
         ["Damage", score("damage_if_quit", number(p.damage_if_quit, 2)), `${followedBy} would follow them out`],
         ["Value at risk", score("value_at_risk", number(p.value_at_risk, 2)), "theirs and their followers’"],
-        ["Lapse risk", orUnknown(p, "lapse_risk", percent(p.lapse_risk)), "of not playing for 14 days"],
+        ["Lapse risk", orUnknown(p, "lapse_risk", percent(p.lapse_risk)), `of no play ${lapseDays(view)}`],
         ["Lapse value at risk", orUnknown(p, "lapse_value_at_risk", number(p.lapse_value_at_risk, 2)), "their own"],
       ),
     grid(

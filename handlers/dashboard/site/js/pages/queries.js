@@ -111,7 +111,7 @@ function column(view, name, rows) {
     if (value == null || typeof value === "number") return number(value, digits);
     if (section) return h("a", { href: view.link([section, String(value)]) }, String(value));
     if (Array.isArray(value)) return value.join(" → ");
-    return /^(at|since|until|last_seen)$/.test(name) ? moment(String(value)) : String(value);
+    return /^(at|since|until|last_seen|last_played)$/.test(name) ? moment(String(value)) : String(value);
   }
   return [name, (row) => cell(row[name]), numbers.length ? "figure" : name === "reason" ? "prose" : undefined];
 }

@@ -1,7 +1,7 @@
 /** @import { View } from "../view.js" */
 /** @import { Column } from "./table.js" */
 import { h } from "../dom.js";
-import { date, number } from "../format.js";
+import { date, number, percent, words } from "../format.js";
 import { guildLink, playerLink, risk, tags, wideBands } from "./elements.js";
 import { badges } from "./marks.js";
 import { orUnknown } from "./unknown.js";
@@ -26,6 +26,12 @@ export const whyUnscored = (p) => (p.moved ? "Moved since the run" : unscored.ge
  */
 const whyNoLapseRisk = (p) => (p.status === "no_guild" ? undefined : unscored.get(p.status));
 
+/**
+ * The days that the published run's lapse risk is about.
+ * @param {View} view
+ */
+export const lapseDays = (view) => (view.server.lapse_from_day === 1 ? "in the next 14 days" : "from the 8th to the 21st day");
+
 /** @param {string[]} reasons */
 const firstReasons = (reasons) => reasons.slice(0, 2).join(" · ");
 
@@ -48,7 +54,10 @@ export const playerColumns = (view) => ({
     (p) => orUnknown(p, "lapse_value_at_risk", number(p.lapse_value_at_risk, 2)),
     "figure extra",
   ],
-  last_seen: ["Last seen", (p) => date(p.last_seen), "figure extra"],
+    last_played: ["Last played", (p) => date(p.last_played), "figure extra"],
+  stage: ["Stage", (p) => orUnknown(p, "stage", p.stage ? words(p.stage) : number(null)), "quiet extra"],
+  return_chance: ["Return chance", (p) => percent(p.return_chance), "figure"],
+  best_contact: ["Who could ask them", (p) => p.best_contact && playerLink(view, { id: p.best_contact }), "extra"],
   why: ["Why", (p) => h("span", { class: "note" }, whyUnscored(p) ?? firstReasons(p.reasons)), "extra"],
   whyLapse: ["Why", (p) => h("span", { class: "note" }, whyNoLapseRisk(p) ?? firstReasons(p.lapse_reasons)), "extra"],
 });
