@@ -41,11 +41,16 @@ func (p *Pipeline) withPeers(ctx context.Context, server string, h, earliest *ga
 		peer, _, err := p.Store.Load(ctx, candidate.Name, &before)
 		if err != nil {
 			warnings = append(warnings, cannotBorrow(candidate.Name, err))
-		} else if peer.Kinds().HasPlayTime() == h.Kinds().HasPlayTime() {
+		} else if logsAreAlike(peer, h) {
 			model.Peers = append(model.Peers, learn.Peer{Server: candidate.Name, History: peer})
 		}
 	}
 	return model, warnings, context.Cause(ctx)
+}
+
+// logsAreAlike reports whether two servers have the same kinds of log and the same columns, as those of one game do.
+func logsAreAlike(a, b *game.History) bool {
+	return a.Kinds() == b.Kinds() && slices.Equal(slices.Sorted(slices.Values(a.Columns)), slices.Sorted(slices.Values(b.Columns)))
 }
 
 func cannotBorrow(server string, cause any) string {

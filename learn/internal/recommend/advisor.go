@@ -74,7 +74,7 @@ func Models() []string {
 	for _, r := range rules {
 		models = append(models, r.name)
 	}
-	return append(models, Spread)
+	return append(models, Spread, Network, NoNetwork)
 }
 
 // Recommend answers a search as of a standing, or of the cutoff if that is nil.

@@ -138,7 +138,7 @@ func (f *fitted) lists(ctx context.Context, players []game.Player, model string)
 // judge ranks the guilds that were joined in the week after the cutoff. h is the whole history.
 func (f *fitted) judge(ctx context.Context, h *game.History) (*Week, error) {
 	w := &Week{Ranks: map[string][]int{}, Fallbacks: map[string]string{}}
-	for name, why := range map[string]string{Default: f.NoRanker, Spread: f.NoRanker, GuildNet: f.NoNet} {
+	for name, why := range map[string]string{Default: f.NoRanker, Spread: f.NoRanker, Network: f.noNetworkReason(), NoNetwork: f.NoRanker, GuildNet: f.NoNet} {
 		if why != "" {
 			w.Fallbacks[name] = why
 		}

@@ -6,6 +6,7 @@ import (
 
 	"guildgraph/game"
 	"guildgraph/learn/internal/ml/parallel"
+	"guildgraph/learn/internal/ml/pathnet"
 	"guildgraph/learn/internal/ml/scalar"
 	"guildgraph/learn/internal/ml/trees"
 	"guildgraph/learn/internal/recommend/match"
@@ -17,12 +18,16 @@ type example struct {
 	join
 	// choice.chosen is −1 if the guild was no candidate.
 	choice
+	paths pathnet.Paths
 	// daysLeft counts the days from the example to the cutoff.
 	daysLeft int
 	// ruleRanks holds the guild's rank by each of the baselines, and ruleStay the rule's stay chance.
 	ruleRanks []int
 	ruleStay  float64
 }
+
+// newcomerWeight is that of a join by a player whom the logs had not named. Nothing is known of them, so they all teach much the same.
+const newcomerWeight = 0.4
 
 // weekly reports whether the example was taken a whole number of weeks before the cutoff. Each join has at most one such.
 func (e example) weekly() bool { return e.daysLeft%horizon == 0 }
@@ -55,6 +60,10 @@ func (c *trainingSet) addExamples(s *timeline.State, net *embeddedNet, next join
 		}
 		e := example{join: j, daysLeft: len(c.history.Days) - s.Days, ruleStay: float64(matcher.Guilds[j.guild].Stays)}
 		e.choice = choice{c.features.Rows(matcher, guilds, scores), slices.Index(guilds, j.guild), 1 / float64(parallel.Chunks(horizon, c.stride))}
+		e.paths = matcher.Paths(guilds).Clone()
+		if int(j.player) >= len(s.Players) {
+			e.weight *= newcomerWeight
+		}
 		if j.from != game.NoGuild {
 			// Those who move from one guild to another together are partly one decision.
 			e.weight /= math.Sqrt(parties[[2]game.Guild{j.from, j.guild}])

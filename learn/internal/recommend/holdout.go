@@ -54,6 +54,9 @@ func (f *fitted) chooseRanker(ctx context.Context) (err error) {
 	ruleNDCG := func(i int) float64 { return ndcg(func(e example) int { return e.ruleRanks[i] }) }
 	var blend ruleBlend
 	if len(heldOut) >= minHeldOut {
+		if earlier, err = c.dropHarmfulPeers(ctx, earlier, before, heldOut); err != nil {
+			return err
+		}
 		for i := range baselines {
 			if ruleNDCG(i) > ruleNDCG(best) {
 				best = i

@@ -94,6 +94,16 @@ func (all joins) after(s *timeline.State) (next joins) {
 	return next
 }
 
+// sampleMostlyKnown keeps at most n joins. In many games most joiners are newcomers, who would crowd out the players whom the state knows.
+func (all joins) sampleMostlyKnown(s *timeline.State, n int) joins {
+	const fewest = 10
+	isNew := func(j join) bool { return int(j.player) >= len(s.Players) }
+	known := slices.DeleteFunc(slices.Clone(all), isNew)
+	newcomers := slices.DeleteFunc(slices.Clone(all), func(j join) bool { return !isNew(j) })
+	newcomers = newcomers.sample(min(max(n/3, n-len(known)), max(fewest, len(known))))
+	return append(known.sample(n-len(newcomers)), newcomers...)
+}
+
 // sample keeps at most n joins, evenly spread.
 func (all joins) sample(n int) joins {
 	if len(all) <= n {

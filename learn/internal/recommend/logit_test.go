@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	"guildgraph/learn/internal/ml/pathnet"
 	"guildgraph/learn/internal/ml/trees"
 )
 
@@ -24,7 +25,7 @@ func TestABlendedScoreIsTheSumOfItsContributions(t *testing.T) {
 	r := &ranker{Linear: linear{Weights: []float32{4, -2}, Means: []float32{1, 0}}, Rule: ruleBlend{Column: 1, Share: 0.25}}
 	row := []float32{3, 5}
 	// Three quarters of the logit's 8 and −10, and a quarter of twice the rule's 5.
-	if parts, score := r.contributions(row), r.scores(trees.Matrix{Values: row, Columns: 2})[0]; parts[0] != 6 || parts[1] != -5 || score != 1 {
+	if parts, score := r.contributions(row), r.scores(trees.Matrix{Values: row, Columns: 2}, pathnet.Paths{})[0]; parts[0] != 6 || parts[1] != -5 || score != 1 {
 		t.Errorf("the contributions are %v, and the score %v", parts, score)
 	}
 }

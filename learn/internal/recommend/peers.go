@@ -10,6 +10,7 @@ import (
 	"guildgraph/internal/lists"
 	"guildgraph/internal/progress"
 	"guildgraph/learn/internal/borrow"
+	"guildgraph/learn/internal/eval/metrics"
 )
 
 const (
@@ -58,6 +59,22 @@ func (c *trainingSet) borrow(ctx context.Context) error {
 	}
 	slices.Sort(c.borrowed.servers)
 	return nil
+}
+
+// dropHarmfulPeers stops borrowing if a ranker that was trained before some joins does better
+// on them without the peers. It returns the better of the two.
+func (c *trainingSet) dropHarmfulPeers(ctx context.Context, with *ranker, before game.Time, heldOut []example) (*ranker, error) {
+	lent := c.borrowed
+	if lent.worth(with.joins) == 0 {
+		return with, nil
+	}
+	c.borrowed = borrowed{}
+	without, err := c.fitRanker(ctx, before, with)
+	if err != nil || metrics.NDCG(lists.Map(heldOut, without.rank), 5) > metrics.NDCG(lists.Map(heldOut, with.rank), 5) {
+		return without, err
+	}
+	c.borrowed = lent
+	return with, nil
 }
 
 // comparablePart cuts a peer's history at this server's cutoff. If the peer had

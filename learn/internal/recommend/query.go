@@ -90,7 +90,9 @@ func (a *Advisor) chooseModel(q *query) {
 		q.model, q.spread = Default, a.Penalties != nil
 	}
 	switch {
-	case q.model == Default:
+	case q.model == Network:
+		q.fallback = a.noNetworkReason()
+	case q.model == Default, q.model == NoNetwork:
 		q.fallback = a.NoRanker
 	case q.model == GuildNet:
 		q.fallback = a.NoNet

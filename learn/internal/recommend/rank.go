@@ -61,7 +61,14 @@ func (a *Advisor) rawScores(q *query, v *match.Matcher, guilds []game.Guild, net
 		}
 		return scores
 	}
-	return a.Ranker.scores(a.features.Rows(v, guilds, net))
+	rows, paths := a.features.Rows(v, guilds, net), v.Paths(guilds)
+	switch q.model {
+	case Network:
+		return a.Ranker.networkScores(rows, paths)
+	case NoNetwork:
+		return a.Ranker.withoutNetwork().scores(rows, paths)
+	}
+	return a.Ranker.scores(rows, paths)
 }
 
 // balancesExposure reports whether the cap and the promotion of new guilds apply: to the

@@ -11,6 +11,7 @@ import (
 	"guildgraph/game"
 	"guildgraph/internal/lists"
 	"guildgraph/learn/internal/borrow"
+	"guildgraph/learn/internal/ml/pathnet"
 	"guildgraph/learn/internal/ml/scalar"
 	"guildgraph/learn/internal/ml/trees"
 	"guildgraph/learn/internal/recommend/match"
@@ -45,7 +46,10 @@ type ranker struct {
 	Linear linear
 	// Trees is nil if there were too few joins for them.
 	Trees *trees.Model
-	Rule  ruleBlend
+	// Network is nil if Trees is, and in a run of release 1 or 2. NetworkShare is its share in the score.
+	Network      *pathnet.Net
+	NetworkShare float64
+	Rule         ruleBlend
 
 	// joins counts those of the server's own that it was trained on.
 	joins    int
@@ -79,19 +83,23 @@ func (r *ranker) name() string {
 	return "conditional_logit"
 }
 
-func (r *ranker) scores(x trees.Matrix) []float64 {
+func (r *ranker) scores(x trees.Matrix, paths pathnet.Paths) []float64 {
 	scores := make([]float64, x.Rows())
 	if r.Trees != nil {
 		scores = r.Trees.Raw(x)
 	}
+	network := r.networkScores(x, paths)
 	for i := range scores {
-		scores[i] = (1-r.Rule.Share)*(scores[i]+r.Linear.score(x.Row(i))) + r.Rule.part(x.Row(i))
+		own := (1-r.NetworkShare)*(scores[i]+r.Linear.score(x.Row(i))) + r.NetworkShare*network[i]
+		scores[i] = (1-r.Rule.Share)*own + r.Rule.part(x.Row(i))
 	}
 	return scores
 }
 
 // rank returns the joined guild's rank among an example's candidates, from 1, or 0 if it is not among them.
-func (r *ranker) rank(e example) int { return slices.Index(bestFirst(r.scores(e.rows)), e.chosen) + 1 }
+func (r *ranker) rank(e example) int {
+	return slices.Index(bestFirst(r.scores(e.rows, e.paths)), e.chosen) + 1
+}
 
 // contributions returns each feature's exact part in a row's score.
 func (r *ranker) contributions(row []float32) []float64 {
@@ -103,7 +111,7 @@ func (r *ranker) contributions(row []float32) []float64 {
 		parts = r.prepared.Contributions(row)
 	}
 	for column := range parts {
-		parts[column] = (1 - r.Rule.Share) * (parts[column] + r.Linear.part(row, column))
+		parts[column] = (1 - r.Rule.Share) * (1 - r.NetworkShare) * (parts[column] + r.Linear.part(row, column))
 	}
 	parts[r.Rule.Column] += r.Rule.part(row)
 	return parts
@@ -136,6 +144,9 @@ func (c *trainingSet) fitRanker(ctx context.Context, before game.Time, earlier *
 	var err error
 	if r.Linear, err = f.fit(ctx); err != nil || r.joins+c.borrowed.worth(r.joins) < minJoins {
 		return r, err
+	}
+	if err := c.fitNetwork(ctx, r, own); err != nil {
+		return nil, err
 	}
 	x, task := sampleNegatives(f.choices, &r.Linear, c.Seed)
 	data, err := trees.Bin(ctx, x, 63)

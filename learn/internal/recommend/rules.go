@@ -15,6 +15,9 @@ const (
 	Default  = game.DefaultModel
 	GuildNet = "guildnet"
 	Spread   = "spread"
+	// Network is the default's graph network alone, and NoNetwork the default without it.
+	Network   = "network"
+	NoNetwork = "no_network"
 )
 
 // rule orders guilds by one feature. Ties go to the one with more active members.

@@ -99,7 +99,7 @@ func (c *trainingSet) visit(ctx context.Context, s *timeline.State) error {
 			return err
 		}
 	}
-	return c.addExamples(s, net, next.sample(c.perDay))
+	return c.addExamples(s, net, next.sampleMostlyKnown(s, c.perDay))
 }
 
 func (c *trainingSet) snapshot(s *timeline.State) (*guildnet.Snapshot, error) {

@@ -2,6 +2,7 @@ package risk
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"guildgraph/game"
@@ -107,17 +108,42 @@ func (f *forecaster) fit(ctx context.Context, output string, job task, own table
 		}
 	}
 	if pooled := poolTables(tables); pooled.check("", "") == nil {
-		borrowed, err = job.extend(ctx, borrowed, pooled)
+		lent, err := job.extend(ctx, borrowed, pooled)
 		if err != nil {
 			return nil, err
 		}
-		borrowed.members[len(borrowed.members)-1].peers = true
+		lent.members[len(lent.members)-1].peers = true
+		if harms, err := job.harms(ctx, lent, borrowed, own); err != nil {
+			return nil, err
+		} else if !harms {
+			borrowed = lent
+		}
 	}
 	model, err := job.extend(ctx, borrowed, own)
 	if err == nil {
 		f.recordBorrowed(output, model, servers)
 	}
 	return model, err
+}
+
+// harms reports whether the server's latest rows speak against its peers: a model
+// of its earlier rows predicts them worse with what the peers lent than with the prior alone.
+func (job task) harms(ctx context.Context, lent, prior *ensemble, own table) (bool, error) {
+	earlier, latest := own.split(len(own.labels) * 2 / 3)
+	if latest.cases < minHeldOutPositives {
+		return false, nil
+	}
+	var losses [2]float64
+	for i, borrowed := range []*ensemble{lent, prior} {
+		model, err := job.extend(ctx, borrowed, earlier)
+		if _, thin := errors.AsType[thinDataError](err); thin {
+			model = &ensemble{} // It knows only the base rate.
+		} else if err != nil {
+			return false, err
+		}
+		losses[i] = latest.loss(model)
+	}
+	return losses[0] > losses[1], nil
 }
 
 // extend fits a table, and averages that with a borrowed model, which may be nil.

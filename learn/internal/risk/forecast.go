@@ -105,7 +105,7 @@ func (l *Learner) Forecast(ctx context.Context, s *timeline.State, earlier []*Fo
 		return nil, err
 	}
 	// The paper has no method for lapses, so it takes the default's.
-	if l.settings.Method != Rules && K("nolapse", 0) == 0 {
+	if l.settings.Method != Rules {
 		if err := main.predictAbsences(ctx); err != nil {
 			return nil, err
 		}

@@ -86,7 +86,7 @@ func quitHyperparameters(t table, set features.Set, s *timeline.State, seed uint
 	}}
 	if !s.Known.Kinds.HasPlayTime() {
 		// Rosters and portraits give a few strong signs with sharp thresholds, which it would blur.
-		r.ridgeL2, r.ridgeShare = 60, 0.3
+		r.ridgeL2, r.ridgeShare = 60, 0.15
 		r.trees.Leaves, r.trees.MinLeaf, r.trees.L2, r.trees.ColumnShare = 8, 20, 3, 0.5
 	}
 	r.ridgeL2 *= t.repeats()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"guildgraph/learn/internal/ml/linear"
 	"guildgraph/learn/internal/ml/trees"
 )
 
@@ -66,6 +67,27 @@ func poolTables(tables []table) (all table) {
 		}
 	}
 	return all
+}
+
+// split cuts a table, whose rows are in order of time, before a row. The cases go with the positives.
+func (t table) split(at int) (earlier, later table) {
+	part := func(from, to int) table {
+		x := trees.Matrix{Values: t.x.Values[from*t.x.Columns : to*t.x.Columns], Columns: t.x.Columns}
+		p := table{x: x, labels: t.labels[from:to], offsets: t.offsets[from:to], base: t.base}
+		p.cases = int(p.positives() / t.repeats())
+		return p
+	}
+	return part(0, at), part(at, len(t.labels))
+}
+
+// loss is a model's negative log-likelihood on the table, once its base rate has been put right.
+func (t table) loss(model *ensemble) (sum float64) {
+	raw := model.raw(t.x)
+	shift := levelShift(raw, t)
+	for i, label := range t.labels {
+		sum += linear.Logit.Loss(raw[i]+shift+float64(t.offsets[i]), float64(label))
+	}
+	return sum
 }
 
 func (t table) positives() (n float64) {

@@ -117,7 +117,7 @@ func (h *head) block(_, i int) {
 // tripleLoss computes triple t's loss, −ln σ(margin), whose slope is −σ(−margin).
 func (h *head) tripleLoss(t int) {
 	output := h.pass.weights.output
-	margin := float64(dot(h.values[2].Row(2*t), output) - dot(h.values[2].Row(2*t+1), output))
+	margin := float64(kernel.Dot(h.values[2].Row(2*t), output) - kernel.Dot(h.values[2].Row(2*t+1), output))
 	h.losses[t] = max(-margin, 0) + math.Log1p(math.Exp(-math.Abs(margin)))
 
 	// Past this margin the slope could not move a weight, but its products would be denormal.
@@ -159,16 +159,4 @@ func (h *head) returnToNodes() {
 			}
 		}
 	}
-}
-
-// dot keeps four sums, so that an addition need not wait for the one before.
-func dot(x, y []float32) float32 {
-	var a, b, c, d float32
-	for ; len(x) >= 4 && len(y) >= 4; x, y = x[4:], y[4:] {
-		a, b, c, d = a+x[0]*y[0], b+x[1]*y[1], c+x[2]*y[2], d+x[3]*y[3]
-	}
-	for i, v := range x {
-		a += v * y[i]
-	}
-	return (a + b) + (c + d)
 }

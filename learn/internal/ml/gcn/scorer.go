@@ -66,7 +66,7 @@ func (s *Scorer) Score(scores, embedding []float32, guilds []int32) error {
 		kernel.ReLU(first.Data)
 		w.hidden[1].activate(second, first)
 		for k := range second.Rows {
-			scores[lo+k] = dot(second.Row(k), w.output)
+			scores[lo+k] = kernel.Dot(second.Row(k), w.output)
 		}
 	}
 	return nil

@@ -97,7 +97,7 @@ func productGo(c, base Matrix, a factor, b Matrix) {
 			addFour(out, &scales, rows, rows[b.Stride:], rows[2*b.Stride:], rows[3*b.Stride:])
 		}
 		for ; k < a.depth; k, at = k+1, at+step {
-			addScaled(out, a.data[at], b.Row(k))
+			AddScaled(out, a.data[at], b.Row(k))
 		}
 	}
 }
@@ -111,8 +111,21 @@ func addFour(sum []float32, scales *[4]float32, w, x, y, z []float32) {
 	}
 }
 
-func addScaled(sum []float32, scale float32, x []float32) {
+// AddScaled adds scale·x to sum.
+func AddScaled(sum []float32, scale float32, x []float32) {
 	for j, v := range x[:len(sum)] {
 		sum[j] += scale * v
 	}
+}
+
+// Dot returns x·y. It keeps four sums, so that an addition need not wait for the one before.
+func Dot(x, y []float32) float32 {
+	var a, b, c, d float32
+	for ; len(x) >= 4 && len(y) >= 4; x, y = x[4:], y[4:] {
+		a, b, c, d = a+x[0]*y[0], b+x[1]*y[1], c+x[2]*y[2], d+x[3]*y[3]
+	}
+	for i, v := range x {
+		a += v * y[i]
+	}
+	return (a + b) + (c + d)
 }

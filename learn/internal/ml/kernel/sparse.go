@@ -53,6 +53,6 @@ func blendGo(dst []float32, b Matrix, rows []int32, weights []float32) {
 		addFour(dst, (*[4]float32)(weights[k:]), row(k), row(k+1), row(k+2), row(k+3))
 	}
 	for ; k < len(rows); k++ {
-		addScaled(dst, weights[k], row(k))
+		AddScaled(dst, weights[k], row(k))
 	}
 }

@@ -31,8 +31,8 @@ func (l Link) Mean(raw float64) float64 {
 	return math.Exp(min(raw, 50))
 }
 
-// loss is the negative log-likelihood, less what does not depend on raw.
-func (l Link) loss(raw, y float64) float64 {
+// Loss is the negative log-likelihood, less what does not depend on raw.
+func (l Link) Loss(raw, y float64) float64 {
 	if l == Logit {
 		return max(raw, 0) + math.Log1p(math.Exp(-math.Abs(raw))) - y*raw
 	}
@@ -127,7 +127,7 @@ func (p *Problem) penalty(w Weights, j int) (l2, distance float64) {
 
 func (p *Problem) loss(w Weights) (loss float64) {
 	for i, y := range p.y {
-		loss += p.counts[i] * p.Link.loss(p.raw(w, i), y)
+		loss += p.counts[i] * p.Link.Loss(p.raw(w, i), y)
 	}
 	for j := range w {
 		l2, distance := p.penalty(w, j)

@@ -38,6 +38,8 @@ type Matcher struct {
 	guild    *Guild
 	affinity *affinity
 	net      float32
+
+	paths pathBuilder
 }
 
 // NewMatcher returns a matcher with no player set.
