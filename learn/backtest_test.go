@@ -20,7 +20,9 @@ func TestNothingAfterACutoffChangesItsPredictions(t *testing.T) {
 	day := h.Days[len(h.Days)-9]
 	before := func(r game.Row) bool { return r.Time < day.Start }
 	want := must(learn.Backtest(t.Context(), h, learn.BacktestPlan{From: day.Day}, quick())).Cutoffs[0]
-	if len(want.Risks) == 0 || len(want.Guilds) == 0 || len(want.Fallbacks) > 0 {
+	// The simulator's playing players stop almost at random, so the rule may do as well there.
+	other := func(fallback string) bool { return !strings.HasPrefix(fallback, "lapse_risk: on held-out weeks") }
+	if len(want.Risks) == 0 || len(want.Lapses) == 0 || len(want.Guilds) == 0 || slices.ContainsFunc(want.Fallbacks, other) {
 		t.Fatalf("the models did not all train: %q", want.Fallbacks)
 	}
 
@@ -69,8 +71,8 @@ func TestABacktestNeedsAPastAndAWholeWeekAfter(t *testing.T) {
 func TestReachCountsTheLeaversAmongThoseContacted(t *testing.T) {
 	h, o := smallHistory(), quick()
 	from := h.Days[len(h.Days)-8]
-	past := must(learn.Run(t.Context(), h.Before(from.Day), o)).Players
-	past = slices.DeleteFunc(past, func(p game.PlayerScore) bool { return p.ValueAtRisk == nil })
+	run := must(learn.Run(t.Context(), h.Before(from.Day), o))
+	past := slices.DeleteFunc(run.Players, func(p game.PlayerScore) bool { return p.ValueAtRisk == nil || run.StageOf(p.ID) != game.StagePlaying })
 	slices.SortFunc(past, func(a, b game.PlayerScore) int { return stdcmp.Compare(*b.ValueAtRisk, *a.ValueAtRisk) })
 	var all, reached int
 	const contacts = 80

@@ -86,24 +86,28 @@ func TestLaterLogsChangeNoRowOfTheTrainingTable(t *testing.T) {
 }
 
 func TestLabelsAreNullWhereTheLogsDoNotShowThem(t *testing.T) {
-	b := historytest.New(20)
+	b := historytest.New(27)
 	b.Found("red", "stays", "quits", "kicked", "merges", "stops", "late")
 	b.Move(5.5, "quits", "")
 	b.Move(5.5, "kicked", "").Reason = game.Kicked
 	b.Move(5.5, "merges", "blue").Reason = game.Merged
-	b.Move(18.5, "late", "")
-	for day := range 20 {
+	b.Move(25.5, "late", "")
+	for day := range 27 {
 		for _, player := range []string{"stays", "quits", "kicked", "merges", "late", "alone"} {
 			b.Play(day, player, "cave", 60, 20)
 		}
 	}
 	b.Play(1, "stops", "cave", 60, 20)
+	b.Play(1, "pauses", "cave", 60, 20)
+	b.Play(9, "pauses", "cave", 60, 20)
 	rows := tableRows(t, b.History(), 1, quick())
 	for key, want := range map[string]string{
 		"03 stays": "false false", "03 quits": "true false", "03 kicked": "false false", "03 merges": "null false",
 		"03 alone": "null false", "03 stops": "false true", "07 quits": "null false",
-		// The logs end as the 21st starts: 14 days after the 7th, and 7 after the 14th.
-		"08 stays": "false null", "12 late": "false null", "14 late": "true null", "15 late": "null null", "21 stays": "null null",
+		// They play on the 10th, which is the 8th day from the 3rd and the 7th from the 4th.
+		"03 pauses": "null false", "04 pauses": "null true",
+		// The logs end as the 28th starts: 21 days after the 7th, and 7 after the 21st.
+		"08 stays": "false null", "19 late": "false null", "21 late": "true null", "22 late": "null null", "28 stays": "null null",
 	} {
 		if row := rows["1970-01-"+key]; row.quit+" "+row.lapsed != want {
 			t.Errorf("%s: quit and lapsed are %q and %q, want %s", key, row.quit, row.lapsed, want)

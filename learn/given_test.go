@@ -50,7 +50,7 @@ func TestABacktestScoresTheCallersPredictions(t *testing.T) {
 				}
 			}
 		}
-		if want := []string{"quit_risk", "damage_if_quit", "recommended", "recommended_no_guild"}; !slices.Equal(outputs, want) {
+		if want := []string{"quit_risk_playing", "quit_risk", "damage_if_quit", "recommended", "recommended_no_guild"}; !slices.Equal(outputs, want) {
 			t.Errorf("scored %q", outputs)
 		}
 		if text := strings.Join(b.Warnings, "\n"); !strings.Contains(text, `1 in all, such as "stranger"`) || !strings.Contains(text, (from+1).String()) {

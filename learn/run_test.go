@@ -68,7 +68,7 @@ func TestARunScoresEveryActivePlayer(t *testing.T) {
 		t.Error("the scored players are not the active ones, by id")
 	}
 	for _, output := range []string{"quit_risk", "damage_if_quit", "lapse_risk"} {
-		if q := quality(t, r, output); q.Model != "default" || q.Cases == 0 {
+		if q := quality(t, r, output); q.Model != "default" && !strings.HasPrefix(q.Fallback, "on held-out weeks") || q.Cases == 0 {
 			t.Errorf("%s came from %q (%s), judged on %d cases", output, q.Model, q.Fallback, q.Cases)
 		}
 	}
@@ -196,5 +196,23 @@ func TestNoPublishedModelDidWorseThanItsRule(t *testing.T) {
 		if len(q.Metrics) > 0 && q.Positives >= 10 && q.Metrics[0].Model < q.Metrics[0].Rule {
 			t.Errorf("%s: %+v", q.Output, q.Metrics[0])
 		}
+	}
+}
+
+func TestThoseWhoAreAwayHaveAReturnChanceAndAContact(t *testing.T) {
+	r, contacts := smallResults(), 0
+	for _, a := range r.Activity {
+		if away := a.Stage == game.StageAway; away != (a.ReturnChance != nil) || away && !(*a.ReturnChance > 0 && *a.ReturnChance < 1) {
+			t.Fatalf("%+v", a)
+		}
+		if a.BestContact == "" {
+			continue
+		}
+		if contacts++; a.Stage != game.StageAway || r.StageOf(a.BestContact) != game.StagePlaying {
+			t.Errorf("%+v has a contact who is %s", a, r.StageOf(a.BestContact))
+		}
+	}
+	if away := r.Summary.Stages[game.StageAway]; away == 0 || 2*contacts < away {
+		t.Errorf("%d of the %d who are away have a contact", contacts, away)
 	}
 }

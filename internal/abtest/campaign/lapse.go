@@ -17,7 +17,7 @@ func observedTime(days []game.FollowUpDay, span game.Span) (observed []game.Span
 	}
 	for _, day := range days {
 		part := game.Span{From: max(day.Start, span.From), To: min(day.End, span.To)}
-		if !day.Kinds.HasPlayTime() {
+		if !day.Kinds.HasPlayTime() && day.Start < span.To {
 			// A dump speaks for all the days since the one before.
 			part.From = max(day.Start-game.Time(day.PlayDays-1)*game.FullDay, span.From)
 		}

@@ -3,6 +3,7 @@ package campaign_test
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -37,8 +38,10 @@ func TestDaysWithoutLogsAreNotDaysWithoutPlay(t *testing.T) {
 		{"no outage", game.Sessions, 0, 0, "2 of 3, complete, 0 warnings"},
 		{"the last 13 days are missing, so days 1 to 14 count", game.Sessions, 15, 28, "1 of 3, complete, 1 warnings"},
 		{"only 8 days are logged", game.Sessions, 8, 28, "0 of 0, ended, 1 warnings"},
-		{"a roster speaks for the days before it", game.Rosters, 8, 27, "2 of 3, complete, 0 warnings"},
-		{"the rosters stop after 8 days", game.Rosters, 8, 28, "0 of 0, ended, 1 warnings"},
+		{"rosters do not show who plays", game.Rosters, 0, 0, "0 of 0, complete, 1 warnings"},
+		{"numbers that rise do", game.PlayerPortraits, 0, 0, "2 of 3, complete, 0 warnings"},
+		{"a dump speaks for the days before it", game.PlayerPortraits, 16, 27, "2 of 3, complete, 0 warnings"},
+		{"the dumps stop after 8 days", game.PlayerPortraits, 8, 28, "0 of 0, ended, 1 warnings"},
 	} {
 		log := &game.Log{}
 		see := func(player string, day, hours int) {
@@ -46,7 +49,15 @@ func TestDaysWithoutLogsAreNotDaysWithoutPlay(t *testing.T) {
 			if c.kind == game.Sessions {
 				row.Amount = float64(hours*3600 - 1)
 			}
-			log.Add(c.kind, row)
+			if c.kind != game.PlayerPortraits {
+				log.Add(c.kind, row)
+				return
+			}
+			// Those who have stopped stay on the roster.
+			for listed := range lastDay {
+				log.Add(game.Rosters, game.Row{Time: row.Time, Player: log.Word(listed), Guild: row.Guild})
+			}
+			log.Add(c.kind, game.Row{Time: row.Time, Player: row.Player, Label: log.Word("attr_points"), Value: log.Word(strconv.Itoa(100 + 7*day))})
 		}
 		for day := -1; day <= 29; day++ {
 			if day >= c.outageFrom && day < c.outageTo {

@@ -47,9 +47,12 @@ func (pl *playRecorder) addRises(rises []rise, previousDump game.Time) {
 		// A census or session since the previous dump already explains a rise, and dates the play better.
 		rises = slices.DeleteFunc(slices.Clone(rises), func(r rise) bool { return pl.state.Players[r.player].LastOnline >= previousDump })
 	}
+	rises = slices.DeleteFunc(slices.Clone(rises), func(r rise) bool {
+		return pl.sightings.seenToday(r.player) && pl.sightings.presence(r.player).Played()
+	})
 	for _, r := range rises {
-		if seen := pl.sightings.seenToday(r.player); r.at >= pl.day.Start && (!seen || pl.sightings.presence(r.player).Listed) {
-			pl.day.Rises = append(pl.day.Rises, game.Rise{Player: r.player, Column: r.column, Listed: seen})
+		if r.at >= pl.day.Start {
+			pl.day.Rises = append(pl.day.Rises, game.Rise{Player: r.player, Column: r.column, Listed: pl.sightings.seenToday(r.player)})
 		}
 	}
 	for _, r := range rises {

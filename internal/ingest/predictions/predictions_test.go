@@ -70,7 +70,7 @@ func TestFilesAsPandasAndSpreadsheetsSaveThemAreRead(t *testing.T) {
 func TestABadFileIsRefusedWithThePlaceAndTheCause(t *testing.T) {
 	const risks, guilds = "cutoff,player,quit_risk\n2025-02-14,ann,0.1\n", "cutoff,player,rank,guild\n2025-02-14,ann,1,red\n"
 	for _, c := range []struct{ name, text, want string }{
-		{"other.csv", risks, "neither quit.csv nor guilds.csv"},
+		{"other.csv", risks, "none of quit.csv, lapse.csv and guilds.csv"},
 		{"quit.csv", "", "quit.csv has no rows"},
 		{"quit.csv", "cutoff,player,score\n2025-02-14,ann,0.1\n", "has no column quit_risk"},
 		{"quit.csv", "cutoff,player,quit_risk,quit_risk\n2025-02-14,ann,0.1,0.2\n", "two columns named quit_risk"},

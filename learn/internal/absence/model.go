@@ -20,19 +20,20 @@ type Model struct {
 }
 
 // usual is a rough description of players in general, which serves until a server's own days outweigh it.
-var usual = linear.Weights{-1.2, 0.7, -0.2, -0.2, 1.5, -0.2, 0.6}
+var usual = linear.Weights{-1.2, 0.7, -0.2, -0.2, 1.5, -0.2, 0, 0.6}
 
 // terms makes the chance fall by a power of the gap, as it does among players who each have their own rate.
 func (c cell) terms() []float64 {
 	share := middle(c.habit)
 	length, odds := math.Log1p(float64(c.gap)), math.Log(share/(1-share))
-	return []float64{length, odds, length * odds, float64(c.gap) / 10, math.Log(float64(c.exposure) / 10), math.Log1p(float64(c.hidden))}
+	cliff := float64(min(max(c.gap-1, 0), 5)) // Regulars who miss several days in a row have mostly stopped.
+	return []float64{length, odds, length * odds, float64(c.gap) / 10, math.Log(float64(c.exposure) / 10), math.Log1p(float64(c.hidden)), cliff}
 }
 
 // Fit smooths the life table by logistic regression.
 func (r *Record) Fit(ctx context.Context) (*Model, error) {
 	const pseudoDays = 5
-	p := linear.Problem{Link: linear.Logit, Prior: usual[:len(usual)-1], L2: 10, Signs: []int8{-1, 1, 0, -1, 1, -1}}
+	p := linear.Problem{Link: linear.Logit, Prior: usual[:len(usual)-1], L2: 10, Signs: []int8{-1, 1, 0, -1, 1, -1, -1}}
 	for _, gap := range []int{0, 1, 3, 7, 14, 28} {
 		for habit := 0; habit < habits; habit += 3 {
 			terms := cell{gap: gap, habit: habit, exposure: 10}.terms()

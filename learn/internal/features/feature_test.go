@@ -80,6 +80,25 @@ func TestEveryFeatureMatchesAWorkedCase(t *testing.T) {
 	check(otherLogsStory(), otherLogsValues)
 	check(rosterStory(), rosterValues())
 
+	// Of three days, a plays on the first and last, and b on all.
+	habits := historytest.New(3)
+	habits.Found("g", "a", "b")
+	for day := range 3 {
+		habits.Play(day, "b", "cave", 60, 20)
+	}
+	habits.Play(0, "a", "cave", 60, 20)
+	habits.Play(2, "a", "cave", 25, 20)
+	habits.Tie(2, "a", "b", 25, 1)
+	const medium, slow, bond = (0.81 + 1) / 2.71, (0.9409 + 1) / 2.9109, 25 / 2.9109
+	check(habits, map[string]float64{
+		"days_played": medium, "usual_days_played": slow, "longest_gap": 1, "last_day_play_time": 25, "guild_days_played": 1.5 / 3,
+		"friends_days_played": (bond + 0.05) / (bond + 0.1),
+	})
+	// a is alone in the zone, with 3% of 100 minutes, which makes them 3/4 of a player there.
+	alone := historytest.New(1)
+	alone.Play(0, "a", "cave", 100, 20)
+	check(alone, map[string]float64{"zone_days_played": 0.75 / 1.75})
+
 	late := historytest.New(10)
 	late.Move(6.5, "a", "new")
 	check(late, map[string]float64{"guild_age": 3.5, "days_since_quit": math.NaN()})
@@ -113,7 +132,7 @@ func TestReasonsSayWhatHappened(t *testing.T) {
 			t.Errorf("%s: %q, want %q", name, got, want)
 		}
 	}
-	for name, want := range map[string]string{"closest_left": "", "tenure": "", "past_quits": "", "days_away": "They were last seen 6 hours ago"} {
+	for name, want := range map[string]string{"closest_left": "", "tenure": "", "past_quits": "", "days_away": "They last played 6 hours ago"} {
 		if got := all[name].Reason(v, features.Claim{Rank: 0.9}); got != want {
 			t.Errorf("%s, as a reason to stay: %q, want %q", name, got, want)
 		}

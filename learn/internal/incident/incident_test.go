@@ -33,7 +33,7 @@ func newWorld(cutoff float64) *world {
 	w := &world{incident.Server{Name: "eu", Cutoff: day(cutoff)}}
 	for guild, size := range map[string]int{"a": 20, "b": 20, "c": 200} {
 		for _, id := range ids(guild, 0, size) {
-			w.Players = append(w.Players, incident.Player{ID: id, Guild: guild, Value: 1, QuitRisk: new(0.01), LapseRisk: new(0.5)})
+			w.Players = append(w.Players, incident.Player{ID: id, Guild: guild, Stage: game.StagePlaying, Value: 1, QuitRisk: new(0.01), LapseRisk: new(0.5)})
 		}
 	}
 	slices.SortFunc(w.Players, func(a, b incident.Player) int { return cmp.Compare(a.ID, b.ID) })
@@ -316,5 +316,21 @@ func TestTheBacktestGivesEachMethodAsManyGuilds(t *testing.T) {
 	}
 	if want := []string{"brief 0.800 0.250", "guilds by expected loss 0.800 0.250", "most quits last week 0.200 0.005"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestOnlyPlayingMembersAreNamedAndIdleOnesGetALine(t *testing.T) {
+	w := newWorld(30).risk(0.6, "a00", "a01", "a02", "b00")
+	w.player("a01").Stage, w.player("a02").Stage, w.player("b00").Stage = game.StageGone, game.StageAway, game.StageOccasional
+	b := w.Brief(nil)
+	if len(b.AtRisk) != 1 || b.AtRisk[0].ID != "a00" {
+		t.Errorf("at risk: %+v", b.AtRisk)
+	}
+	if len(b.Idle) != 1 || b.Idle[0].Guild != "a" || b.Idle[0].Members != 2 || b.Idle[0].ExpectedQuits != 1.2 {
+		t.Errorf("idle: %+v", b.Idle)
+	}
+	w.NoStages = "The logs cannot tell."
+	if b := w.Brief(nil); len(b.AtRisk) != 4 || !slices.Contains(b.Servers[0].Notes, w.NoStages) {
+		t.Errorf("without stages, %d are at risk and the notes are %q", len(b.AtRisk), b.Servers[0].Notes)
 	}
 }

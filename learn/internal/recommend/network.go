@@ -29,7 +29,8 @@ func (c *trainingSet) fitNetwork(ctx context.Context, r *ranker, own []example) 
 	examples := lists.Map(own, func(e example) pathnet.Example {
 		return pathnet.Example{Input: networkInput(e.rows, e.paths), Chosen: e.chosen, Weight: e.weight}
 	})
-	r.NetworkShare = networkShare
+	// The network has no prior, so it counts for less while joins are few.
+	r.NetworkShare = networkShare * float64(r.joins) / float64(r.joins+2*minJoins)
 	r.Network, err = pathnet.Train(ctx, examples, pathnet.Options{
 		Columns: c.features.NodeColumns(), PathFeatures: match.PathFeatures, Kinds: match.PathKinds, Seed: c.Seed,
 	})

@@ -84,8 +84,9 @@ func TestContributionsAddUpToTheDifferenceOfTwoScores(t *testing.T) {
 	var sums []float64
 	for _, r := range player.Recommended[:2] {
 		g := w.cutoff.find([]string{r.Guild})
-		effects := w.Ranker.contributions(w.features.Append(nil, v.SetGuild(g[0], must(w.scorer.scores(q.embedding, g))[0])))
-		sums = append(sums, floats.Sum(effects))
+		row := w.features.Rows(v, g, must(w.scorer.scores(q.embedding, g)))
+		effects, network := w.Ranker.contributions(row.Values), w.Ranker.networkScores(row, v.Paths(g))[0]
+		sums = append(sums, floats.Sum(effects)+(1-w.Ranker.Rule.Share)*w.Ranker.NetworkShare*network)
 		if len(r.Reasons) == 0 || !slices.ContainsFunc(effects, func(x float64) bool { return math.Abs(x-r.Reasons[0].Effect) < 1e-6 }) {
 			t.Errorf("the reasons %+v are not among the contributions", r.Reasons)
 		}

@@ -83,10 +83,12 @@ func (t silence) table(src source, c columns) table {
 		return all
 	}
 	snapshots := slices.DeleteFunc(slices.Clone(t.snapshots(src.Learner)), func(e *snapshot) bool {
-		return src.play.Observed(e.days, s.Days) < min(followedDays, src.play.Observed(0, s.Days)/2)
+		return src.play.Observed(e.days, s.Days) < min(followedDays, max(3, src.play.Observed(0, s.Days)/2))
 	})
 	share, atStart, likeliest := t.shares(src, snapshots), lists.Map(t.taught, src.gaps.Silent), map[game.Player]float64{}
 	for _, e := range snapshots {
+		// A label is evidence only as far as its span has been observed.
+		followed := src.play.Observed(e.days, e.days+t.span.To) / float64(t.span.To)
 		labellers := lists.Map(t.taught, func(span absence.Span) func(game.Player) float64 { return src.labeller(e, span) })
 		for row, p := range e.players {
 			playing := e.stages[row] == game.StagePlaying
@@ -100,7 +102,7 @@ func (t silence) table(src source, c columns) table {
 			}
 			all.x.Values = c.append(all.x.Values, e.x.Row(row))
 			all.labels, all.offsets = append(all.labels, float32(label)), append(all.offsets, float32(logit(expected)))
-			likeliest[p] = max(likeliest[p], label)
+			likeliest[p] = max(likeliest[p], followed*label)
 		}
 	}
 	all.cases = int(floats.Sum(slices.Sorted(maps.Values(likeliest))))

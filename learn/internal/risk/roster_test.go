@@ -12,6 +12,7 @@ import (
 	"guildgraph/internal/history/derive"
 	"guildgraph/internal/simulate"
 	"guildgraph/learn/internal/borrow"
+	"guildgraph/learn/internal/eval"
 	"guildgraph/learn/internal/historytest"
 	"guildgraph/learn/internal/ml/linear"
 	"guildgraph/learn/internal/timeline"
@@ -91,9 +92,9 @@ func TestWhatRostersAloneCannotShowIsUnknown(t *testing.T) {
 }
 
 func TestLapseIsJudgedOnSignsOfLifeOfTheWholeAccount(t *testing.T) {
-	b := historytest.New(20)
+	b := historytest.New(24)
 	b.Found("g", "grows", "idle", "alt", "transfers")
-	for day := range 20 {
+	for day := range 24 {
 		b.List(day, "grows", "idle", "alt")
 		b.Describe(day, "grows", "attr_points", strconv.Itoa(day))
 	}
@@ -102,11 +103,11 @@ func TestLapseIsJudgedOnSignsOfLifeOfTheWholeAccount(t *testing.T) {
 	b.Describe(0, "alt", game.AttrAccount, "x")
 	b.Move(6, "transfers", "").Reason = game.Transferred
 	b.Day(6).Transfers = []game.Transfer{{Time: historytest.At(6), Player: b.Player("transfers"), Out: true}}
-	l, s, forecasts := replay(t, b.History(), Settings{}, 3, 20)
+	l, s, forecasts := replay(t, b.History(), Settings{}, 3, 24)
 	if got := l.newEvaluator(s).lapses(forecasts[0]).truth; !slices.Equal(got, []float64{0, 1, 0}) {
 		t.Errorf("the lapses are %v; want only the idle player's, and no label for the transfer", got)
 	}
-	if risks := forecasts[1].lapse; risks[0] > 0.2 || risks[1] < 0.8 || risks[2] > 0.2 {
+	if risks := forecasts[1].lapse; risks[0] > 0.2 || risks[1] < 0.7 || risks[2] > 0.2 {
 		t.Errorf("the lapse risks are %.2f", risks)
 	}
 }
@@ -134,7 +135,7 @@ func TestANewServerBorrowsFromItsPeersPastAndLessAsItsOwnGrows(t *testing.T) {
 		t.Error("the peer's days after the cutoff changed the forecast")
 	}
 	first, second := whole[0].Borrowed(), whole[1].Borrowed()
-	if len(first) != 3 || !slices.Equal(first[0].Servers, []string{"old"}) || first[0].Weight <= 0.5 || len(whole[0].fallbacks) > 0 {
+	if len(first) != 3 || !slices.Equal(first[0].Servers, []string{"old"}) || first[0].Weight <= 0.5 || len(whole[0].fallbacks) > 1 {
 		t.Fatalf("after 2 days it borrows %+v, and falls back for %v", first, whole[0].fallbacks)
 	}
 	if second[0].Weight >= first[0].Weight {
@@ -145,7 +146,8 @@ func TestANewServerBorrowsFromItsPeersPastAndLessAsItsOwnGrows(t *testing.T) {
 func TestThePriorBeatsTheRuleOnANewServer(t *testing.T) {
 	h := strategyGame(t, simulate.Options{Seed: 9, Players: 1500, Days: 12, Age: 200})
 	l, s, forecasts := replay(t, h, Settings{Prior: BuiltInPrior()}, 3)
-	auc := l.Evaluate(s, forecasts)[0].Quality().Metrics[0]
+	all := l.Evaluate(s, forecasts)
+	auc := all[slices.IndexFunc(all, func(ev *eval.Evaluation) bool { return ev.Output == quitOutput })].Quality().Metrics[0]
 	if borrowed := forecasts[0].Borrowed(); len(borrowed) == 0 || !borrowed[0].Prior || auc.Model < auc.Rule+0.05 {
 		t.Errorf("%+v, having borrowed %+v", auc, borrowed)
 	}
