@@ -99,8 +99,6 @@ type Recruit struct {
 type Standing struct {
 	Players map[string]PlayerStanding
 	Guilds  map[string]GuildStanding
-	// RenamedPlayers and RenamedGuilds give the present id for each former one that is no longer in use.
-	RenamedPlayers, RenamedGuilds map[string]string
 }
 
 // PlayerStanding is a player as the graph has them now.
@@ -109,6 +107,7 @@ type PlayerStanding struct {
 	FirstSeen, LastSeen time.Time // Zero if only a portrait or another's row names them.
 	LastPlayed          time.Time // Zero if the logs show no play.
 	Portrait            Portrait
+	Former              *Former
 	Account             string
 	// Spend is their purchases net of refunds, or nil if they have made none.
 	Spend *float64
@@ -118,4 +117,8 @@ type PlayerStanding struct {
 type GuildStanding struct {
 	Size     int
 	Portrait Portrait
+	Former   *Former
 }
+
+// Former holds what a player or a guild used to be called, oldest first. It is nil for one who has never been renamed.
+type Former struct{ IDs, Names []string }

@@ -8,10 +8,8 @@ type FollowUp struct {
 	Cutoff Time
 	// Days are in order. A day of which nothing is known may be left out.
 	Days []FollowUpDay
-	// Stints holds each player's stints, oldest first, under the id that was asked for.
+	// Stints holds each player's stints, oldest first.
 	Stints map[string][]Stint
-	// RenamedGuilds gives a guild's present id for each of its former ones.
-	RenamedGuilds map[string]string
 }
 
 // FollowUpDay is one day of a FollowUp. The JSON names are a stored format.

@@ -231,6 +231,7 @@ type Rename struct {
 	Subject  int32 // A Guild if OfGuild, else a Player.
 	OfGuild  bool
 	Old, New string
+	At       Time
 }
 
 // RankChange says that a roster gave a member a rank that their stint did not have before.

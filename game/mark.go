@@ -1,6 +1,8 @@
 package game
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -19,20 +21,43 @@ const (
 // at most. The JSON names are a stored format.
 type Mark struct {
 	// One of Player and Incident is set, to an id.
-	Player   string    `json:"player,omitempty"`
-	Incident string    `json:"incident,omitempty"`
-	State    MarkState `json:"state" enum:"contacted,snoozed"`
-	Note     string    `json:"note"`
-	By       string    `json:"by" doc:"Who made it; empty if nobody said."`
-	At       time.Time `json:"at"`
-	Until    time.Time `json:"until" doc:"When it expires."`
+	Player   string     `json:"player,omitempty"`
+	Incident string     `json:"incident,omitempty"`
+	State    MarkState  `json:"state" enum:"contacted,snoozed"`
+	Note     string     `json:"note"`
+	By       string     `json:"by" doc:"Who made it; empty if nobody said."`
+	At       time.Time  `json:"at"`
+	Until    time.Time  `json:"until" doc:"When it expires."`
+	Earlier  []MarkNote `json:"earlier,omitempty" doc:"The notes of the marks that this one replaced, newest first; at most 20."`
+}
+
+// MarkNote is a note that a later one has replaced.
+type MarkNote struct {
+	Note string    `json:"note"`
+	By   string    `json:"by"`
+	At   time.Time `json:"at"`
+}
+
+// After returns the mark with the notes of the one that it replaces, which may be nil.
+func (m Mark) After(old *Mark) Mark {
+	if old == nil {
+		return m
+	}
+	m.Earlier = slices.Clone(m.Earlier)
+	if old.Note != "" && old.Note != m.Note {
+		m.Earlier = append(m.Earlier, MarkNote{old.Note, old.By, old.At})
+	}
+	m.Earlier = append(m.Earlier, old.Earlier...)
+	m.Earlier = m.Earlier[:min(len(m.Earlier), maxEarlierNotes)]
+	return m
 }
 
 // The limits of a mark.
 const (
-	maxNoteLength = 1000
-	maxByLength   = 100
-	maxMarkTime   = 366 * 24 * time.Hour
+	maxNoteLength   = 1000
+	maxByLength     = 100
+	maxEarlierNotes = 20
+	maxMarkTime     = 366 * 24 * time.Hour
 )
 
 // DefaultDays is how long a mark lasts unless its maker says otherwise.
@@ -56,7 +81,7 @@ func (m Mark) Check() error {
 		return Errorf(ErrInvalid, "a note has at most %d characters", maxNoteLength)
 	case utf8.RuneCountInString(m.By) > maxByLength:
 		return Errorf(ErrInvalid, "an author's name has at most %d characters", maxByLength)
-	case !m.Until.After(m.At) || m.Until.Sub(m.At) > maxMarkTime:
+	case !m.Until.After(m.At) || time.Until(m.Until) > maxMarkTime:
 		return Errorf(ErrInvalid, "a mark lasts from 1 to 366 days")
 	}
 	return nil
@@ -72,6 +97,17 @@ type Outreach struct {
 	PlayerMarks, IncidentMarks map[string]Mark
 	// HeldOut holds the players whom a running campaign leaves alone, and HeldOutGuilds the guilds that they were picked in.
 	HeldOut, HeldOutGuilds map[string]bool
+}
+
+// With returns the outreach with one mark set. It does not change o.
+func (o Outreach) With(mark Mark) Outreach {
+	marks, id := &o.PlayerMarks, mark.Player
+	if id == "" {
+		marks, id = &o.IncidentMarks, mark.Incident
+	}
+	*marks = maps.Clone(*marks)
+	(*marks)[id] = mark
+	return o
 }
 
 // PlayerMark returns a player's mark, or nil if none is in force at now.

@@ -16,6 +16,8 @@ type Results struct {
 	Brief *Brief `json:"-"`
 	// Activity holds the active players and, if the logs show play, all others too, by id.
 	Activity []Activity `json:"activity,omitempty"`
+	// PresentPlayers and PresentGuilds hold the ids that have changed since the cutoff, by the old id. All but Models have the new ones.
+	PresentPlayers, PresentGuilds map[string]string `json:"-"`
 	// Models holds what answering a new question takes, each part in its
 	// model's own versioned form, so that a restart needs no training.
 	Models map[string][]byte `json:"-"`

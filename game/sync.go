@@ -31,15 +31,7 @@ type SyncReport struct {
 
 	// Revision is the server's after a call whose events were appended, and otherwise 0. It is not stored.
 	Revision int64 `json:"-"`
-	// Erased lists stored players whom the call's rows showed to be erased ones
-	// under another id, and ErasedElsewhere who erased players are on other
-	// servers. pipeline.Sync erases both from where a sync does not reach. Neither is stored.
-	Erased          []string    `json:"-"`
-	ErasedElsewhere []PlayerRef `json:"-"`
 }
-
-// PlayerRef names a player on a server.
-type PlayerRef struct{ Server, ID string }
 
 // MergeReport describes a merge of one server into another.
 type MergeReport struct {

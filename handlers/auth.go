@@ -117,3 +117,9 @@ func (g *guard) withinRate(c *gin.Context, key *game.Key) bool {
 	}
 	return ok
 }
+
+// keyGrants reports whether the request may do what takes a scope.
+func keyGrants(ctx context.Context, scope game.Scope) bool {
+	key := callerOf(ctx).key
+	return key == nil || access.Grants(key, scope)
+}

@@ -91,6 +91,8 @@ func (h *logRoutes) syncLog(ctx context.Context, in *logRequest) (*logAnswer, er
 		Server: in.Server, OnlyServer: true, Source: source, Strict: in.Strict, DryRun: in.DryRun,
 		Inputs: []pipeline.Input{{Name: "body", Open: func(context.Context) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }}},
 	}
+	request.MayTransfer = func(server string) bool { return h.hub.Serves(server) && keyCovers(ctx, server) }
+	request.MayErase = func(server string) bool { return request.MayTransfer(server) && keyGrants(ctx, game.AdminScope) }
 	result, err := h.appendLog(ctx, request, body)
 	if errors.Is(err, graphsync.ErrNeedsReplay) {
 		err = ticket.Do(ctx, func() (err error) {
@@ -101,10 +103,16 @@ func (h *logRoutes) syncLog(ctx context.Context, in *logRequest) (*logAnswer, er
 	if err != nil {
 		return nil, err
 	}
-	if !in.DryRun {
-		h.hub.RefreshAfter(ctx, result.Servers[0])
+	answer := &logAnswer{File: result.Files[0]}
+	for _, report := range result.Servers {
+		if report.Server == in.Server {
+			answer.Sync = report
+		}
+		if !in.DryRun {
+			h.hub.RefreshAfter(ctx, report)
+		}
 	}
-	return &logAnswer{result.Files[0], result.Servers[0]}, nil
+	return answer, nil
 }
 
 // maxAppendBytes is the largest body that is read without a worker.

@@ -9,6 +9,7 @@ import (
 	"guildgraph/handlers/internal/live"
 	"guildgraph/handlers/internal/wire"
 	"guildgraph/internal/store"
+	"guildgraph/internal/store/outreach"
 	"guildgraph/pipeline"
 )
 
@@ -17,6 +18,13 @@ type markRequest struct {
 	Note  string         `json:"note,omitempty" maxLength:"1000"`
 	By    string         `json:"by,omitempty" maxLength:"100" doc:"Who makes it. By default, the key's name."`
 	Days  *int           `json:"days,omitempty" minimum:"1" maximum:"366" doc:"How long it lasts. By default 7 if snoozed, and 30 if contacted."`
+}
+
+type markEdit struct {
+	State game.MarkState `json:"state,omitempty" enum:"contacted,snoozed"`
+	Note  *string        `json:"note,omitempty" maxLength:"1000"`
+	By    string         `json:"by,omitempty" maxLength:"100" doc:"Who wrote a changed note. By default, the author stays."`
+	Days  int            `json:"days,omitempty" minimum:"1" maximum:"366" doc:"How long it lasts from now. By default its end stays."`
 }
 
 type markCleared struct {
@@ -46,10 +54,28 @@ func (h *markRoutes) addTo(api *router) {
 // addSubject adds the routes that set and clear the marks of one kind of subject.
 func (h *markRoutes) addSubject(api *router, kind string, subject func(id string) (player, incident string)) {
 	path := underServer + "/" + kind + "s/{id}/mark"
+	badBodies := []int{http.StatusBadRequest, http.StatusRequestTimeout, http.StatusRequestEntityTooLarge, http.StatusUnsupportedMediaType}
+	register(api, route{
+		id: "edit-" + kind + "-mark", method: http.MethodPatch, path: path, tag: "Marks", scope: game.WriteScope, needs: readsGraph,
+		summary: "Change a part of the " + kind + "'s mark", details: "What the body leaves out stays as it is.", errors: badBodies,
+	}, func(ctx context.Context, in *struct {
+		wire.IDPath
+		Body markEdit
+	}) (pipeline.Marked, error) {
+		if err := h.hub.Exists(in.Server); err != nil {
+			return pipeline.Marked{}, err
+		}
+		edit := pipeline.MarkEdit{Server: in.Server, State: in.Body.State, Note: in.Body.Note, By: in.Body.By, Days: in.Body.Days}
+		edit.Player, edit.Incident = subject(in.ID)
+		marked, err := h.pipeline.EditMark(ctx, edit)
+		if err == nil {
+			h.hub.Marked(ctx, in.Server, outreach.MarkChange{Mark: marked.Mark, From: marked.From, To: marked.To})
+		}
+		return marked, err
+	})
 	register(api, route{
 		id: "mark-" + kind, method: http.MethodPut, path: path, tag: "Marks", scope: game.WriteScope, needs: readsGraph,
-		summary: "Mark the " + kind + " as contacted or snoozed", details: "It replaces any earlier mark.",
-		errors: []int{http.StatusBadRequest, http.StatusRequestTimeout, http.StatusRequestEntityTooLarge, http.StatusUnsupportedMediaType},
+		summary: "Mark the " + kind + " as contacted or snoozed", details: "It replaces any earlier mark, and keeps that one's note.", errors: badBodies,
 	}, func(ctx context.Context, in *struct {
 		wire.IDPath
 		Body markRequest
@@ -67,7 +93,7 @@ func (h *markRoutes) addSubject(api *router, kind string, subject func(id string
 		}
 		marked, err := h.pipeline.Mark(ctx, request)
 		if err == nil {
-			h.hub.Refresh(ctx, in.Server)
+			h.hub.Marked(ctx, in.Server, outreach.MarkChange{Mark: marked.Mark, From: marked.From, To: marked.To})
 		}
 		return marked, err
 	})

@@ -81,7 +81,7 @@ func TestAMarkExpiresFollowsARenameSurvivesARestoreAndIsErased(t *testing.T) {
 	s := newServiceWithBrief(t).start()
 	parts, now := store.Of(s.pipeline.Store), time.Now()
 	s.mark("players/ann", `{"state": "contacted", "note": "kept"}`).has()
-	if err := parts.Outreach.SetMark(t.Context(), s.server, game.Mark{Player: "bob", State: game.Snoozed, At: now.Add(-time.Hour), Until: now}); err != nil {
+	if _, err := parts.Outreach.SetMark(t.Context(), s.server, game.Mark{Player: "bob", State: game.Snoozed, At: now.Add(-time.Hour), Until: now}); err != nil {
 		t.Fatal(err)
 	}
 	s.script("rename 8 01:00 ann=anna")
@@ -91,7 +91,7 @@ func TestAMarkExpiresFollowsARenameSurvivesARestoreAndIsErased(t *testing.T) {
 	}
 	s.do(http.MethodDelete, "~/players/anna/mark", "").has("found", "true")
 	s.get("~/marks").has("items", "[]")
-	if _, err := parts.Backups.Restore(t.Context(), bytes.NewReader(backup.Bytes()), nil, true); err != nil {
+	if _, err := s.pipeline.Restore(t.Context(), bytes.NewReader(backup.Bytes()), nil, true); err != nil {
 		t.Fatal(err)
 	}
 	eventually(t, "the restored mark", func() bool { return strings.Contains(s.get("~/players/anna").text, "kept") })

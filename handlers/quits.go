@@ -53,11 +53,11 @@ func (h *guildRoutes) listQuits(_ context.Context, in *struct {
 	}
 	quits := newestQuits.Sort(g.Quits)
 	shown, err := wire.PageOf(snap, in.Paged, newestQuits, quits, nil, func(q *game.Quit) guildQuit {
-		player, to := snap.PresentPlayerID(q.Player), snap.PresentGuildID(q.To)
+		player, to := q.Player, q.To
 		return guildQuit{
 			Player: player, Name: wire.PlayerName(snap, player), Until: q.At, KnownAt: q.KnownAt, Reason: q.Reason, DamageCaused: q.Damage,
 			To: wire.OrNull(to), ToName: wire.GuildName(snap, to),
-			Followed: lists.Map(q.Followed, func(b game.Blame) leader { return leader{snap.PresentPlayerID(b.Player), b.Share, b.Inferred} }),
+			Followed: lists.Map(q.Followed, func(b game.Blame) leader { return leader{b.Player, b.Share, b.Inferred} }),
 		}
 	})
 	return &quitsAnswer{shown, destinations(snap, quits)}, err
@@ -67,7 +67,7 @@ func destinations(snap *live.Snapshot, quits []*game.Quit) []destination {
 	counts := map[string]int{}
 	var ids []string
 	for _, q := range quits {
-		to := snap.PresentGuildID(q.To)
+		to := q.To
 		if counts[to]++; counts[to] == 1 {
 			ids = append(ids, to)
 		}

@@ -115,7 +115,7 @@ func TestAHubOutlivesAPanicAndCatchesUpAfterAPause(t *testing.T) {
 	s.follow(hub, "the load after a panic", func(snap *live.Snapshot) bool { return snap.Player("ann").Guild == "blue" })
 
 	// As many syncs and runs follow the restore as preceded it, so counters alone would look unchanged.
-	if _, err := parts.Backups.Restore(t.Context(), bytes.NewReader(backup.Bytes()), nil, true); err != nil {
+	if _, err := s.pipeline.Restore(t.Context(), bytes.NewReader(backup.Bytes()), nil, true); err != nil {
 		t.Fatal(err)
 	}
 	s.sync(strings.ReplaceAll(annMoves, "blue", "green")).publish(0.75)

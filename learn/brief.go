@@ -20,7 +20,7 @@ type BriefInput struct {
 	// drains and cascades, and takes names from Standing, which may be nil too.
 	History  *game.History
 	Standing *game.Standing
-	// Previous is the brief of the run before, or nil.
+	// Previous is the brief of the run before, or nil. It and WeekAgo must have the ids that this run has.
 	Previous *game.Brief
 	// WeekAgo holds the results of the run to score, with their Brief, or is nil. Of its Players, only ID and Guild are read.
 	WeekAgo *game.Results

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"guildgraph/game"
+	"guildgraph/internal/identity"
 	"guildgraph/learn/internal/risk"
 )
 
@@ -22,7 +23,7 @@ func OpenCascades(results *game.Results) (*Cascades, error) {
 	if !ok {
 		return nil, errors.New("the run holds no cascades")
 	}
-	c, err := risk.UnmarshalCascades(data)
+	c, err := risk.UnmarshalCascades(data, identity.Moves{Players: results.PresentPlayers, Guilds: results.PresentGuilds})
 	if err != nil {
 		return nil, err
 	}

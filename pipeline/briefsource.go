@@ -7,6 +7,7 @@ import (
 
 	"guildgraph/game"
 	"guildgraph/internal/failures"
+	"guildgraph/internal/identity"
 	"guildgraph/internal/store"
 	"guildgraph/learn"
 )
@@ -21,8 +22,8 @@ type briefSource struct {
 	standing *game.Standing
 }
 
-// addBrief gives a new run's results their brief. Its cutoff need not be the latest.
-func (p *Pipeline) addBrief(ctx context.Context, server string, results *game.Results, history *game.History) error {
+// addBrief gives a new run's results their brief. Its cutoff need not be the latest. moves lead from present ids to the run's.
+func (p *Pipeline) addBrief(ctx context.Context, server string, results *game.Results, history *game.History, moves identity.Moves) error {
 	runs, err := p.Store.Runs(ctx, server)
 	if err != nil {
 		return err
@@ -30,6 +31,9 @@ func (p *Pipeline) addBrief(ctx context.Context, server string, results *game.Re
 	in := learn.BriefInput{Server: server, Cutoff: history.Cutoff.UTC(), RiskThreshold: p.Config.Brief.RiskThreshold, History: history}
 	// A new run is the cure for a damaged one, so it must not depend on reading the old.
 	earlierErr := (&briefSource{p: p, runs: runs}).addEarlier(ctx, &in)
+	if moves.ApplyToBrief(in.Previous); in.WeekAgo != nil {
+		moves.Apply(in.WeekAgo)
+	}
 	if err := learn.AddBrief(ctx, results, in, p.Model); err != nil {
 		return err
 	}

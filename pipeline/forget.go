@@ -1,25 +1,19 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
+	"io"
 	"slices"
 
 	"guildgraph/game"
 	"guildgraph/graphsync"
+	"guildgraph/internal/history/erasure"
 	"guildgraph/internal/store"
+	"guildgraph/internal/store/backup"
+	"guildgraph/internal/store/erase"
 	"guildgraph/learn"
 )
-
-// Forget erases a player, under all ids that they have had, from one server's
-// stored rows, graph, runs, feedback and campaigns, and keeps them from being
-// stored again. It reports whether the graph had them. If it is cut short,
-// calling it again finishes the job.
-func (p *Pipeline) Forget(ctx context.Context, server, player string) (found bool, err error) {
-	erased, err := p.erase(ctx, server, graphsync.Subject{Player: player})
-	return erased.Found, err
-}
 
 // Erased is what an erasure did on one server.
 type Erased struct {
@@ -29,84 +23,122 @@ type Erased struct {
 	Found bool     `json:"found"`
 }
 
-// ForgetEverywhere is Forget for a player or an account, on a server and on all
-// others that they transferred to or from. The named server's result comes first.
+// ForgetRequest says whom to erase.
+type ForgetRequest struct {
+	// Server is by default the one in the settings.
+	Server string
+	graphsync.Subject
+	// May, unless nil, says on which other servers the caller may erase.
+	May func(server string) bool
+}
+
+// Erasure is what became of a ForgetRequest.
+type Erasure struct {
+	// Erased starts with the named server.
+	Erased []Erased
+	// Remaining lists the servers that they transferred to or from, and may still be stored on. Either
+	// the caller may not erase there, or that server's own logs lack the transfer, and so do not say who they are.
+	Remaining []string
+}
+
+// Erase takes a player, under all ids that they have had, out of the stored rows, graph, runs, feedback, campaigns, marks and files
+// of bad rows, on a server and on those that they transferred to or from. It keeps them from being stored again. If it is
+// cut short, calling it again finishes the job.
+func (p *Pipeline) Erase(ctx context.Context, r ForgetRequest) (Erasure, error) {
+	if (r.Player == "") == (r.Account == "") {
+		return Erasure{}, game.Errorf(game.ErrInvalid, "give the id of one player or one account; an id cannot be empty")
+	}
+	return p.erase(ctx, cmp.Or(r.Server, p.Config.Server), erase.Request{Subject: r.Subject}, r.May)
+}
+
+// Forget is Erase for a player. It reports whether the server's graph had them.
+func (p *Pipeline) Forget(ctx context.Context, server, player string) (found bool, err error) {
+	done, err := p.Erase(ctx, ForgetRequest{Server: server, Subject: graphsync.Subject{Player: player}})
+	return err == nil && done.Erased[0].Found, err
+}
+
+// ForgetEverywhere is Erase, with only what was erased as its result.
 func (p *Pipeline) ForgetEverywhere(ctx context.Context, server string, subject graphsync.Subject) ([]Erased, error) {
-	others, err := store.Of(p.Store).Erasures.Transfers(ctx, server, subject)
-	if err != nil {
-		return nil, err
-	}
-	// The named server goes last, so that a second attempt still finds the others through it.
-	elsewhere, err := p.forgetElsewhere(ctx, others, game.PlayerRef{Server: server, ID: subject.Player})
-	if err != nil {
-		return nil, err
-	}
-	here, err := p.erase(ctx, server, subject)
-	// A transfer may have led back to this server, under another id.
-	elsewhere = slices.DeleteFunc(elsewhere, func(e Erased) bool {
-		if e.Server == server {
-			here.IDs, here.Found = slices.Compact(slices.Sorted(slices.Values(append(here.IDs, e.IDs...)))), here.Found || e.Found
-		}
-		return e.Server == server
-	})
-	return append([]Erased{here}, elsewhere...), err
+	done, err := p.Erase(ctx, ForgetRequest{Server: server, Subject: subject})
+	return done.Erased, err
 }
 
-// forgetElsewhere erases players and, first, whoever their transfers lead to, except for one.
-func (p *Pipeline) forgetElsewhere(ctx context.Context, players []game.PlayerRef, except game.PlayerRef) (all []Erased, _ error) {
-	for i := 0; i < len(players); i++ {
-		more, err := store.Of(p.Store).Erasures.Transfers(ctx, players[i].Server, graphsync.Subject{Player: players[i].ID})
+// eraser is one erasure on its way from server to server.
+type eraser struct {
+	*Pipeline
+	Erasure
+	transfers []erasure.Transfer
+}
+
+func (p *Pipeline) erase(ctx context.Context, server string, first erase.Request, may func(string) bool) (Erasure, error) {
+	e, stores := &eraser{Pipeline: p}, store.Of(p.Store).Erasures
+	if err := e.eraseOn(ctx, server, first); err != nil {
+		return Erasure{}, err
+	}
+	// A server is looked at again whenever a neighbour has erased someone, since transfers can lead back to it.
+	for queue, seen := []string{server}, map[string]bool{server: true}; len(queue) > 0; queue = queue[1:] {
+		neighbours, err := stores.Neighbours(ctx, queue[0])
 		if err != nil {
-			return nil, err
+			return e.Erasure, err
 		}
-		for _, other := range more {
-			if other != except && !slices.Contains(players, other) {
-				players = append(players, other)
+		for _, other := range neighbours {
+			erased, err := e.follow(ctx, other, may == nil || other == server || may(other))
+			if err != nil {
+				return e.Erasure, err
+			}
+			if erased || !seen[other] {
+				queue, seen[other] = append(queue, other), true
 			}
 		}
 	}
-	for _, player := range slices.Backward(players) {
-		erased, err := p.erase(ctx, player.Server, graphsync.Subject{Player: player.ID})
-		if errors.Is(err, game.ErrNotFound) {
-			continue // That server's logs were never synced.
-		} else if err != nil {
-			return nil, err
-		}
-		all = append(all, erased)
-	}
-	return all, nil
+	err := e.findRemaining(ctx)
+	return e.Erasure, err
 }
 
-// finishErasures erases, from stored runs and other servers, the ids that a sync has linked to erased players.
-func (p *Pipeline) finishErasures(ctx context.Context, report game.SyncReport) error {
-	if len(report.Erased) > 0 {
-		if _, err := p.erase(ctx, report.Server, graphsync.Subject{Linked: report.Erased}); err != nil {
+// follow erases whomever a server's transfers link to an erased player, and reports whether there was anyone.
+func (e *eraser) follow(ctx context.Context, server string, allowed bool) (bool, error) {
+	if due, err := store.Of(e.Store).Erasures.Due(ctx, server); err != nil || !due {
+		return false, err
+	}
+	if !allowed {
+		e.Remaining = append(e.Remaining, server)
+		return false, nil
+	}
+	return true, e.eraseOn(ctx, server, erase.Request{})
+}
+
+func (e *eraser) eraseOn(ctx context.Context, server string, r erase.Request) error {
+	r.Forget = learn.Forget
+	outcome, err := store.Of(e.Store).Erasures.Erase(ctx, server, r)
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(e.Erased, func(done Erased) bool { return done.Server == server })
+	if i < 0 {
+		i, e.Erased = len(e.Erased), append(e.Erased, Erased{Server: server, IDs: []string{}})
+	}
+	done := &e.Erased[i]
+	done.IDs, done.Found = append(done.IDs, outcome.IDs...), done.Found || outcome.Found
+	slices.Sort(done.IDs)
+	e.transfers = append(e.transfers, outcome.Transfers...)
+	return forgetBadRows(e.Config.DataDir, outcome.Mentions)
+}
+
+func (e *eraser) findRemaining(ctx context.Context) error {
+	for _, transfer := range e.transfers {
+		if remains, err := store.Of(e.Store).Erasures.Remains(ctx, transfer); err != nil {
 			return err
+		} else if remains {
+			e.Remaining = append(e.Remaining, transfer.Server)
 		}
 	}
-	_, err := p.forgetElsewhere(ctx, report.ErasedElsewhere, game.PlayerRef{})
-	return err
+	slices.Sort(e.Remaining)
+	e.Remaining = slices.Compact(e.Remaining)
+	return nil
 }
 
-func (p *Pipeline) erase(ctx context.Context, server string, subject graphsync.Subject) (Erased, error) {
-	erasure, err := store.Of(p.Store).Erasures.Begin(ctx, server, subject)
-	if err != nil {
-		return Erased{}, err
-	}
-	defer erasure.Close()
-	for edit, err := range erasure.Runs(ctx) {
-		if err != nil {
-			return Erased{}, err
-		}
-		for _, id := range erasure.IDs() {
-			if err := learn.Forget(edit.Results, id); err != nil {
-				return Erased{}, fmt.Errorf("run %s: %w", edit.Run.ID, err)
-			}
-		}
-		if err := edit.Save(ctx); err != nil {
-			return Erased{}, err
-		}
-	}
-	found, err := erasure.Finish(ctx)
-	return Erased{Server: server, IDs: append([]string{}, erasure.IDs()...), Found: found}, err
+// Restore brings in a backup's servers, or only those named, and returns their names. It writes nothing if the
+// file is not whole, or if a server exists and overwrite is false. Whoever has been erased from such a server stays erased.
+func (p *Pipeline) Restore(ctx context.Context, file io.ReadSeeker, only []string, overwrite bool) ([]string, error) {
+	return store.Of(p.Store).Backups.Restore(ctx, file, backup.RestoreOptions{Only: only, Overwrite: overwrite, Forget: learn.Forget})
 }

@@ -132,7 +132,7 @@ func TestAGraphThatPlainCypherWroteIsScoredAndStaysItsWriters(t *testing.T) {
 	s.expect(scored)
 	s.expect(`MATCH (n:Server|Run|_State|_Blob {server: $s}) RETURN labels(n)`)
 	s.expect(links, "5")
-	if _, err := store.Of(s.Store).Backups.Restore(ctx, bytes.NewReader(backup.Bytes()), nil, false); err != nil {
+	if _, err := s.Restore(ctx, bytes.NewReader(backup.Bytes()), nil, false); err != nil {
 		t.Fatal(err)
 	}
 	s.expect(scored, "ann blue", "bob red")

@@ -9,8 +9,11 @@ import (
 	"slices"
 
 	"guildgraph/game"
+	"guildgraph/internal/identity"
 	"guildgraph/internal/store"
+	"guildgraph/internal/store/lookup"
 	"guildgraph/internal/store/publish"
+	"guildgraph/internal/store/runstore"
 	"guildgraph/learn"
 )
 
@@ -90,6 +93,14 @@ func (p *Pipeline) compute(ctx context.Context, request RunRequest, lease *publi
 		return game.Run{}, nil, err
 	}
 	history := loaded.History
+	present, err := lookup.Identities(ctx, store.Of(p.Store).DB, request.Server)
+	if err != nil {
+		return game.Run{}, nil, err
+	}
+	atCutoff := identity.OfHistory(history)
+	if history.FromGraph {
+		atCutoff = present // The nodes have present ids, whatever the cutoff.
+	}
 	model, warnings, err := p.withPeers(ctx, request.Server, history, history)
 	if err != nil {
 		return game.Run{}, nil, err
@@ -103,7 +114,8 @@ func (p *Pipeline) compute(ctx context.Context, request RunRequest, lease *publi
 	if err != nil {
 		return game.Run{}, nil, err
 	}
-	if err := p.addBrief(ctx, request.Server, results, history); err != nil {
+	runstore.SetKeys(results, atCutoff.Keys())
+	if err := p.addBrief(ctx, request.Server, results, history, atCutoff.Moves(present.Keys())); err != nil {
 		return game.Run{}, nil, err
 	}
 	dropPrunedQuits(results, history)

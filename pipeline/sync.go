@@ -12,8 +12,10 @@ import (
 
 	"guildgraph/config"
 	"guildgraph/game"
+	"guildgraph/graphsync"
 	"guildgraph/internal/ingest/gamelog"
 	"guildgraph/internal/store"
+	"guildgraph/internal/store/erase"
 	"guildgraph/internal/store/graphwrite"
 )
 
@@ -46,6 +48,10 @@ type SyncRequest struct {
 	Server string
 	// OnlyServer makes it an error for a row to name another server.
 	OnlyServer bool
+	// MayTransfer says, with OnlyServer, which other servers may get their half of a transfer. Nil is none.
+	MayTransfer func(server string) bool
+	// MayErase says on which servers the rows may erase a player whom they show to be an erased one. Nil is all.
+	MayErase func(server string) bool
 	// Source says how to read what the headers leave open.
 	Source config.Source
 	// Strict makes any bad row an error.
@@ -56,7 +62,7 @@ type SyncRequest struct {
 	Partial bool
 	// DailySnapshots skips a query that has already given a snapshot, such as a roster, on this UTC day.
 	DailySnapshots bool
-	// OnBadRow, if set, is called for each row that is rejected.
+	// OnBadRow is called for each row that is rejected. Without it they are kept in a file under the data folder.
 	OnBadRow func(BadRow) error
 
 	// DryRun reports what would change, and writes nothing.
@@ -87,7 +93,7 @@ type SyncResult struct {
 	Servers []game.SyncReport `json:"servers"`
 	// Warnings name the queries of a preset that could not run.
 	Warnings []string `json:"warnings,omitempty"`
-	// BadRowsFile is the file to which the command wrote the bad rows.
+	// BadRowsFile is the file to which the bad rows were written.
 	BadRowsFile string `json:"bad_rows_file,omitempty"`
 }
 
@@ -95,8 +101,24 @@ type SyncResult struct {
 // every input before it writes, so a bad file changes nothing. Each server's
 // rows are then committed in one transaction.
 func (p *Pipeline) Sync(ctx context.Context, request SyncRequest) (result SyncResult, err error) {
-	result = SyncResult{Files: []FileReport{}, Servers: []game.SyncReport{}}
 	request.Server = cmp.Or(request.Server, p.Config.Server)
+	if request.OnBadRow == nil && !request.DryRun && !request.OnlyAppend {
+		kept := NewBadRows("", p.Config.DataDir)
+		request.OnBadRow = kept.Add
+		defer func() {
+			var closing error
+			result.BadRowsFile, closing = kept.Close()
+			err = cmp.Or(err, closing)
+		}()
+	} else if request.OnBadRow == nil && request.OnlyAppend {
+		// The call may be made again in full, which must not keep a row twice.
+		request.OnBadRow = func(BadRow) error { return graphsync.ErrNeedsReplay }
+	}
+	return p.sync(ctx, request)
+}
+
+func (p *Pipeline) sync(ctx context.Context, request SyncRequest) (result SyncResult, err error) {
+	result = SyncResult{Files: []FileReport{}, Servers: []game.SyncReport{}}
 	sources, feeds, err := p.openPaths(ctx, &request)
 	if err != nil {
 		return result, err
@@ -122,15 +144,10 @@ func (p *Pipeline) Sync(ctx context.Context, request SyncRequest) (result SyncRe
 	}
 	feeds.finish(&result)
 
-	if request.OnlyServer {
-		maps.DeleteFunc(logs, func(server string, _ *game.Log) bool {
-			return server != request.Server && !hasOwnRows(server, result.Files)
-		})
+	if err := request.keepWithinReach(logs, result.Files); err != nil {
+		return result, err
 	}
 	servers := slices.Sorted(maps.Keys(logs))
-	if i := slices.IndexFunc(servers, func(s string) bool { return s != request.Server }); i >= 0 && request.OnlyServer {
-		return result, game.Errorf(game.ErrInvalid, "some rows are for server %q, and this call is for %q", servers[i], request.Server)
-	}
 	// A replacement that is refused on one server must not have been made on another.
 	options := map[string]graphwrite.Options{}
 	for _, server := range servers {
@@ -142,13 +159,27 @@ func (p *Pipeline) Sync(ctx context.Context, request SyncRequest) (result SyncRe
 	for _, server := range servers {
 		o := options[server]
 		o.Files = feeds.attach(filesOf(server, inputs, request, result.Files))
-		failures = append(failures, p.syncServer(ctx, server, logs[server], o, &result))
+		failures = append(failures, p.syncServer(ctx, server, logs[server], o, request.MayErase, &result))
 		if ctx.Err() != nil {
 			return result, context.Cause(ctx)
 		}
 		delete(logs, server)
 	}
 	return result, errors.Join(failures...)
+}
+
+// keepWithinReach drops the other halves of the transfers that a request may not make.
+func (r SyncRequest) keepWithinReach(logs map[string]*game.Log, reports []FileReport) error {
+	for _, server := range slices.Sorted(maps.Keys(logs)) {
+		switch {
+		case !r.OnlyServer || server == r.Server:
+		case hasOwnRows(server, reports):
+			return game.Errorf(game.ErrInvalid, "some rows are for server %q, and this call is for %q", server, r.Server)
+		case r.MayTransfer == nil || !r.MayTransfer(server):
+			delete(logs, server)
+		}
+	}
+	return nil
 }
 
 // hasOwnRows is false for a server that got only the other half of a transfer.
@@ -164,7 +195,7 @@ func (p *Pipeline) syncNothing(ctx context.Context, request SyncRequest, result 
 		if err != nil {
 			return err
 		}
-		return p.syncServer(ctx, request.Server, &game.Log{}, options, result)
+		return p.syncServer(ctx, request.Server, &game.Log{}, options, request.MayErase, result)
 	}
 	if request.Rebuild || request.Replace != nil {
 		return syncEmpty()
@@ -197,13 +228,18 @@ func (p *Pipeline) syncOptions(ctx context.Context, server string, log *game.Log
 	}, err
 }
 
-func (p *Pipeline) syncServer(ctx context.Context, server string, log *game.Log, options graphwrite.Options, result *SyncResult) error {
+func (p *Pipeline) syncServer(ctx context.Context, server string, log *game.Log, options graphwrite.Options, mayErase func(string) bool, result *SyncResult) error {
 	report, err := store.Of(p.Store).Writer.Sync(ctx, server, log, options)
+	if errors.Is(err, graphwrite.ErrErases) && (mayErase == nil || mayErase(server)) {
+		if _, err = p.erase(ctx, server, erase.Request{Log: log}, mayErase); err == nil {
+			report, err = store.Of(p.Store).Writer.Sync(ctx, server, log, options)
+		}
+	}
 	if err != nil && report.Server != "" {
 		return fmt.Errorf("the rows of server %q are stored, and the next command will finish its graph: %w", server, err)
 	} else if err != nil {
 		return err
 	}
 	result.Servers = append(result.Servers, report)
-	return p.finishErasures(ctx, report)
+	return nil
 }

@@ -250,7 +250,7 @@ func TestABackupHoldsPendingEventsAndNoSecret(t *testing.T) {
 	s.must(store.Of(s.Store).Upkeep.Drop(t.Context(), s.name))
 	s.receiver.Answer(nil)
 	s.expectSent("")
-	_, err = store.Of(s.Store).Backups.Restore(t.Context(), bytes.NewReader(backup.Bytes()), nil, false)
+	_, err = s.Restore(t.Context(), bytes.NewReader(backup.Bytes()), nil, false)
 	s.must(err)
 	s.retryAll()
 	if got := s.expectSent("run.published incident.new"); got[0].ID != first.ID {

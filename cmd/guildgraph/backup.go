@@ -73,7 +73,7 @@ func restoreBackup(ctx context.Context, a *app, path string, only []string, over
 	if _, err := a.connect(ctx); err != nil {
 		return err
 	}
-	names, err := a.store.Backups.Restore(ctx, file, only, overwrite)
+	names, err := a.pipeline.Restore(ctx, file, only, overwrite)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}

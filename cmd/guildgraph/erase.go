@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"guildgraph/graphsync"
+	"guildgraph/pipeline"
 )
 
 func forgetCommand(a *app) *cobra.Command {
@@ -40,12 +41,12 @@ func forget(ctx context.Context, a *app, id string, account, yes bool) error {
 	if err != nil {
 		return err
 	}
-	erased, err := p.ForgetEverywhere(ctx, server, subject)
+	done, err := p.Erase(ctx, pipeline.ForgetRequest{Server: server, Subject: subject})
 	if err != nil {
 		return err
 	}
-	here := erased[0]
-	return a.print(map[string]any{"server": server, noun: id, "found": here.Found, "erased": erased}, func(w io.Writer) error {
+	here, erased := done.Erased[0], done.Erased
+	return a.print(map[string]any{"server": server, noun: id, "found": here.Found, "erased": erased, "complete": len(done.Remaining) == 0}, func(w io.Writer) error {
 		if here.Found {
 			fmt.Fprintf(w, "Erased %s %q from server %q.\n", noun, id, server)
 		} else {
@@ -55,6 +56,9 @@ func forget(ctx context.Context, a *app, id string, account, yes bool) error {
 			if i > 0 || len(e.IDs) > 1 || account && e.Found {
 				fmt.Fprintf(w, "  ids erased on server %q: %q\n", e.Server, e.IDs)
 			}
+		}
+		for _, other := range done.Remaining {
+			fmt.Fprintf(w, "They transferred to or from server %q, whose own logs lack that transfer. Erase them there too.\n", other)
 		}
 		return nil
 	})

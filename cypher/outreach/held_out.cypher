@@ -3,4 +3,4 @@ MATCH (c:_Campaign {server: $server})
 WHERE c.name IS NOT NULL AND $logs_until < c.start + duration({days: c.days})
 MATCH (e:_Enrolment {server: $server, campaign: c.name})
 WHERE e.held_out
-RETURN c.start AS start, collect([e.player, e.guild]) AS players
+RETURN e.player AS player, e.guild AS guild

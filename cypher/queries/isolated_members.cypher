@@ -17,7 +17,7 @@ MATCH (g:Guild {server: $server, id: $guild}) USING INDEX SEEK g:Guild(server, i
 MATCH (g)<-[m:MEMBER_OF]-(p)
 WHERE m.since_day <= date($day) AND (m.until_day IS NULL OR m.until_day > date($day))
 // Scores that the first release wrote do not name their guild, so the stint has to span the cutoff.
-WITH p, control, m.until IS NULL AND coalesce(p.guild_at_cutoff IN [g.id] + coalesce(g.former_ids, []), m.since < run.cutoff) AS scored_here
+WITH p, control, m.until IS NULL AND coalesce(p.guild_at_cutoff = g.id, m.since < run.cutoff) AS scored_here
 WITH control, collect(p) AS members, collect(CASE WHEN scored_here THEN p END) AS scored, date($day) - duration({days: $days}) AS before
 UNWIND members AS p
 WITH p, control, members, before, CASE WHEN p IN scored THEN p.quit_risk END AS quit_risk
@@ -26,5 +26,5 @@ MATCH (p)-[played:ACTIVE_ON]->(d)
 WHERE before < d.date <= date($day) AND played.minutes > 0
 WITH p, quit_risk, control, count(d) AS days, sum(played.minutes) AS minutes
 RETURN p.id AS player, p.name AS name, days, minutes, quit_risk,
-  any(id IN [p.id] + coalesce(p.former_ids, []) WHERE id IN control) AS held_out
+  p.id IN control AS held_out
 ORDER BY minutes DESC, player

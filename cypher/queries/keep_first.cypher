@@ -17,9 +17,9 @@ MATCH (p:Scored {server: $server}) USING INDEX SEEK p:Scored(server)
 WHERE p.quit_risk IS NOT NULL AND ($stage IS NULL OR NOT staged OR p.stage IN $stage) AND ($guild IS NULL OR p.guild = $guild) AND EXISTS {
   (p)-[m:MEMBER_OF]->(g)
   // Scores that the first release wrote do not name their guild, so the stint has to span the cutoff.
-  WHERE m.until IS NULL AND coalesce(p.guild_at_cutoff IN [g.id] + coalesce(g.former_ids, []), m.since < run.cutoff)
+  WHERE m.until IS NULL AND coalesce(p.guild_at_cutoff = g.id, m.since < run.cutoff)
 }
 RETURN p.id AS player, p.name AS name, p.guild AS guild, p.value_at_risk AS value_at_risk,
   p.quit_risk AS quit_risk, p.damage_if_quit AS damage_if_quit, p.reasons[0] AS reason,
-  any(id IN [p.id] + coalesce(p.former_ids, []) WHERE id IN control) AS held_out, p.stage AS stage
+  p.id IN control AS held_out, p.stage AS stage
 ORDER BY coalesce(value_at_risk, -1) DESC, CASE WHEN value_at_risk IS NULL THEN quit_risk END DESC, player LIMIT $limit

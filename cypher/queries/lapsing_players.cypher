@@ -16,5 +16,5 @@ MATCH (p:Scored {server: $server}) USING INDEX SEEK p:Scored(server)
 WHERE p.lapse_risk >= $min_risk AND p.transferred_to IS NULL AND ($stage IS NULL OR NOT staged OR p.stage IN $stage)
 RETURN p.id AS player, p.name AS name, p.guild AS guild, p.lapse_risk AS lapse_risk,
   p.weighted_degree AS weighted_degree, p.last_seen AS last_seen,
-  any(id IN [p.id] + coalesce(p.former_ids, []) WHERE id IN control) AS held_out, p.stage AS stage, p.last_played AS last_played
+  p.id IN control AS held_out, p.stage AS stage, p.last_played AS last_played
 ORDER BY coalesce(lapse_risk * weighted_degree, -1) DESC, lapse_risk DESC, player LIMIT $limit

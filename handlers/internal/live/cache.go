@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"guildgraph/game"
+	"guildgraph/internal/store/outreach"
 )
 
 // serverCache is how requests and polls reach one server's keeper. It is safe for concurrent use.
@@ -36,7 +37,9 @@ type cacheState struct {
 type refresh struct {
 	// revision, unless 0, is that of this process's own sync, which may be applied without a read.
 	revision int64
-	done     chan struct{}
+	// mark, unless nil, is one that this process has stored, which may be too.
+	mark *outreach.MarkChange
+	done chan struct{}
 }
 
 func (h *Hub) newServerCache(name string) *serverCache {
@@ -58,11 +61,11 @@ func (s *serverCache) shows(revision int64) bool {
 }
 
 // refresh returns once the keeper has tried to load all that was written before the call.
-func (s *serverCache) refresh(ctx context.Context, revision int64) {
-	if s.shows(revision) {
+func (s *serverCache) refresh(ctx context.Context, request refresh) {
+	if s.shows(request.revision) {
 		return
 	}
-	request := refresh{revision, make(chan struct{})}
+	request.done = make(chan struct{})
 	select {
 	case s.refreshes <- request:
 	case <-s.life.Done():

@@ -14,7 +14,9 @@ import (
 	"guildgraph/game"
 	"guildgraph/internal/access"
 	"guildgraph/internal/failures"
+	"guildgraph/internal/lists"
 	"guildgraph/internal/store"
+	"guildgraph/internal/store/outreach"
 )
 
 // maxLoads bounds concurrent loads, and so the memory that new runs take beside the old.
@@ -157,11 +159,16 @@ func (h *Hub) repair(ctx context.Context, server string) {
 
 // Refresh brings one server up to date now, so that a caller reads what it has
 // just written. If that fails, Follow will try again.
-func (h *Hub) Refresh(ctx context.Context, server string) { h.cache(server).refresh(ctx, 0) }
+func (h *Hub) Refresh(ctx context.Context, server string) { h.cache(server).refresh(ctx, refresh{}) }
+
+// Marked is Refresh after a mark was stored. It seldom needs the database.
+func (h *Hub) Marked(ctx context.Context, server string, mark outreach.MarkChange) {
+	h.cache(server).refresh(ctx, refresh{mark: &mark})
+}
 
 // RefreshAfter is Refresh after a sync. For appended events it seldom needs the database.
 func (h *Hub) RefreshAfter(ctx context.Context, sync game.SyncReport) {
-	h.cache(sync.Server).refresh(ctx, sync.Revision)
+	h.cache(sync.Server).refresh(ctx, refresh{revision: sync.Revision})
 }
 
 // cached returns a server's cache, or nil if the hub has none for it.
@@ -171,16 +178,17 @@ func (h *Hub) cached(name string) *serverCache {
 	return cache
 }
 
-// Player returns a server's snapshot and one of its players.
+// Player returns a server's snapshot and one of its players, by their id or by a former one that nobody has now.
 func (h *Hub) Player(server, id string) (*Snapshot, *Player, error) {
 	snap, err := h.Snapshot(server)
 	if err != nil {
 		return nil, nil, err
 	}
-	if player := snap.Player(id); player != nil {
-		return snap, player, nil
+	player := snap.Player(id)
+	if player == nil {
+		player, err = formerly(snap.Index, "player", id, snap.Players, func(p *Player) (string, *game.Former) { return p.ID, p.Former })
 	}
-	return nil, nil, noSuch("player", id)
+	return snap, player, err
 }
 
 // Guild returns a server's snapshot and one of its guilds.
@@ -189,12 +197,32 @@ func (h *Hub) Guild(server, id string) (*Snapshot, *Guild, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if guild := snap.Guild(id); guild != nil {
-		return snap, guild, nil
+	guild := snap.Guild(id)
+	if guild == nil {
+		guild, err = formerly(snap.Index, "guild", id, snap.Guilds, func(g *Guild) (string, *game.Former) { return g.ID, g.Former })
 	}
-	return nil, nil, noSuch("guild", id)
+	return snap, guild, err
 }
 
-func noSuch(what, id string) error {
-	return game.Errorf(game.ErrNotFound, "this server has no %s %.200q", what, id)
+// formerly returns the one player or guild that used to have an id.
+func formerly[T any](r *Index, what, id string, all func() []*T, describe func(*T) (string, *game.Former)) (*T, error) {
+	holders := Memo(r, "former "+what+" ids", func() map[string][]*T {
+		holders := map[string][]*T{}
+		for _, item := range all() {
+			if _, former := describe(item); former != nil {
+				for _, old := range slices.Compact(slices.Sorted(slices.Values(former.IDs))) {
+					holders[old] = append(holders[old], item)
+				}
+			}
+		}
+		return holders
+	})[id]
+	switch len(holders) {
+	case 0:
+		return nil, game.Errorf(game.ErrNotFound, "this server has no %s %.200q", what, id)
+	case 1:
+		return holders[0], nil
+	}
+	present := lists.Map(holders, func(item *T) string { now, _ := describe(item); return now })
+	return nil, game.Errorf(game.ErrNotFound, "no %s is %.200q now; those who have been are %.200q", what, id, present)
 }

@@ -10,6 +10,7 @@ import (
 	"guildgraph/internal/failures"
 	"guildgraph/internal/garbage"
 	"guildgraph/internal/panics"
+	"guildgraph/internal/store/outreach"
 )
 
 var loadRetries = backoff.Delays{First: time.Second, Max: 30 * time.Second, Factor: 2}
@@ -103,9 +104,21 @@ func (k *keeper) refresh(ctx context.Context, first refresh) {
 			close(request.done)
 		}
 	}()
-	if slices.ContainsFunc(requests, func(r refresh) bool { return !k.applyAppended(r.revision) }) {
+	if slices.ContainsFunc(requests, func(r refresh) bool { return !k.applyMark(r.mark) && !k.applyAppended(r.revision) }) {
 		k.update(ctx)
 	}
+}
+
+// applyMark applies a mark that this process stored, if it is the only change that the snapshot lacks. It reports whether it did.
+func (k *keeper) applyMark(change *outreach.MarkChange) bool {
+	old := k.cache.snapshot()
+	if change == nil || old == nil || old.Stale || old.Server.OutreachRevision != change.From {
+		return false
+	}
+	next := *old
+	next.Server.OutreachRevision, next.Outreach = change.To, old.Outreach.With(change.Mark)
+	k.cache.state.Store(&cacheState{snap: &next})
+	return true
 }
 
 // applyAppended applies the events that this process appended, and reports whether the snapshot then includes a revision.

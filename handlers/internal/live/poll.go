@@ -28,7 +28,7 @@ func (h *Hub) Follow(ctx context.Context, ready func()) {
 			started = true
 			work.Go(func() {
 				for _, s := range h.caches.Range {
-					s.(*serverCache).refresh(ctx, 0)
+					s.(*serverCache).refresh(ctx, refresh{})
 				}
 				if ctx.Err() == nil {
 					h.ready.Store(true)

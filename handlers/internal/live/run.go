@@ -28,7 +28,6 @@ type Run struct {
 
 // Play is the part of a player's activity that routes read.
 type Play struct {
-	// ID is the one that they had at the cutoff.
 	ID string
 	game.Play
 	// WhyNoStage is empty if they have one.
@@ -96,18 +95,8 @@ func (r *Index) Cascade(players []string) (game.Cascade, error) {
 	case r.Run.cascades == nil:
 		return game.Cascade{}, ErrNoModels
 	}
-	var leavers []string
-	for _, id := range players {
-		if p := r.Player(id); p != nil && p.Score != nil {
-			leavers = append(leavers, p.Score.ID)
-		}
-	}
-	c := r.Run.cascades.Of(leavers, func(id string) bool {
-		p := r.Player(r.PresentPlayerID(id))
+	return r.Run.cascades.Of(players, func(id string) bool {
+		p := r.Player(id)
 		return p != nil && !p.Moved()
-	})
-	for i, f := range c.Followers {
-		c.Followers[i].Player, c.Followers[i].Guild = r.PresentPlayerID(f.Player), r.PresentGuildID(f.Guild)
-	}
-	return c, nil
+	}), nil
 }

@@ -62,13 +62,13 @@ type base struct {
 type Player struct {
 	ID string
 	game.PlayerStanding
-	// Score is nil unless the run scored them. Its ID is the one that they had then.
+	// Score is nil unless the run scored them.
 	Score *game.PlayerScore
 	// Current is Score without the part that is about a guild that they have since left.
 	Current *game.PlayerScore
 	// Play is nil if the run knew nothing of their play.
 	Play *Play
-	// Prepared is what Prepare made of Score. It is nil if their id or guild has changed since.
+	// Prepared is what Prepare made of Score. It is nil if their guild has changed since.
 	Prepared []byte
 	// list caches whether their stored recommendations are still valid.
 	list atomic.Int32
@@ -135,48 +135,28 @@ func (r *Index) attach(run *Run) {
 	results := run.Results
 	for i := range results.Players {
 		score := &results.Players[i]
-		p := r.players[r.PresentPlayerID(score.ID)]
-		if p == nil {
-			continue
+		if p := r.players[score.ID]; p != nil {
+			if p.setScore(score); score.Guild == p.Guild {
+				p.Prepared = run.prepared[i]
+			}
 		}
-		if score.ID == p.ID && score.Guild == p.Guild {
-			p.Prepared = run.prepared[i]
-		}
-		if guild := r.PresentGuildID(score.Guild); guild != score.Guild {
-			score = new(*score)
-			score.Guild = guild
-		}
-		p.setScore(score)
 	}
 	for i := range run.plays {
-		play := &run.plays[i]
-		p := r.players[r.PresentPlayerID(play.ID)]
-		if p == nil {
-			continue
+		if p := r.players[run.plays[i].ID]; p != nil {
+			p.Play = &run.plays[i]
 		}
-		if contact := r.PresentPlayerID(play.BestContact); contact != play.BestContact {
-			play, p.Prepared = new(*play), nil
-			play.BestContact = contact
-		}
-		p.Play = play
 	}
 	for i := range results.Guilds {
-		if g := r.guilds[r.PresentGuildID(results.Guilds[i].ID)]; g != nil {
+		if g := r.guilds[results.Guilds[i].ID]; g != nil {
 			g.Score = &results.Guilds[i]
 		}
 	}
 	for i, quit := range results.Quits {
-		if g := r.guilds[r.PresentGuildID(quit.Guild)]; g != nil && quit.Reason.IsQuit() {
+		if g := r.guilds[quit.Guild]; g != nil && quit.Reason.IsQuit() {
 			g.Quits = append(g.Quits, &results.Quits[i])
 		}
 	}
 }
-
-// PresentPlayerID returns the id that a player whom the run names has now, after any renames.
-func (r *Index) PresentPlayerID(id string) string { return cmp.Or(r.Standing.RenamedPlayers[id], id) }
-
-// PresentGuildID does the same for a guild.
-func (r *Index) PresentGuildID(id string) string { return cmp.Or(r.Standing.RenamedGuilds[id], id) }
 
 // Player returns a player, or nil.
 func (r *Index) Player(id string) *Player {

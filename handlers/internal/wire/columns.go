@@ -31,6 +31,7 @@ type columns[T any] struct {
 	all      func(*live.Snapshot) []T
 	id       func(T) string
 	portrait func(T) game.Portrait
+	former   func(T) *game.Former
 	// extra holds the columns that are not in the portrait.
 	extra map[string]cell[T]
 }
@@ -68,9 +69,17 @@ func (c columns[T]) resolve(snap *live.Snapshot, sort, q string, by ByColumn) (O
 // sorted returns the items that may match a search. It sorts them once for each order but relevance.
 func (c columns[T]) sorted(snap *live.Snapshot, o Order[T], search string) []T {
 	if o.Name == byRelevance {
-		return o.Sort(slices.DeleteFunc(slices.Clone(c.all(snap)), func(item T) bool { return !matches(search, c.id(item), c.portrait(item)) }))
+		return o.Sort(slices.DeleteFunc(slices.Clone(c.all(snap)), func(item T) bool { return !c.matches(search, item) }))
 	}
 	return live.Memo(snap.Index, o.Name, func() []T { return o.Sort(c.all(snap)) })
+}
+
+func (c columns[T]) aliases(item T) []string {
+	return aliases(c.id(item), c.portrait(item), c.former(item))
+}
+
+func (c columns[T]) matches(search string, item T) bool {
+	return search == "" || matches(search, c.aliases(item))
 }
 
 func (c columns[T]) names(snap *live.Snapshot) []string {

@@ -10,6 +10,8 @@ import (
 type GuildFields struct {
 	ID            string   `json:"id"`
 	Name          string   `json:"name,omitempty"`
+	FormerIDs     []string `json:"former_ids,omitempty"`
+	FormerNames   []string `json:"former_names,omitempty"`
 	Type          string   `json:"type,omitempty"`
 	Level         any      `json:"level,omitempty"`
 	Capacity      any      `json:"capacity,omitempty"`
@@ -49,6 +51,9 @@ func GuildOf(snap *live.Snapshot, g *live.Guild) Guild {
 		Capacity: portrait[game.AttrCapacity], Open: portrait[game.AttrOpen], MinLevel: portrait[game.AttrMinLevel], Classes: portrait[game.AttrClasses],
 		Size: g.Size, Status: guildStatus(snap, g), Tags: []string{}, Unknown: UnknownOf(nil), Provenance: ProvenanceOf(snap),
 		HeldOut: snap.Outreach.HeldOutGuilds[g.ID], Explanation: Explain(nil),
+	}
+	if g.Former != nil {
+		fields.FormerIDs, fields.FormerNames = g.Former.IDs, g.Former.Names
 	}
 	if s := g.Score; s != nil {
 		fields.ActiveMembers, fields.Tags, fields.Unknown = &s.ActiveMembers, OrEmpty(s.Tags), UnknownOf(s.Unknown)

@@ -12,6 +12,7 @@ import (
 
 	"guildgraph/game"
 	"guildgraph/handlers/internal/live"
+	"guildgraph/internal/fold"
 	"guildgraph/internal/lists"
 )
 
@@ -127,9 +128,18 @@ func PageOf[T, Out any](snap *live.Snapshot, p Paged, o Order[T], sorted []T, ke
 	return out, nil
 }
 
-// matches reports whether an id or a name holds a search, which is in lower case.
-func matches(search, id string, portrait game.Portrait) bool {
-	return search == "" || strings.Contains(strings.ToLower(id), search) || strings.Contains(strings.ToLower(portrait[game.AttrName]), search)
+// aliases lists what a player or a guild is called, and then what they used to be.
+func aliases(id string, portrait game.Portrait, former *game.Former) []string {
+	all := []string{id, portrait[game.AttrName]}
+	if former != nil {
+		all = slices.Concat(all, former.IDs, former.Names)
+	}
+	return all
+}
+
+// matches reports whether an id or a name, present or former, holds a folded search.
+func matches(search string, aliases []string) bool {
+	return slices.ContainsFunc(aliases, func(text string) bool { return strings.Contains(fold.Text(text), search) })
 }
 
 func orLast(score *float64) float64 {

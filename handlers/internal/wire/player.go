@@ -18,6 +18,8 @@ type PlayerFields struct {
 	Race           string     `json:"race,omitempty"`
 	Account        string     `json:"account,omitempty"`
 	Spend          *float64   `json:"spend,omitempty" doc:"Their purchases net of refunds."`
+	FormerIDs      []string   `json:"former_ids,omitempty"`
+	FormerNames    []string   `json:"former_names,omitempty"`
 	GuildName      string     `json:"guild_name,omitempty"`
 	FirstSeen      *time.Time `json:"first_seen"`
 	LastSeen       *time.Time `json:"last_seen" doc:"When any log last showed them, a roster too."`
@@ -50,6 +52,9 @@ func playerOf(snap *live.Snapshot, p *live.Player, score *game.PlayerScore) Play
 		Name: p.Portrait[game.AttrName], Level: portrait[game.AttrLevel], Class: p.Portrait[game.AttrClass], Race: p.Portrait[game.AttrRace],
 		GuildName: GuildName(snap, p.Guild), FirstSeen: TimeOrNull(p.FirstSeen), LastSeen: TimeOrNull(p.LastSeen), LastPlayed: TimeOrNull(p.LastPlayed),
 		Account: p.Account, Spend: p.Spend, Tags: []string{}, Recommended: []string{}, Mark: snap.Outreach.PlayerMark(p.ID, time.Now()),
+	}
+	if p.Former != nil {
+		fields.FormerIDs, fields.FormerNames = p.Former.IDs, p.Former.Names
 	}
 	if score != nil {
 		fields.Clustering, fields.WeightedDegree, fields.Tags = scores.Clustering.Number(score), scores.WeightedDegree.Number(score), OrEmpty(score.Tags)

@@ -3,11 +3,11 @@ package wire
 import (
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"guildgraph/game"
 	"guildgraph/handlers/internal/live"
+	"guildgraph/internal/fold"
 	"guildgraph/internal/scores"
 	"guildgraph/internal/where"
 )
@@ -17,7 +17,7 @@ type PlayerFilter struct {
 	Paged
 	ByColumn
 	Sort         string  `query:"sort" maxLength:"200" default:"value_at_risk" doc:"A score, such as value_at_risk, quit_risk, damage_if_quit, expected_damage, lapse_risk, return_chance or weighted_degree; or last_played, last_seen, id or spend; or relevance to q; or a portrait column, such as level or attr_score."`
-	Q            string  `query:"q" maxLength:"200" doc:"Part of an id or a name, in any letter case."`
+	Q            string  `query:"q" maxLength:"200" doc:"Part of a present or former id or name, in any letter case, with or without accents."`
 	Status       string  `query:"status" enum:"scored,no_guild,inactive,new,no_run"`
 	Stage        string  `query:"stage" maxLength:"200" doc:"playing, occasional, away or gone, with commas between them; or all. By default a list that is sorted by a risk has those who are playing, unless it is a search, a guild's members, or chosen by status, by a mark or by being held out."`
 	Tag          string  `query:"tag"`
@@ -33,6 +33,7 @@ var playerColumns = columns[*live.Player]{
 	all:      func(snap *live.Snapshot) []*live.Player { return snap.Players() },
 	id:       func(p *live.Player) string { return p.ID },
 	portrait: func(p *live.Player) game.Portrait { return p.Portrait },
+	former:   func(p *live.Player) *game.Former { return p.Former },
 	extra: withScores(scores.Players, func(p *live.Player) *game.PlayerScore { return p.Current }, withScores(scores.Play, playOf, map[string]cell[*live.Player]{
 		"id":          func(p *live.Player) any { return p.ID },
 		"last_seen":   func(p *live.Player) any { return timeOrNil(p.LastSeen) },
@@ -95,7 +96,7 @@ func (f *PlayerFilter) Page(snap *live.Snapshot, guild *live.Guild) (page Player
 	if page.Stages, page.Note, err = f.stages(snap, guild); err != nil {
 		return page, err
 	}
-	search := strings.ToLower(f.Q)
+	search := fold.Text(f.Q)
 	var sorted []*live.Player
 	if guild != nil {
 		sorted = order.Sort(guild.Members)
@@ -104,7 +105,7 @@ func (f *PlayerFilter) Page(snap *live.Snapshot, guild *live.Guild) (page Player
 	}
 	page.Page, err = PageOf(snap, f.Paged, order, sorted, func(p *live.Player) bool {
 		return page.Stages.Accepts(p.Stage()) && f.passes(p.Current) && f.passesOutreach(snap.Outreach, p.ID) &&
-			(f.Status == "" || playerStatus(snap, p) == f.Status) && matches(search, p.ID, p.Portrait) && meets(p)
+			(f.Status == "" || playerStatus(snap, p) == f.Status) && playerColumns.matches(search, p) && meets(p)
 	}, func(p *live.Player) Player { return playerOf(snap, p, p.Current) })
 	return page, err
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"guildgraph/game"
+	"guildgraph/internal/identity"
 )
 
 // JoinDays is how long after the day of joining an experiment follows a player.
@@ -14,12 +15,14 @@ const JoinDays = 14
 // Reader finds what some of a server's players did on the days that a span touches.
 type Reader func(ctx context.Context, server string, players []string, span game.Span) (game.FollowUp, error)
 
-// Days reduces each day of a history. ids maps each id that the history may
-// have for a followed player to the id to report them under.
-func Days(h *game.History, ids map[string]string) []game.FollowUpDay {
-	followed := make([]string, len(h.Players))
+// Days reduces each day of a history, for the players with some present ids.
+func Days(h *game.History, players []string, table identity.Table) []game.FollowUpDay {
+	followed, wanted, tenures := make([]string, len(h.Players)), slices.Sorted(slices.Values(players)), table.Players.Tenures()
 	for p, id := range h.Players {
-		followed[p] = ids[id]
+		present := tenures.Holder(id, h.Cutoff-1)
+		if _, ok := slices.BinarySearch(wanted, present); ok {
+			followed[p] = present
+		}
 	}
 	days := make([]game.FollowUpDay, len(h.Days))
 	for i := range h.Days {
@@ -79,11 +82,11 @@ func plus(sums map[string]float64, name string, amount float64) map[string]float
 	return sums
 }
 
-// StintsIn returns a player's stints in a guild, under any id that it has had, and in the guilds that it merged into.
+// StintsIn returns a player's stints in a guild, and in the guilds that it merged into.
 func StintsIn(f *game.FollowUp, player, guild string) (stints []game.Stint) {
 	merged := false
 	for _, s := range f.Stints[player] {
-		inGuild := merged || s.Guild == guild || s.Guild == f.RenamedGuilds[guild]
+		inGuild := merged || s.Guild == guild
 		if inGuild {
 			stints = append(stints, s)
 		}

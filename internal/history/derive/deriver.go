@@ -67,6 +67,7 @@ func (d *deriver) finish(first bool) (game.DayRecord, error) {
 	}
 	d.rosters.applyNotes(d.rows.Rows(game.RosterNotes, today))
 	events := d.renamer.withCurrentIDs(game.Events, d.renamer.takeRenames(d.rows.Rows(game.Events, sinceEver)))
+	d.renamer.freeDeadGuildIDs(events)
 	// A log of renames, merges and transfers alone does not show who joins and leaves.
 	hasEvents := d.memberships.noteMergesAndTransfers(events)
 	if hasEvents {

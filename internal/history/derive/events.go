@@ -1,10 +1,6 @@
 package derive
 
-import (
-	"slices"
-
-	"guildgraph/game"
-)
+import "guildgraph/game"
 
 // eventReader applies joins, leaves, kicks, disbandings, merges and transfers.
 type eventReader struct {
@@ -37,8 +33,12 @@ func (er *eventReader) applyEvents(events []game.Row) {
 	for _, r := range disbandings {
 		er.disband(r)
 	}
+	joined := make(map[[2]game.Word]bool, len(joins))
+	for _, r := range joins {
+		joined[[2]game.Word{r.Player, r.Guild}] = true
+	}
 	for _, r := range exits {
-		if !er.isReopening(r, joins) && !er.exit(r) {
+		if !er.isReopening(r, joined) && !er.exit(r) {
 			unmatched = append(unmatched, r)
 		}
 	}
@@ -61,9 +61,8 @@ func (er *eventReader) applyEvents(events []game.Row) {
 
 // isReopening reports whether a member leaves and joins their guild at one
 // instant, which is how tables of memberships record a change of rank.
-func (er *eventReader) isReopening(exit game.Row, joins []game.Row) bool {
-	return er.rows.Text(exit.Label) == game.EventLeave && er.isMember(exit) &&
-		slices.ContainsFunc(joins, func(j game.Row) bool { return j.Player == exit.Player && j.Guild == exit.Guild })
+func (er *eventReader) isReopening(exit game.Row, joined map[[2]game.Word]bool) bool {
+	return er.rows.Text(exit.Label) == game.EventLeave && er.isMember(exit) && joined[[2]game.Word{exit.Player, exit.Guild}]
 }
 
 // seeActors records a sighting of whoever caused an event. A kicked player need not have been online.
@@ -85,6 +84,7 @@ func (er *eventReader) disband(r game.Row) {
 		for _, p := range er.members(g) {
 			er.memberships.setByEvent(p, game.NoGuild, r.Time, game.Disbanded)
 		}
+		er.state.Guilds[g].Disbanded = er.lagEnd(r.Time)
 	}
 }
 

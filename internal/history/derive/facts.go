@@ -115,7 +115,13 @@ func (fr *factReader) setFact(facts *[]game.Fact, of *portrait, subject int32, l
 	if label == game.Blank {
 		return
 	}
-	if column := fr.columns.of(label); of.set(column, value) {
+	column := fr.columns.of(label)
+	if int(column) < len(*of) && fr.rows.Text(label) == game.AttrName {
+		if former, old := fr.formerOf(facts == &fr.day.GuildFacts, subject), (*of)[column]; old != "" && old != value && !slices.Contains(former.Names, old) {
+			former.Names = append(former.Names, old)
+		}
+	}
+	if of.set(column, value) {
 		*facts = append(*facts, game.Fact{Subject: subject, Column: column, Value: value})
 	}
 }

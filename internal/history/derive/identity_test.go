@@ -20,8 +20,8 @@ func careers(r *derive.Replayed) map[string]string {
 		for _, s := range p.Stints {
 			parts = append(parts, strings.TrimSpace(s.Guild+" "+string(s.Reason)))
 		}
-		if len(p.FormerIDs) > 0 {
-			parts = append(parts, fmt.Sprint("was ", p.FormerIDs))
+		if len(p.Former.IDs) > 0 {
+			parts = append(parts, fmt.Sprint("was ", p.Former.IDs))
 		}
 		if p.Away {
 			parts = append(parts, "on "+p.AwayOn)

@@ -28,7 +28,7 @@ func (rn *renamer) isNewGuild(w game.Word) bool {
 func (rn *renamer) inferRename(g game.Guild, id game.Word) {
 	rn.guildAliases = append(rn.guildAliases, rn.guildWord(g))
 	rn.noticed = append(rn.noticed, game.Rename{Subject: int32(g), OfGuild: true, Old: rn.state.Names.Guilds[g], New: rn.rows.Text(id)})
-	rn.renameGuild(g, rn.rows.Text(id))
+	rn.renameGuild(g, rn.rows.Text(id), rn.day.Start)
 }
 
 // inferRenamesFromRoster renames each guild that the roster lacks and whose members

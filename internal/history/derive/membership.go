@@ -135,7 +135,7 @@ func (ms *memberships) move(m game.Move) {
 		wasOutside := player.Placed || guild.LastRoster != 0 || player.Named <= ms.state.Sources[guild.Origin].LastWhole
 		m.First = m.First || !wasOutside
 		player.Stints = append(player.Stints, stint{Guild: m.To, Since: m.Known, Joined: !m.First})
-		guild.members[m.Player], guild.HadMembers = struct{}{}, true
+		guild.members[m.Player], guild.HadMembers, guild.Disbanded = struct{}{}, true, 0
 	}
 	player.Guild, player.Blanks, player.Placed = m.To, 0, true
 	if m.Known < ms.day.Start {

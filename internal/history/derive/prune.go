@@ -73,7 +73,7 @@ func dropRepeats(rules game.Rules, players []Player, keepAll map[string]bool) pa
 	}
 	renamed := map[string]bool{}
 	for _, p := range players {
-		for _, id := range p.FormerIDs {
+		for _, id := range p.Former.IDs {
 			renamed[id], renamed[p.ID] = true, true
 		}
 	}

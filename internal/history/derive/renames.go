@@ -15,9 +15,9 @@ import (
 const (
 	// minLag is the least time for which rows may still show the state before an event.
 	minLag = game.Hour
-	// earlyIDLimit is how long before its rename event a new id may appear and
+	// EarlyIDLimit is how long before its rename event a new id may appear and
 	// still be taken for the same player.
-	earlyIDLimit = 3 * game.FullDay
+	EarlyIDLimit = 3 * game.FullDay
 )
 
 // renamer applies changes of id, both those that events announce and those that it infers.
@@ -46,10 +46,12 @@ type rename struct {
 	Old, New     string
 }
 
-// lagEnd returns until when rows may still show the state before an event at t.
-func (ws *workspace) lagEnd(t game.Time) game.Time {
-	return max(ws.calendar.Start(ws.calendar.Day(t)+1), t+minLag)
+// LagEnd returns until when rows may still show the state before an event at t.
+func LagEnd(calendar game.Calendar, t game.Time) game.Time {
+	return max(calendar.Start(calendar.Day(t)+1), t+minLag)
 }
+
+func (ws *workspace) lagEnd(t game.Time) game.Time { return LagEnd(ws.calendar, t) }
 
 // takeRenames applies the renames among a day's events, and returns the other events.
 func (rn *renamer) takeRenames(events []game.Row) []game.Row {
@@ -94,7 +96,7 @@ func (rn *renamer) applyRenames(renames []rename) {
 		switch {
 		case subjects[i] < 0:
 		case r.OfGuild:
-			rn.renameGuild(game.Guild(subjects[i]), r.New)
+			rn.renameGuild(game.Guild(subjects[i]), r.New, r.Time)
 		default:
 			rn.renamePlayer(game.Player(subjects[i]), r.New, r.Time)
 		}
@@ -126,68 +128,86 @@ func (rn *renamer) renamePlayer(p game.Player, id string, t game.Time) {
 	if holder := rn.players.known(rn.rows.Word(id)); holder >= 0 {
 		player, other := &rn.state.Players[p], &rn.state.Players[holder]
 		played := other.Placed || other.FirstSeen != 0
-		if played && (player.Named == game.Never || other.Named > player.LastSeen && t-other.Named < earlyIDLimit) {
+		if played && (player.Named == game.Never || other.Named > player.LastSeen && t-other.Named < EarlyIDLimit) {
 			// The new id appeared on an earlier day, which has already made two players of one.
-			rn.keepID(false, int32(p))
+			rn.keepID(false, int32(p), t)
 			return
 		}
-		rn.displace(false, holder)
+		rn.displace(false, holder, t)
 		if !played {
 			// Only portraits or friend lists named it, and they meant this player.
 			rn.copyFacts(&rn.day.PlayerFacts, &player.Portrait, int32(p), other.Portrait)
 			rn.day.Transfers = append(rn.day.Transfers, game.Transfer{Time: rn.day.Start, Player: game.Player(holder), Out: true})
 		}
 	}
-	rn.setID(false, int32(p), id)
+	rn.setID(false, int32(p), id, t)
 }
 
-func (rn *renamer) renameGuild(g game.Guild, id string) {
+func (rn *renamer) renameGuild(g game.Guild, id string, t game.Time) {
 	if holder := game.Guild(rn.guilds.known(rn.rows.Word(id))); holder != game.NoGuild {
 		guild, other := &rn.state.Guilds[g], &rn.state.Guilds[holder]
 		if len(other.members) > 0 {
-			rn.keepID(true, int32(g))
+			rn.keepID(true, int32(g), t)
 			rn.memberships.mergeGuild(g, holder, rn.day.Start)
 			return
 		}
-		rn.displace(true, int32(holder))
+		rn.displace(true, int32(holder), t)
 		if !other.HadMembers {
 			rn.copyFacts(&rn.day.GuildFacts, &guild.Portrait, int32(g), other.Portrait)
 			other.Hidden = true
 		}
 	}
-	rn.setID(true, int32(g), id)
+	rn.setID(true, int32(g), id, t)
 }
 
 // keepID gives a subject its freed id back or, if that has been taken meanwhile, another.
-func (rn *renamer) keepID(ofGuild bool, subject int32) {
+func (rn *renamer) keepID(ofGuild bool, subject int32, t game.Time) {
 	ids := rn.numberingOf(ofGuild)
 	if word := rn.rows.Word((*ids.names)[subject]); ids.known(word) < 0 {
 		ids.bind(word, subject)
 	} else {
-		rn.displace(ofGuild, subject)
+		rn.displace(ofGuild, subject, t)
 	}
 }
 
 // displace moves the former holder of an id to one such as "bob (until 2025-03-05)".
-func (rn *renamer) displace(ofGuild bool, subject int32) {
+func (rn *renamer) displace(ofGuild bool, subject int32, t game.Time) {
 	ids := rn.numberingOf(ofGuild)
 	id := (*ids.names)[subject]
 	for taken := true; taken; taken = ids.known(rn.rows.Word(id)) >= 0 {
 		id = fmt.Sprintf("%s (until %s)", id, rn.day.Day)
 	}
-	rn.setID(ofGuild, subject, id)
+	rn.setID(ofGuild, subject, id, t)
 }
 
-func (rn *renamer) setID(ofGuild bool, subject int32, id string) {
+func (rn *renamer) setID(ofGuild bool, subject int32, id string, t game.Time) {
 	ids := rn.numberingOf(ofGuild)
 	old := (*ids.names)[subject]
 	(*ids.names)[subject] = id
 	ids.bind(rn.rows.Word(id), subject)
-	rn.day.Renames = append(rn.day.Renames, game.Rename{Subject: subject, OfGuild: ofGuild, Old: old, New: id})
+	rn.day.Renames = append(rn.day.Renames, game.Rename{Subject: subject, OfGuild: ofGuild, Old: old, New: id, At: t})
+	former := rn.formerOf(ofGuild, subject)
+	former.IDs, former.Until = append(former.IDs, old), append(former.Until, t)
+}
+
+func (ws *workspace) formerOf(ofGuild bool, subject int32) *Former {
 	if ofGuild {
-		rn.state.Guilds[subject].FormerIDs = append(rn.state.Guilds[subject].FormerIDs, old)
-	} else {
-		rn.state.Players[subject].FormerIDs = append(rn.state.Players[subject].FormerIDs, old)
+		return &ws.state.Guilds[subject].Former
+	}
+	return &ws.state.Players[subject].Former
+}
+
+// freeDeadGuildIDs makes a new guild of one that someone joins on a later day than it was disbanded.
+func (rn *renamer) freeDeadGuildIDs(events []game.Row) {
+	for _, r := range events {
+		g := rn.guilds.known(r.Guild)
+		if g < 0 || rn.rows.Text(r.Label) != game.EventJoin {
+			continue
+		}
+		if dead := &rn.state.Guilds[g]; dead.Disbanded != 0 && r.Time >= dead.Disbanded && len(dead.members) == 0 {
+			rn.displace(true, g, r.Time)
+			rn.guilds.free(r.Guild)
+		}
 	}
 }
 
@@ -270,9 +290,9 @@ func (rn *renamer) aliasFormerIDs() {
 		}
 	}
 	for p := range rn.state.Players {
-		alias(&rn.players, p, rn.state.Players[p].FormerIDs)
+		alias(&rn.players, p, rn.state.Players[p].Former.IDs)
 	}
 	for g := range rn.state.Guilds {
-		alias(&rn.guilds, g, rn.state.Guilds[g].FormerIDs)
+		alias(&rn.guilds, g, rn.state.Guilds[g].Former.IDs)
 	}
 }

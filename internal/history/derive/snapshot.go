@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"guildgraph/game"
+	"guildgraph/internal/identity"
+	"guildgraph/internal/lists"
 )
 
 // Player is a player as the graph shows them.
@@ -14,7 +16,7 @@ type Player struct {
 	FirstSeen, LastSeen game.Time // 0 if never seen.
 	LastPlayed          game.Time // 0 if they have not played.
 	Portrait            game.Portrait
-	FormerIDs           []string
+	Former              Former
 	// Away says that they have transferred out, to the server AwayOn if that is known.
 	Away      bool
 	AwayOn    string
@@ -47,8 +49,36 @@ type Guild struct {
 	ID         string
 	Size       int
 	Portrait   game.Portrait
-	FormerIDs  []string
+	Former     Former
 	MergedInto string
+}
+
+// Former is what a player or a guild used to be called, oldest first.
+type Former struct {
+	IDs []string
+	// Until holds when each id was given up.
+	Until []game.Time
+	Names []string
+}
+
+func (f Former) chain(id string) identity.Chain {
+	return identity.Chain{IDs: append(slices.Clip(f.IDs), id), Until: f.Until}
+}
+
+// Identities returns the table by which stored ids lead to present ones.
+func (r *Replayed) Identities() identity.Table {
+	t := identity.Table{Since: game.Never}
+	for i := range r.Players {
+		if seen := r.Players[i].FirstSeen; seen != 0 {
+			t.Since = min(t.Since, seen-1)
+		}
+	}
+	if t.Since == game.Never {
+		t.Since = game.Undated
+	}
+	t.Players = identity.NewChains(slices.Values(lists.Map(r.Players, func(p Player) identity.Chain { return p.Former.chain(p.ID) })))
+	t.Guilds = identity.NewChains(slices.Values(lists.Map(r.Guilds, func(g Guild) identity.Chain { return g.Former.chain(g.ID) })))
+	return t
 }
 
 // snapshot returns the final players and guilds. Undated rows are applied only now, and
@@ -72,7 +102,7 @@ func (d *deriver) snapshot() ([]Player, []Guild) {
 
 func (ws *workspace) snapshotGuild(g game.Guild) Guild {
 	s, names := &ws.state.Guilds[g], &ws.state.Names
-	guild := Guild{ID: names.Guilds[g], Size: len(s.members), Portrait: s.Portrait.named(names), FormerIDs: s.FormerIDs}
+	guild := Guild{ID: names.Guilds[g], Size: len(s.members), Portrait: s.Portrait.named(names), Former: s.Former}
 	if s.MergedUntil != 0 && guild.Size == 0 {
 		guild.MergedInto = names.Guilds[s.MergedInto]
 	}
@@ -83,7 +113,7 @@ func (ws *workspace) snapshotPlayer(p game.Player) Player {
 	s, names := &ws.state.Players[p], &ws.state.Names
 	player := Player{
 		ID: names.Players[p], FirstSeen: s.FirstSeen, LastSeen: s.LastSeen, LastPlayed: s.LastPlayed,
-		Portrait: s.Portrait.named(names), FormerIDs: s.FormerIDs,
+		Portrait: s.Portrait.named(names), Former: s.Former,
 		// Rounding drops the noise of adding binary fractions.
 		Purchases: s.Purchases, Spend: math.Round(s.Spend*1e6) / 1e6,
 	}

@@ -53,7 +53,7 @@ type playerState struct {
 	AwayOn    string
 	Purchases int
 	Spend     float64
-	FormerIDs []string
+	Former    Former
 	Portrait  portrait
 }
 
@@ -68,8 +68,10 @@ type guildState struct {
 	Movers     []stintRef
 	HadMembers bool
 	// Hidden marks an id that only a portrait had named when a guild was renamed to it.
-	Hidden    bool
-	FormerIDs []string
+	Hidden bool
+	// Disbanded is the lagEnd of an event that disbanded it, until it has a member again; or 0.
+	Disbanded game.Time
+	Former    Former
 	Portrait  portrait
 	members   map[game.Player]struct{}
 }

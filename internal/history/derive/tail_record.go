@@ -60,7 +60,7 @@ func (t *Tail) recordDay(hasEvents bool) {
 	for _, r := range d.state.Renames {
 		t.unsettle(r.Old, r.New)
 	}
-	for _, r := range d.renamer.noticed {
+	for _, r := range d.day.Renames {
 		t.unsettle(r.Old, r.New)
 	}
 	day := &tailDay{active: map[game.Player]bool{}, mergingInto: d.memberships.mergingInto, transferring: d.memberships.transferring}
@@ -93,7 +93,7 @@ func (t *Tail) recordEnd() {
 		}
 	}
 	for g := range s.Guilds {
-		if s.Guilds[g].Hidden {
+		if s.Guilds[g].Hidden || s.Guilds[g].Disbanded != 0 {
 			t.unsettle(s.Names.Guilds[g])
 		}
 	}

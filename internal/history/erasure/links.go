@@ -2,23 +2,28 @@ package erasure
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"guildgraph/game"
+	"guildgraph/internal/estimate"
 	"guildgraph/internal/history/pages"
 )
 
-// lag is how long after a rename a row may still show the old id.
-const lag = game.FullDay
-
-// Links are the rows that tie a player's id to another id, an account or a server.
+// Links is what some rows say of who is who: the rows that tie an id to another
+// id, an account, a name or a server, and when each id was in use.
 type Links struct {
-	// renames is by both the old id and the new.
-	renames  map[string][]rename
-	accounts []link
+	calendar game.Calendar
+	// renames is by both the old id and the new, in order of time.
+	renames         map[string][]rename
+	accounts, names []link
 	// Transfers has an entry for each transfer to or from a known server.
 	Transfers []Transfer
+	// seen has every id, with the extent of its rows of activity, which is zero if it has none.
+	seen map[string]extent
+	// sightings holds the times of those rows, for the ids in renames.
+	sightings map[string][]game.Time
+	// texts holds some of each portrait column's values.
+	texts map[string]map[string]bool
 }
 
 type rename struct {
@@ -26,174 +31,121 @@ type rename struct {
 	old, new string
 }
 
+// link is a portrait's account or name.
 type link struct {
-	at              game.Time
-	player, account string
+	at            game.Time
+	player, value string
 }
 
-// Transfer says that Player here is Other on another server.
+// Transfer says that Player here is OtherID on another Server.
 type Transfer struct {
-	At     game.Time
-	Player string
-	Other  game.PlayerRef
+	At                      game.Time
+	Player, Server, OtherID string
 }
 
-// HoldsLinks reports whether a page may hold links.
+type extent struct{ First, Last game.Time }
+
+func (e extent) with(t game.Time) extent {
+	if e == (extent{}) {
+		return extent{t, t}
+	}
+	return extent{min(e.First, t), max(e.Last, t)}
+}
+
+// HoldsLinks reports whether a page may tie one id to another.
 func HoldsLinks(key game.PageKey) bool {
 	return key.Kind == game.Events || key.Kind == game.PlayerPortraits
 }
 
-// AddLog adds the links in a log.
-func (l *Links) AddLog(log *game.Log) {
-	for _, key := range log.Pages() {
-		if HoldsLinks(key) {
-			l.add(key.Kind, log.Page(key), &log.Words)
+// ReadLinks reads stored pages and a log, either of which may be empty.
+func ReadLinks(archive pages.Archive, log *game.Log, calendar game.Calendar) (*Links, error) {
+	l := &Links{
+		calendar: calendar, renames: map[string][]rename{}, seen: map[string]extent{},
+		sightings: map[string][]game.Time{}, texts: map[string]map[string]bool{},
+	}
+	stored := pages.NewReader(archive)
+	each := func(wanted func(game.PageKey) bool, read func(game.Kind, []game.Row, *game.Words)) {
+		for _, key := range slices.DeleteFunc(archive.Keys(), func(key game.PageKey) bool { return !wanted(key) }) {
+			stored.Release(game.Never)
+			read(key.Kind, stored.Page(key), &stored.Words)
+		}
+		for _, key := range log.Pages() {
+			if wanted(key) {
+				read(key.Kind, log.Page(key), &log.Words)
+			}
 		}
 	}
+	each(HoldsLinks, l.readLinks)
+	each(func(game.PageKey) bool { return true }, l.readSightings)
+	for id, renames := range l.renames {
+		// At one instant ids are given up before they are taken, so that two players can swap.
+		slices.SortFunc(renames, func(a, b rename) int {
+			return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(estimate.One(a.new == id), estimate.One(b.new == id)), cmp.Compare(a.old, b.old), cmp.Compare(a.new, b.new))
+		})
+		l.renames[id] = slices.Compact(renames)
+		slices.Sort(l.sightings[id])
+	}
+	return l, stored.Err()
 }
 
-// AddPages adds the links in stored pages.
-func (l *Links) AddPages(archive pages.Archive) error {
-	rows := pages.NewReader(archive)
-	for _, key := range archive.Keys() {
-		if HoldsLinks(key) {
-			rows.Release(game.Never)
-			l.add(key.Kind, rows.Page(key), &rows.Words)
-		}
-	}
-	return rows.Err()
-}
-
-func (l *Links) add(kind game.Kind, rows []game.Row, words *game.Words) {
-	if l.renames == nil {
-		l.renames = map[string][]rename{}
-	}
+func (l *Links) readLinks(kind game.Kind, rows []game.Row, words *game.Words) {
 	for _, r := range rows {
 		switch player, label := words.Text(r.Player), words.Text(r.Label); {
 		case player == "":
+		case kind == game.PlayerPortraits && label == game.AttrAccount:
+			l.accounts = append(l.accounts, link{r.Time, player, words.Text(r.Value)})
+		case kind == game.PlayerPortraits && label == game.AttrName:
+			l.names = append(l.names, link{r.Time, player, words.Text(r.Value)})
 		case kind == game.PlayerPortraits:
-			if label == game.AttrAccount {
-				l.accounts = append(l.accounts, link{r.Time, player, words.Text(r.Value)})
-			}
 		case label == game.EventRename && r.Other != game.Blank && r.Other != r.Player:
 			change := rename{r.Time, player, words.Text(r.Other)}
 			l.renames[change.old], l.renames[change.new] = append(l.renames[change.old], change), append(l.renames[change.new], change)
 		case (label == game.EventTransferIn || label == game.EventTransferOut) && r.Zone != game.Blank:
-			other := game.PlayerRef{Server: words.Text(r.Zone), ID: cmp.Or(words.Text(r.Value), player)}
-			l.Transfers = append(l.Transfers, Transfer{r.Time, player, other})
+			l.Transfers = append(l.Transfers, Transfer{r.Time, player, words.Text(r.Zone), cmp.Or(words.Text(r.Value), player)})
 		}
 	}
 }
 
-// tenure returns the span in which an id stands for whoever had it at a time.
-// For an undated row that is all time.
-func (l *Links) tenure(id string, at, erased game.Time) tombstone {
-	t, left := tombstone{From: game.Undated, Until: game.Never, Erased: erased}, game.Never
-	for _, r := range l.renames[id] {
-		switch {
-		case r.old != id || at == game.Undated:
-		case r.at < at:
-			t.From = max(t.From, r.at+1)
-		case r.at < left:
-			left, t.Until = r.at, r.at+lag
-		}
-	}
-	for _, r := range l.renames[id] {
-		if r.new == id && r.at >= left {
-			t.Until = min(t.Until, r.at+1)
-		}
-	}
-	return t
-}
-
-// ErasePlayer erases whoever has an id now or, if it is not in use, all who ever
-// had it. It returns the tombstones of this erasure alone.
-func (t *Tombstones) ErasePlayer(id string, inUse bool, links *Links, now game.Time) *Tombstones {
-	switch {
-	case inUse:
-		return t.erase(id, links.tenure(id, game.Never, now), links)
-	case t.Has(id):
-		// The call is a repeat, and must not reach earlier holders of the id.
-		return t.erase(id, t.find(id), links)
-	}
-	return t.erase(id, links.tenure(id, game.Undated, now), links)
-}
-
-// EraseAccount is ErasePlayer for all characters of an account.
-func (t *Tombstones) EraseAccount(id string, links *Links, now game.Time) *Tombstones {
-	return t.erase(accountPrefix+id, tombstone{From: game.Undated, Until: game.Never, Erased: now}, links)
-}
-
-func (t *Tombstones) erase(id string, span tombstone, links *Links) *Tombstones {
-	added := newTombstones(t.servers[0])
-	for _, set := range []*Tombstones{t, added} {
-		set.add(id, span)
-		set.Spread(links)
-	}
-	return added
-}
-
-// EraseTransferred adds a tombstone for a player if the server at the other end
-// of their transfer has one, and reports whether it did.
-func (t *Tombstones) EraseTransferred(transfer Transfer, other *Tombstones, links *Links) bool {
-	if t.Covers(transfer.Player, transfer.At) || !other.Covers(transfer.Other.ID, transfer.At) {
-		return false
-	}
-	t.add(transfer.Player, links.tenure(transfer.Player, transfer.At, other.find(transfer.Other.ID).Erased))
-	return true
-}
-
-// Spread adds tombstones for all ids that the links tie to erased players and
-// accounts, and reports whether it added any.
-func (t *Tombstones) Spread(links *Links) (grew bool) {
-	reach := func(id string, at game.Time, from tombstone) {
-		if !t.Covers(id, at) {
-			t.add(id, links.tenure(id, at, from.Erased))
-			grew = true
-		}
-	}
-	for _, a := range links.accounts {
-		if from := t.find(accountPrefix + a.account); from.exists() {
-			reach(a.player, a.at, from)
-		}
-	}
-	for _, id := range slices.Sorted(maps.Keys(links.renames)) {
-		for _, r := range links.renames[id] {
-			if t.Covers(r.old, r.at) {
-				reach(r.new, r.at+1, t.find(r.old))
+func (l *Links) readSightings(kind game.Kind, rows []game.Row, words *game.Words) {
+	for _, r := range rows {
+		active := kind.IsActivity() && r.Time != game.Undated && (kind != game.Events || words.Text(r.Label) != game.EventRename)
+		for _, w := range [2]game.Word{r.Player, r.Other} {
+			if w <= game.Blank {
+				continue
 			}
-			// Whoever takes an id after its holder was erased is somebody else.
-			if t.Covers(r.new, r.at+1) && r.at < t.find(r.new).Erased {
-				reach(r.old, r.at, t.find(r.new))
+			id := words.Text(w)
+			if !active {
+				l.seen[id] = l.seen[id]
+			} else if l.seen[id] = l.seen[id].with(r.Time); l.renames[id] != nil {
+				l.sightings[id] = append(l.sightings[id], r.Time)
 			}
 		}
-	}
-	if grew {
-		t.Spread(links)
-	}
-	return grew
-}
-
-// Linked lists, in order, the ids in the links that have a tombstone.
-func (t *Tombstones) Linked(links *Links) []string {
-	ids := slices.Collect(maps.Keys(links.renames))
-	for _, a := range links.accounts {
-		ids = append(ids, a.player)
-	}
-	for _, transfer := range links.Transfers {
-		ids = append(ids, transfer.Player)
-	}
-	slices.Sort(ids)
-	return slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return !t.Names(id) })
-}
-
-// Elsewhere lists who the erased players are on the servers that they transferred to or from.
-func (t *Tombstones) Elsewhere(links *Links) []game.PlayerRef {
-	var others []game.PlayerRef
-	for _, transfer := range links.Transfers {
-		if t.Covers(transfer.Player, transfer.At) && !slices.Contains(others, transfer.Other) {
-			others = append(others, transfer.Other)
+		if kind == game.PlayerPortraits || kind == game.GuildPortraits {
+			l.noteText(words.Text(r.Label), words.Text(r.Value))
 		}
 	}
-	return others
+}
+
+// Names reports whether any of the rows has an id.
+func (l *Links) Names(id string) bool {
+	_, ok := l.seen[id]
+	return ok
+}
+
+// AddAccount adds a link that the graph shows: a player is a character of an account.
+func (l *Links) AddAccount(player, account string) {
+	l.accounts, l.seen[player] = append(l.accounts, link{game.Undated, player, account}), l.seen[player]
+}
+
+// seenIn returns the extent of an id's rows of activity in [from, until).
+func (l *Links) seenIn(id string, from, until game.Time) extent {
+	if l.renames[id] == nil {
+		return l.seen[id]
+	}
+	first, _ := slices.BinarySearch(l.sightings[id], from)
+	end, _ := slices.BinarySearch(l.sightings[id], until)
+	if first >= end {
+		return extent{}
+	}
+	return extent{l.sightings[id][first], l.sightings[id][end-1]}
 }

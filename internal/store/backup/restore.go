@@ -1,6 +1,7 @@
 package backup
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,14 +13,17 @@ import (
 
 	"guildgraph/cypher"
 	"guildgraph/game"
+	"guildgraph/internal/history/erasure"
 	"guildgraph/internal/progress"
 	"guildgraph/internal/store/backup/backupfile"
 	"guildgraph/internal/store/blob"
 	"guildgraph/internal/store/catalog"
+	"guildgraph/internal/store/erase"
 	"guildgraph/internal/store/graphwrite"
 	"guildgraph/internal/store/lease"
 	"guildgraph/internal/store/neo"
 	"guildgraph/internal/store/rowstore"
+	"guildgraph/internal/store/tombstone"
 	"guildgraph/internal/store/upgrade"
 	"guildgraph/internal/store/upkeep"
 )
@@ -29,10 +33,19 @@ var restorable = slices.Concat([]string{keyLabel, blobLabel, "Run", fileLabel, "
 
 var experimentLabels = []string{"_Feedback", "_Campaign", "_Enrolment"}
 
-// Restore brings in a backup's servers, or only those named, and derives
-// their graphs. It returns their names. It writes nothing if the file is not
-// whole, or if a server exists and overwrite is false.
-func (s *Store) Restore(ctx context.Context, file io.ReadSeeker, only []string, overwrite bool) ([]string, error) {
+// RestoreOptions say what to restore.
+type RestoreOptions struct {
+	// Only, unless empty, names the servers.
+	Only []string
+	// Overwrite lets a server that exists be replaced.
+	Overwrite bool
+	// Forget is as in erase.Request, for those who were erased after the backup was made.
+	Forget func(results *game.Results, player string) error
+}
+
+// Restore brings in a backup's servers, and derives their graphs. It returns their names.
+// It writes nothing if the file is not whole, or if a server may not be replaced.
+func (s *Store) Restore(ctx context.Context, file io.ReadSeeker, o RestoreOptions) ([]string, error) {
 	progress.Report(ctx, "checking the backup", 0, 0)
 	// external marks the backup's servers whose graph another program writes. It holds only their runs and records.
 	external := map[string]bool{}
@@ -48,15 +61,12 @@ func (s *Store) Restore(ctx context.Context, file io.ReadSeeker, only []string, 
 	if err != nil {
 		return nil, fmt.Errorf("cannot restore the backup: %w", err)
 	}
-	servers, err := serversToRestore(ctx, s.client, header, only, overwrite)
+	servers, err := serversToRestore(ctx, s.client, header, o.Only, o.Overwrite)
 	if err != nil {
 		return nil, err
 	}
 	for _, server := range servers {
-		if external[server] {
-			continue
-		}
-		if err := catalog.RefuseExternal(ctx, s.client, server, "restoring a synced server"); err != nil {
+		if err := checkSameSort(ctx, s.client, server, external[server]); err != nil {
 			return nil, err
 		}
 	}
@@ -75,7 +85,7 @@ func (s *Store) Restore(ctx context.Context, file io.ReadSeeker, only []string, 
 			return nil
 		}
 		if job == nil {
-			if job, err = beginRestore(ctx, s.client, server, overwrite); err != nil {
+			if job, err = beginRestore(ctx, s.client, server, o); err != nil {
 				return err
 			}
 		}
@@ -112,6 +122,21 @@ func serversToRestore(ctx context.Context, client *neo.Client, header backupfile
 	return servers, nil
 }
 
+// checkSameSort refuses to delete a graph that the backup cannot give back.
+func checkSameSort(ctx context.Context, client *neo.Client, server string, external bool) error {
+	if !external {
+		return catalog.RefuseExternal(ctx, client, server, "restoring a synced server")
+	}
+	state, err := catalog.Read(ctx, client, server)
+	if err == nil && !state.External {
+		return game.Errorf(game.ErrInvalid, "the backup holds only the runs of server %q, whose graph another program wrote, so restoring it would "+
+			"delete the graph and the logs that the server has now; drop the server first if you mean that", server)
+	} else if errors.Is(err, game.ErrNotFound) {
+		return nil
+	}
+	return err
+}
+
 func mayRestore(ctx context.Context, client *neo.Client, server string, overwrite bool) error {
 	switch _, err := catalog.Read(ctx, client, server); {
 	case errors.Is(err, game.ErrNotFound):
@@ -146,22 +171,31 @@ type restoreJob struct {
 	records blob.Set
 	// nodes holds what has yet to be written, by label.
 	nodes map[string][]neo.Params
+	// forgotten holds the tombstones of the server that is replaced, and then the backup's too.
+	forgotten *erasure.Tombstones
+	forget    func(*game.Results, string) error
+	// erasedSince says that the server that is replaced had any.
+	erasedSince bool
 }
 
-func beginRestore(ctx context.Context, client *neo.Client, server string, overwrite bool) (*restoreJob, error) {
+func beginRestore(ctx context.Context, client *neo.Client, server string, o RestoreOptions) (*restoreJob, error) {
 	l, unlock, err := lease.LockServer(ctx, client, server)
 	if err != nil {
 		return nil, err
 	}
-	if err = mayRestore(ctx, client, server, overwrite); err == nil {
-		err = upkeep.DropLocked(ctx, l)
+	forgotten, err := tombstone.Read(ctx, client, server)
+	if err = cmp.Or(err, mayRestore(ctx, client, server, o.Overwrite)); err == nil {
+		err = upkeep.DropLocked(ctx, l, true)
 	}
 	if err != nil {
 		unlock()
 		return nil, err
 	}
 	progress.Report(ctx, "restoring server "+server, 0, 0)
-	return &restoreJob{lease: l, unlock: unlock, blobs: blob.NewWriter(l), records: blob.Set{}, nodes: map[string][]neo.Params{}}, nil
+	return &restoreJob{
+		lease: l, unlock: unlock, blobs: blob.NewWriter(l), records: blob.Set{}, nodes: map[string][]neo.Params{},
+		forgotten: forgotten, forget: o.Forget, erasedSince: !forgotten.Empty(),
+	}, nil
 }
 
 func (j *restoreJob) add(ctx context.Context, node backupfile.Node) error {
@@ -171,6 +205,12 @@ func (j *restoreJob) add(ctx context.Context, node backupfile.Node) error {
 		j.nodes[node.Label] = append(j.nodes[node.Label], node.Properties)
 	case strings.HasPrefix(name, rowstore.SyncPrefix), strings.HasPrefix(name, rowstore.CursorPrefix):
 		j.records[name] = data
+	case name == tombstone.Blob:
+		older, err := erasure.Decode(j.lease.Server, data)
+		if err == nil {
+			j.forgotten.Absorb(older, nil)
+		}
+		return err
 	default:
 		return j.blobs.Add(ctx, name, data)
 	}
@@ -180,6 +220,12 @@ func (j *restoreJob) add(ctx context.Context, node backupfile.Node) error {
 func (j *restoreJob) finish(ctx context.Context) error {
 	for _, label := range experimentLabels {
 		if err := j.createInBatches(ctx, label); err != nil {
+			return err
+		}
+	}
+	if !j.forgotten.Empty() {
+		data, err := j.forgotten.Encode()
+		if err = cmp.Or(err, j.blobs.Add(ctx, tombstone.Blob, data)); err != nil {
 			return err
 		}
 	}
@@ -200,6 +246,10 @@ func (j *restoreJob) finish(ctx context.Context) error {
 		}
 	}
 	if err := upgrade.Restored(ctx, j.lease); err != nil {
+		return err
+	}
+	if j.erasedSince {
+		_, err := erase.Locked(ctx, j.lease, erase.Request{Forget: j.forget})
 		return err
 	}
 	return graphwrite.RepairLocked(ctx, j.lease, nil)

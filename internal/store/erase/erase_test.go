@@ -91,11 +91,15 @@ func TestAnErasedPlayerStaysErasedUnderEveryID(t *testing.T) {
 	f.Expect(server, storetest.PlayerIDs, "b2", "d")
 
 	// The late rename shows that b2 is b, and e is a new character of the erased account.
-	report := f.Sync(server, logtest.Script(start+"; rename 2 10:00 b=b2; rosters 4 00:00 a2=g b2=g d=g e=g; account 4 00:00 e=7"), graphwrite.Options{})
-	f.Expect(server, storetest.PlayerIDs, "d")
-	if !slices.Contains(report.Erased, "b2") {
-		t.Errorf("the report leaves b2 in the stored runs: %q", report.Erased)
+	later := start + "; rename 2 10:00 b=b2; rosters 4 00:00 a2=g b2=g d=g e=g; account 4 00:00 e=7"
+	if _, err := f.Store.Writer.Sync(t.Context(), server, logtest.Script(later), graphwrite.Options{}); !errors.Is(err, graphwrite.ErrErases) {
+		t.Fatalf("a sync must leave the erasing of b2 to its caller, and gives %v", err)
 	}
+	if outcome, err := f.Store.Erasures.Erase(t.Context(), server, erase.Request{Log: logtest.Script(later)}); err != nil || !slices.Contains(outcome.IDs, "b2") {
+		t.Fatalf("the log erases %q, with %v", outcome.IDs, err)
+	}
+	f.Sync(server, logtest.Script(later), graphwrite.Options{})
+	f.Expect(server, storetest.PlayerIDs, "d")
 
 	f.Sync(other, logtest.Script("arrive 5 10:00 a2="+server+" d="+server), graphwrite.Options{})
 	f.Sync(other, logtest.Script("join 6 10:00 a2=h"), graphwrite.Options{})

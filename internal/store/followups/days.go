@@ -8,11 +8,13 @@ import (
 	"guildgraph/internal/abtest/followup"
 	"guildgraph/internal/history/derive"
 	"guildgraph/internal/history/pages"
+	"guildgraph/internal/identity"
 )
 
 // Derive derives the days from one on. keys are those of all the server's pages.
 func Derive(
-	ctx context.Context, archive pages.Archive, keys []game.PageKey, rules game.Rules, from game.Day, cutoff game.Time, ids map[string]string,
+	ctx context.Context, archive pages.Archive, keys []game.PageKey, rules game.Rules, from game.Day, cutoff game.Time,
+	players []string, table identity.Table,
 ) ([]game.FollowUpDay, error) {
 	h, err := DerivePlay(ctx, archive, rules, from, cutoff)
 	if err != nil {
@@ -32,7 +34,7 @@ func Derive(
 		}
 		day.Known.Kinds |= earlier
 	}
-	return followup.Days(h, ids), nil
+	return followup.Days(h, players, table), nil
 }
 
 // Pages selects, among a server's, the pages that Derive needs for the days in [from, before).

@@ -2,6 +2,7 @@
 package followups
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -12,6 +13,8 @@ import (
 	"guildgraph/game"
 	"guildgraph/internal/abtest/followup"
 	"guildgraph/internal/history/pages"
+	"guildgraph/internal/identity"
+	"guildgraph/internal/lists"
 	"guildgraph/internal/packed"
 	"guildgraph/internal/store/blob"
 	"guildgraph/internal/store/lease"
@@ -47,14 +50,14 @@ func Save(ctx context.Context, l *lease.Lease, rules game.Rules, stored pages.Ar
 	for i, f := range all {
 		from, players[i] = min(from, max(f.first, rules.PrunedBefore)), f.player
 	}
-	renamed, err := lookup.ReadRenames(ctx, l.Client, l.Server, calendar.Start(from))
+	table, err := lookup.Identities(ctx, l.Client, l.Server)
 	if err != nil {
 		return err
 	}
 	archive, wanted := maps.Clone(stored), Pages(stored.Keys(), from, first)
 	maps.DeleteFunc(archive, func(key game.PageKey, _ []byte) bool { return !wanted(key) })
-	ids := renamed.Aliases(players)
-	days, err := Derive(ctx, archive, stored.Keys(), rules, from, calendar.Start(first), ids)
+
+	days, err := Derive(ctx, archive, stored.Keys(), rules, from, calendar.Start(first), players, table)
 	if err != nil {
 		return err
 	}
@@ -62,11 +65,13 @@ func Save(ctx context.Context, l *lease.Lease, rules game.Rules, stored pages.Ar
 		kept := map[string]game.PlayerDay{}
 		for _, f := range all {
 			if f.first <= day.Day && day.Day <= f.last {
-				kept[f.player] = day.Players[ids[f.player]]
+				kept[f.player] = day.Players[f.player]
 			}
 		}
 		if day.Players = kept; len(kept) > 0 {
-			if err := saveDay(ctx, l, day); err != nil {
+			keys := table.Keys()
+			maps.DeleteFunc(keys.Players, func(id string, _ identity.Key) bool { _, ok := kept[id]; return !ok })
+			if err := saveDay(ctx, l, savedDay{FollowUpDay: day, Keys: &identity.Keys{Players: keys.Players, At: keys.At}}); err != nil {
 				return err
 			}
 		}
@@ -91,7 +96,7 @@ func followedBetween(ctx context.Context, l *lease.Lease, calendar game.Calendar
 	return all, err
 }
 
-func saveDay(ctx context.Context, l *lease.Lease, day game.FollowUpDay) error {
+func saveDay(ctx context.Context, l *lease.Lease, day savedDay) error {
 	text, err := json.Marshal(day)
 	if err != nil {
 		return err
@@ -102,20 +107,21 @@ func saveDay(ctx context.Context, l *lease.Lease, day game.FollowUpDay) error {
 }
 
 // Saved returns the saved days in [from, before), in order.
-func Saved(ctx context.Context, client *neo.Client, server string, from, before game.Day) ([]game.FollowUpDay, error) {
+func Saved(ctx context.Context, client *neo.Client, server string, from, before game.Day, table identity.Table) ([]game.FollowUpDay, error) {
 	var names []string
 	for day := from; day < before; day++ {
 		names = append(names, followUpPrefix+day.String())
 	}
-	return readSavedDays(ctx, client, server, names...)
+	days, err := readSavedDays(ctx, client, server, names...)
+	return lists.Map(days, func(day savedDay) game.FollowUpDay { return day.present(table) }), err
 }
 
-func readSavedDays(ctx context.Context, client *neo.Client, server string, names ...string) ([]game.FollowUpDay, error) {
+func readSavedDays(ctx context.Context, client *neo.Client, server string, names ...string) ([]savedDay, error) {
 	found, err := blob.Get(ctx, client, server, names...)
 	if err != nil {
 		return nil, err
 	}
-	var days []game.FollowUpDay
+	var days []savedDay
 	for _, name := range slices.Sorted(maps.Keys(found)) {
 		day := savedDay{FollowUpDay: game.FollowUpDay{Pruned: true}}
 		text, err := packed.Unpack(followUpFormat, found[name])
@@ -125,7 +131,7 @@ func readSavedDays(ctx context.Context, client *neo.Client, server string, names
 		if err != nil {
 			return nil, fmt.Errorf("cannot read %s of server %q: %w", name, server, err)
 		}
-		days = append(days, day.upgraded())
+		days = append(days, day)
 	}
 	return days, nil
 }
@@ -133,23 +139,35 @@ func readSavedDays(ctx context.Context, client *neo.Client, server string, names
 type savedDay struct {
 	game.FollowUpDay
 	// Roster is set by release 2, which counted a listing as play where there was no census or session.
-	Roster bool `json:"roster"`
+	Roster bool `json:"roster,omitempty"`
+	// Keys is nil in a day of release 2.
+	Keys *identity.Keys `json:"keys,omitempty"`
 }
 
-func (d savedDay) upgraded() game.FollowUpDay {
-	if d.Kinds.HasPlayTime() && d.Coverage > 0 {
-		d.PlayDays = 1
-	} else if d.Roster && !d.Kinds.HasPlayTime() {
-		for id, did := range d.Players {
+func (d savedDay) renames(table identity.Table) identity.Renames {
+	return table.Moves(*cmp.Or(d.Keys, new(identity.AsOf(d.Start)))).Players
+}
+
+// present returns the day under present ids, and with today's meaning of play.
+func (d savedDay) present(table identity.Table) game.FollowUpDay {
+	day, renames := d.FollowUpDay, d.renames(table)
+	if day.Players = map[string]game.PlayerDay{}; day.Kinds.HasPlayTime() && day.Coverage > 0 {
+		day.PlayDays = 1
+	}
+	for _, id := range slices.Sorted(maps.Keys(d.Players)) {
+		did := d.Players[id]
+		if d.Roster && !day.Kinds.HasPlayTime() {
 			did.LastPlayed = 0
-			d.Players[id] = did
+		}
+		if other, ok := day.Players[renames.Of(id)]; !ok || did.LastPlayed > other.LastPlayed {
+			day.Players[renames.Of(id)] = did
 		}
 	}
-	return d.FollowUpDay
+	return day
 }
 
 // Forget erases players from the saved days.
-func Forget(ctx context.Context, l *lease.Lease, players ...string) error {
+func Forget(ctx context.Context, l *lease.Lease, table identity.Table, players []string) error {
 	names, err := blob.Names(ctx, l.Client, l.Server, followUpPrefix)
 	if err != nil {
 		return err
@@ -161,8 +179,10 @@ func Forget(ctx context.Context, l *lease.Lease, players ...string) error {
 		}
 		for _, day := range days {
 			count := len(day.Players)
-			for _, id := range players {
-				delete(day.Players, id)
+			for _, id := range day.renames(table).Sources(players) {
+				if delete(day.Players, id); day.Keys != nil {
+					delete(day.Keys.Players, id)
+				}
 			}
 			if len(day.Players) == count {
 				continue

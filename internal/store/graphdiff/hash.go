@@ -41,7 +41,7 @@ func optional(name string, values ...string) (h uint64) {
 }
 
 func hashPlayer(p *derive.Player) uint64 {
-	h := mix(text(p.Guild), uint64(p.FirstSeen), uint64(p.LastSeen), uint64(p.LastPlayed), hashPortrait(p.Portrait)) + optional("former_ids", p.FormerIDs...)
+	h := mix(text(p.Guild), uint64(p.FirstSeen), uint64(p.LastSeen), uint64(p.LastPlayed), hashPortrait(p.Portrait)) + hashFormer(p.Former)
 	if p.Away {
 		h += optional("transferred_to", p.AwayOn)
 	}
@@ -51,8 +51,12 @@ func hashPlayer(p *derive.Player) uint64 {
 	return h
 }
 
+func hashFormer(f derive.Former) uint64 {
+	return optional("former_ids", f.IDs...) + optional("former_names", f.Names...)
+}
+
 func hashGuild(g *derive.Guild) uint64 {
-	h := mix(uint64(g.Size), hashPortrait(g.Portrait)) + optional("former_ids", g.FormerIDs...)
+	h := mix(uint64(g.Size), hashPortrait(g.Portrait)) + hashFormer(g.Former)
 	if g.MergedInto != "" {
 		h += optional("merged_into", g.MergedInto)
 	}

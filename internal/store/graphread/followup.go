@@ -6,7 +6,6 @@ import (
 
 	"guildgraph/game"
 	"guildgraph/internal/abtest/followup"
-	"guildgraph/internal/lists"
 	"guildgraph/internal/store/catalog"
 	"guildgraph/internal/store/followups"
 	"guildgraph/internal/store/lookup"
@@ -38,19 +37,14 @@ func readFollowUp(ctx context.Context, client *neo.Client, server game.Server, p
 	}
 	from, before := f.Calendar.Day(span.From), f.Calendar.Day(span.To)+1
 	f.Cutoff = min(game.TimeOf(server.CompleteUntil), f.Calendar.Start(before))
-	renamed, err := lookup.ReadRenames(ctx, client, server.Name, span.From)
+	table, err := lookup.Identities(ctx, client, server.Name)
 	if err != nil {
 		return f, err
 	}
-	stints, err := lookup.New(client).Stints(ctx, server.Name, slices.Compact(slices.Sorted(slices.Values(lists.Map(players, renamed.Player)))))
-	if err != nil {
+	if f.Stints, err = lookup.New(client).Stints(ctx, server.Name, slices.Compact(slices.Sorted(slices.Values(players)))); err != nil {
 		return f, err
 	}
-	f.Stints, f.RenamedGuilds = map[string][]game.Stint{}, renamed.Guilds
-	for _, id := range players {
-		f.Stints[id] = stints[renamed.Player(id)]
-	}
-	if f.Days, err = followups.Saved(ctx, client, server.Name, from, min(before, server.Rules.PrunedBefore)); err != nil {
+	if f.Days, err = followups.Saved(ctx, client, server.Name, from, min(before, server.Rules.PrunedBefore), table); err != nil {
 		return f, err
 	}
 	if from = max(from, server.Rules.PrunedBefore); f.Calendar.Start(from) >= f.Cutoff {
@@ -61,7 +55,7 @@ func readFollowUp(ctx context.Context, client *neo.Client, server game.Server, p
 		if err == nil {
 			h := *loaded.Before(before)
 			h.Days = h.Days[len(h.Before(from).Days):]
-			f.Days = followup.Days(&h, renamed.Aliases(players))
+			f.Days = followup.Days(&h, players, table)
 		}
 		return f, err
 	}
@@ -73,7 +67,7 @@ func readFollowUp(ctx context.Context, client *neo.Client, server game.Server, p
 	if err != nil {
 		return f, err
 	}
-	days, err := followups.Derive(ctx, archive, keys, server.Rules, from, f.Cutoff, renamed.Aliases(players))
+	days, err := followups.Derive(ctx, archive, keys, server.Rules, from, f.Cutoff, players, table)
 	f.Days = append(f.Days, days...)
 	return f, err
 }

@@ -22,7 +22,7 @@ import (
 
 // The blob merged/SERVER says that a server was merged into this one. Format 1 is a mergeRecord as JSON.
 const (
-	mergedPrefix = "merged/"
+	mergedPrefix = tombstone.MergedPrefix
 	mergedFormat = 1
 )
 
@@ -139,7 +139,7 @@ func skipIfMerged(ctx context.Context, client *neo.Client, server string, log *g
 	if _, err := catalog.Read(ctx, client, server); !errors.Is(err, game.ErrNotFound) {
 		return nil, err
 	}
-	targets, err := neo.ReadEverywhere[string](ctx, client, "sync/find_merged", neo.Params{"name": mergedPrefix + server})
+	targets, err := neo.ReadEverywhere[string](ctx, client, "sync/find_blob", neo.Params{"name": mergedPrefix + server})
 	if len(targets) == 0 {
 		if errors.Is(err, neo.ErrPartial) {
 			err = nil // Another database's outage must not stop a new server here.

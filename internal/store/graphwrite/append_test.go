@@ -180,21 +180,14 @@ func TestAppendedEventsAreBackedUpReplacedAndErased(t *testing.T) {
 		t.Fatal(err)
 	}
 	f.Sync(server, events(t, "2024-03-02 14:00,bob,blue,join"), onlyAppend)
-	if _, err := f.Store.Backups.Restore(t.Context(), bytes.NewReader(backup.Bytes()), nil, true); err != nil {
+	if err := f.TryRestore(backup.Bytes()); err != nil {
 		t.Fatal(err)
 	}
 	f.ExpectDump(server, with)
 
 	join()
 	f.Sync(server, events(t, "2024-03-02 15:00,ann,0,join"), onlyAppend)
-	erasure, err := f.Store.Erasures.Begin(t.Context(), server, erase.Subject{Player: "ann"})
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, err = erasure.Finish(t.Context())
-	if erasure.Close(); err != nil {
-		t.Fatal(err)
-	}
+	f.Erase(server, erase.Subject{Player: "ann"})
 	join()
 	if report := f.Sync(server, events(t, "2024-03-02 16:00,ann,0,join"), onlyAppend); report.Forgotten != 1 {
 		t.Errorf("the report is %+v", report)

@@ -13,7 +13,6 @@ import (
 	"guildgraph/internal/store/catalog"
 	"guildgraph/internal/store/graphdiff"
 	"guildgraph/internal/store/neo"
-	"guildgraph/internal/store/nodescores"
 	"guildgraph/internal/store/rowstore"
 	"guildgraph/internal/store/tombstone"
 )
@@ -65,6 +64,7 @@ func (j *syncJob) blobsToCommit(report game.SyncReport) (write blob.Set, err err
 	if j.absorb != nil {
 		maps.Copy(write, j.absorb.records)
 	}
+	maps.Copy(write, tombstone.TransferRecords(j.log))
 	if j.erasing || j.absorb != nil {
 		if write[tombstone.Blob], err = j.forgotten.Encode(); err != nil {
 			return nil, err
@@ -95,9 +95,7 @@ func (j *syncJob) writeGraph(ctx context.Context) error {
 	if err := (&graphWriter{lease: j.lease, plan: j.plan, calendar: calendar}).write(ctx); err != nil {
 		return err
 	}
-	if err := nodescores.MoveHistories(ctx, j.lease, j.state.CurrentRun, j.replayed); err != nil {
-		return err
-	}
+
 	j.plan.Done()
 	write, next := blob.Set{}, j.replayed.Next
 	var tiesDeferred any // Null removes the properties.
@@ -116,6 +114,9 @@ func (j *syncJob) writeGraph(ctx context.Context) error {
 		state["copied_run"] = nil // It may have made nodes again, without their scores.
 	}
 	return blob.Commit(ctx, j.lease, write, func(t neo.Tx) error {
+		if err := j.storeIdentities(t); err != nil {
+			return err
+		}
 		return t.Exec("sync/end", neo.Params{"state": state, "ties_deferred": tiesDeferred})
 	})
 }

@@ -5,7 +5,6 @@ import (
 
 	"guildgraph/game"
 	"guildgraph/internal/history/derive"
-	"guildgraph/internal/history/pages"
 	"guildgraph/internal/progress"
 	"guildgraph/internal/store/followups"
 	"guildgraph/internal/store/rowstore"
@@ -19,11 +18,11 @@ var ErrPruned = game.Errorf(game.ErrInvalid, "the rows are from pruned days")
 func (j *syncJob) filterLog(context.Context) error {
 	sent := j.log.Rows()
 	if !j.forgotten.Empty() {
-		j.log.Edit(pages.Erasing(j.forgotten.Covers))
+		j.log.Edit(j.forgotten.Editor())
 		j.erased = sent - j.log.Rows()
 	}
 	first := j.rules.PrunedBefore
-	if first == 0 || j.absorb != nil {
+	if first == 0 || j.absorb != nil || j.keepsOldRows {
 		return nil
 	}
 	calendar, err := j.rules.Calendar()

@@ -69,10 +69,13 @@ func finishWrites(ctx context.Context, l *lease.Lease, results *game.Results, wi
 	if state.CopiedRun == state.CurrentRun {
 		return nil
 	}
-	if results == nil {
-		if results, err = runstore.New(l.Client).Results(ctx, l.Server, state.CurrentRun); err != nil {
-			return err
-		}
+	if runs := runstore.New(l.Client); results == nil {
+		results, err = runs.Results(ctx, l.Server, state.CurrentRun)
+	} else {
+		err = runs.ToPresent(ctx, l.Server, results)
+	}
+	if err != nil {
+		return err
 	}
 	return nodescores.Copy(ctx, l, state.CurrentRun, results)
 }

@@ -118,6 +118,8 @@ type syncJob struct {
 	wantsTail bool
 	// erasing says that there are new tombstones, which stored rows may match.
 	erasing bool
+	// keepsOldRows lets the log have rows from pruned days.
+	keepsOldRows bool
 	// absorb is set if the log is that of a server being merged into this one.
 	absorb *absorption
 
@@ -128,9 +130,7 @@ type syncJob struct {
 	fingerprints *graphdiff.Fingerprints
 	pages        pages.Archive
 	forgotten    *erasure.Tombstones
-	// linked and elsewhere are the report's Erased and ErasedElsewhere.
-	linked    []string
-	elsewhere []game.PlayerRef
+
 	// changes are what the log did to the pages, and edits what erasing and pruning did.
 	changes, edits []pages.Change
 	// Rows that were kept out: from pruned days, and about forgotten players.
@@ -152,9 +152,6 @@ func (j *syncJob) run(ctx context.Context) (game.SyncReport, error) {
 		}
 	}
 	// These name players, so they are not stored, where erasing would miss them.
-	if !j.options.DryRun {
-		report.Erased, report.ErasedElsewhere = j.linked, j.elsewhere
-	}
 	report.Warnings = append(report.Warnings, derive.DoubleListingWarnings(j.replayed, j.activitySpan())...)
 	if j.options.DryRun || !j.changesGraph() && !j.state.TiesDeferred {
 		return report, nil

@@ -3,7 +3,7 @@ package graphwrite
 import (
 	"context"
 	"maps"
-	"slices"
+	"time"
 
 	"guildgraph/game"
 	"guildgraph/internal/history/erasure"
@@ -13,6 +13,11 @@ import (
 	"guildgraph/internal/store/tombstone"
 )
 
+// ErrErases is the kind of game.ErrInvalid for rows which show a stored player to be one who was erased.
+// A sync does not erase. Its caller may do that, and then sync again.
+var ErrErases = game.Errorf(game.ErrInvalid, "these rows link a stored player to one who was erased, by a rename, a transfer or an account, "+
+	"so storing them would erase that player too; sync them with `guildgraph sync`, or with an admin key")
+
 // followErasures extends the tombstones along the log's renames, accounts and
 // transfers, so that an erased player does not come back under another id.
 func (j *syncJob) followErasures(ctx context.Context) error {
@@ -20,49 +25,41 @@ func (j *syncJob) followErasures(ctx context.Context) error {
 		j.forgotten.Absorb(j.absorb.from.Forgotten, j.absorb.erased)
 		return nil
 	}
-	var links erasure.Links
-	links.AddLog(j.log)
-	before := j.forgotten.Clone()
-	others, grew, err := j.followTransfers(ctx, &links)
+	if j.erasing || j.forgotten.Empty() && len(tombstone.TransferRecords(j.log)) == 0 {
+		return nil
+	}
+	if changed, err := j.spread(ctx, j.forgotten.Clone(), nil); err != nil || !changed {
+		return err
+	}
+	// The stored rows say who had those ids before, and may link further.
+	archive, err := rowstore.LoadPages(ctx, j.client, j.server, func(game.PageKey) bool { return true })
 	if err != nil {
 		return err
 	}
-	if j.forgotten.Spread(&links) || grew {
-		// The new ids may be in stored rows, and those may link further.
-		archive, err := rowstore.LoadPages(ctx, j.client, j.server, erasure.HoldsLinks)
-		if err != nil {
-			return err
-		}
-		if err := links.AddPages(archive); err != nil {
-			return err
-		}
-		j.forgotten.Spread(&links)
-		j.erasing = true
-		ids := slices.DeleteFunc(j.forgotten.Linked(&links), before.Has)
-		if slices.ContainsFunc(ids, func(id string) bool { return j.fingerprints.Players[id] != 0 }) {
-			j.linked = slices.DeleteFunc(ids, func(id string) bool { return !j.forgotten.Has(id) && before.Names(id) })
-		}
+	if j.erasing, err = j.spread(ctx, j.forgotten, archive); err != nil || !j.erasing {
+		return err
 	}
-	j.elsewhere = slices.DeleteFunc(j.forgotten.Elsewhere(&links), func(other game.PlayerRef) bool {
-		return others[other.Server] != nil && others[other.Server].Names(other.ID)
-	})
-	return nil
+	edits, err := archive.Edit(ctx, pages.Erasing(j.forgotten.Covers))
+	if len(edits) > 0 && !j.options.DryRun {
+		return ErrErases
+	}
+	return err
 }
 
-// followTransfers erases those who are erased at the other end of a transfer. It
-// returns the other servers' tombstones, and whether it erased anyone.
-func (j *syncJob) followTransfers(ctx context.Context, links *erasure.Links) (others map[string]*erasure.Tombstones, grew bool, err error) {
-	others = map[string]*erasure.Tombstones{}
-	for _, transfer := range links.Transfers {
-		server := transfer.Other.Server
-		if others[server] == nil {
-			if others[server], err = tombstone.Read(ctx, j.client, server); err != nil {
-				return nil, false, err
-			}
-		}
-		grew = j.forgotten.EraseTransferred(transfer, others[server], links) || grew
+func (j *syncJob) spread(ctx context.Context, forgotten *erasure.Tombstones, archive pages.Archive) (changed bool, err error) {
+	calendar, err := j.rules.Calendar()
+	if err != nil {
+		return false, err
 	}
-	return others, grew, nil
+	links, err := erasure.ReadLinks(archive, j.log, calendar)
+	if err != nil {
+		return false, err
+	}
+	others, err := tombstone.OfTransfers(ctx, j.client, links.Transfers)
+	if err != nil {
+		return false, err
+	}
+	return forgotten.Spread(links, others, game.TimeOf(time.Now())), nil
 }
 
 // erase takes the erased players out of every page, if there are new ones.
@@ -74,7 +71,7 @@ func (j *syncJob) erase(ctx context.Context) (err error) {
 	if err := j.dropCheckpoint(ctx); err != nil {
 		return err
 	}
-	j.edits, err = j.pages.Edit(ctx, pages.Erasing(j.forgotten.Covers))
+	j.edits, err = j.pages.Edit(ctx, j.forgotten.Editor())
 	if len(j.edits) == 0 {
 		// No row names them, so the history need not be derived again.
 		j.checkpoint = checkpoint
@@ -83,8 +80,10 @@ func (j *syncJob) erase(ctx context.Context) (err error) {
 	return err
 }
 
-// ApplyTombstones takes the erased players out of the server's rows and graph. It needs the write lease.
-func ApplyTombstones(ctx context.Context, l *lease.Lease) error {
-	_, err := (&syncJob{client: l.Client, lease: l, server: l.Server, log: &game.Log{}, erasing: true}).run(ctx)
-	return err
+// ApplyTombstones takes the erased players out of the server's rows and graph, and adds a log's rows. It needs the write lease.
+func ApplyTombstones(ctx context.Context, l *lease.Lease, log *game.Log) error {
+	if _, err := (&syncJob{client: l.Client, lease: l, server: l.Server, log: log, erasing: true, keepsOldRows: true}).run(ctx); err != nil {
+		return err
+	}
+	return RepairLocked(ctx, l, nil)
 }

@@ -77,7 +77,7 @@ func (w *graphWriter) writeNodes(ctx context.Context) error {
 func guildRow(g *derive.Guild) neo.Params {
 	row := g.Portrait.Typed()
 	row["id"], row["size"] = g.ID, g.Size
-	row["former_ids"], row["merged_into"] = neo.ListOrNull(g.FormerIDs), neo.OrNull(g.MergedInto)
+	row["former_ids"], row["former_names"], row["merged_into"] = neo.ListOrNull(g.Former.IDs), neo.ListOrNull(g.Former.Names), neo.OrNull(g.MergedInto)
 	return row
 }
 
@@ -85,7 +85,8 @@ func playerRow(p *derive.Player) neo.Params {
 	row := p.Portrait.Typed()
 	row["id"], row["guild"] = p.ID, neo.OrNull(p.Guild)
 	row["first_seen"], row["last_seen"], row["last_played"] = neo.Instant(p.FirstSeen), neo.Instant(p.LastSeen), neo.Instant(p.LastPlayed)
-	row["former_ids"], row["transferred_to"], row["purchases"], row["spend"] = neo.ListOrNull(p.FormerIDs), nil, nil, nil
+	row["former_ids"], row["former_names"] = neo.ListOrNull(p.Former.IDs), neo.ListOrNull(p.Former.Names)
+	row["transferred_to"], row["purchases"], row["spend"] = nil, nil, nil
 	if p.Away {
 		row["transferred_to"] = p.AwayOn
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"guildgraph/game"
+	"guildgraph/internal/identity"
 	"guildgraph/internal/lists"
 	"guildgraph/internal/store/blob"
 	"guildgraph/internal/store/catalog"
@@ -56,7 +57,7 @@ func runNumber(id string) int {
 
 // recordHistory stores the record of each published run that lacks one, and deletes
 // those that are no longer kept. results are the current run's.
-func recordHistory(ctx context.Context, l *lease.Lease, current string, results *game.Results, players, guilds scorehistory.Index) error {
+func recordHistory(ctx context.Context, l *lease.Lease, current string, results *game.Results, keys identity.Keys) error {
 	recorded, err := historyRuns(ctx, l.Client, l.Server)
 	if err != nil {
 		return err
@@ -81,7 +82,7 @@ func recordHistory(ctx context.Context, l *lease.Lease, current string, results 
 				return err
 			}
 		}
-		if changes[historyName(run)], err = scorehistory.NewRecord(theirs, players, guilds).Encode(); err != nil {
+		if changes[historyName(run)], err = scorehistory.NewRecord(theirs, keys).Encode(); err != nil {
 			return err
 		}
 	}
@@ -108,7 +109,7 @@ func runsToKeep(ctx context.Context, l *lease.Lease, current string, recorded []
 }
 
 // ForgetHistory takes players out of every record. Their nodes go with the rest of the erasure.
-func ForgetHistory(ctx context.Context, l *lease.Lease, players []string) error {
+func ForgetHistory(ctx context.Context, l *lease.Lease, table identity.Table, players []string) error {
 	runs, err := historyRuns(ctx, l.Client, l.Server)
 	if err != nil {
 		return err
@@ -118,7 +119,7 @@ func ForgetHistory(ctx context.Context, l *lease.Lease, players []string) error 
 		if err != nil {
 			return err
 		}
-		if !slices.Contains(lists.Map(players, record.Forget), true) {
+		if !slices.Contains(lists.Map(record.Moves(run, table).Players.Sources(players), record.Forget), true) {
 			continue
 		}
 		data, err := record.Encode()

@@ -74,7 +74,7 @@ func TestScoreHistoryFollowsRenamesAndSurvivesABackupButNotAnErasure(t *testing.
 	if err := f.Store.Backups.Write(t.Context(), &backup, []string{server}); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := f.Store.Backups.Restore(t.Context(), bytes.NewReader(backup.Bytes()), nil, true); err != nil {
+	if err := f.TryRestore(backup.Bytes()); err != nil {
 		t.Fatal(err)
 	}
 	f.ExpectDump(server, graph)

@@ -1,7 +1,6 @@
 package outreach
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
@@ -9,7 +8,7 @@ import (
 	"time"
 
 	"guildgraph/game"
-	"guildgraph/internal/lists"
+	"guildgraph/internal/identity"
 	"guildgraph/internal/store/catalog"
 	"guildgraph/internal/store/lookup"
 	"guildgraph/internal/store/neo"
@@ -19,13 +18,15 @@ import (
 // AddFeedback stores responses to a server's recommendations, and counts those that
 // were new. It leaves out those of players who have been forgotten.
 func (s *Store) AddFeedback(ctx context.Context, server string, feedback []game.Feedback) (added int, err error) {
-	rows := lists.Map(feedback, func(f game.Feedback) neo.Params {
+	row := func(f game.Feedback, players, guilds identity.Tenures) neo.Params {
+		id, at := feedbackID(f), game.TimeOf(f.At)
+		f.Player, f.Guild = players.Holder(f.Player, at), guilds.Holder(f.Guild, at)
 		return neo.Params{
-			"id": feedbackID(f), "recommendation": f.Recommendation, "event": string(f.Event),
+			"id": id, "recommendation": f.Recommendation, "event": string(f.Event),
 			"guild": neo.OrNull(f.Guild), "at": neo.Datetime(f.At), "player": neo.OrNull(f.Player),
 			"experiment": neo.OrNull(f.Experiment), "arm": neo.OrNull(f.Arm), "model": f.Model,
 		}
-	})
+	}
 	err = s.client.Transact(ctx, neo.Write, server, func(t neo.Tx) error {
 		forgotten, err := tombstone.Lock(t)
 		if err != nil {
@@ -35,7 +36,17 @@ func (s *Store) AddFeedback(ctx context.Context, server string, feedback []game.
 		if _, err := catalog.ReadIn(t); err != nil {
 			return err
 		}
-		kept := slices.DeleteFunc(slices.Clone(rows), func(row neo.Params) bool { return forgotten.Has(neo.As[string](row["player"])) })
+		table, _, err := lookup.IdentitiesIn(t)
+		if err != nil {
+			return err
+		}
+		kept, players, guilds := []neo.Params{}, table.Players.Tenures(), table.Guilds.Tenures()
+		for _, f := range feedback {
+			// An id that only the erased have had leads to nobody.
+			if _, known := players[f.Player]; !forgotten.Has(f.Player) && (known || !forgotten.Covers(f.Player, game.Undated)) {
+				kept = append(kept, row(f, players, guilds))
+			}
+		}
 		changed, err := t.Count("serve/add_feedback", neo.Params{"rows": kept})
 		if err != nil {
 			return err
@@ -61,16 +72,9 @@ func feedbackID(f game.Feedback) string {
 	return id
 }
 
-// Rejections returns the latest rejection of each player by each guild since some time, under their present ids.
+// Rejections returns the latest rejection of each player by each guild since some time.
 func (s *Store) Rejections(ctx context.Context, server string, since time.Time) ([]game.Rejection, error) {
-	records, err := neo.Rows[game.Rejection](s.client.Read(ctx, server, "serve/rejections", neo.Params{"prefix": rejectionPrefix, "since": neo.Datetime(since)}))
-	if err != nil || len(records) == 0 {
-		return nil, err
-	}
-	renamed, err := lookup.ReadRenames(ctx, s.client, server, game.TimeOf(time.Now()))
-	return lists.Map(records, func(r game.Rejection) game.Rejection {
-		return game.Rejection{Player: renamed.Player(r.Player), Guild: cmp.Or(renamed.Guilds[r.Guild], r.Guild), At: r.At}
-	}), err
+	return neo.Rows[game.Rejection](s.client.Read(ctx, server, "serve/rejections", neo.Params{"prefix": rejectionPrefix, "since": neo.Datetime(since)}))
 }
 
 // Feedback returns an experiment's feedback, by server. If a database fails, it

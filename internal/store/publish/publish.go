@@ -2,10 +2,12 @@ package publish
 
 import (
 	"context"
+	"log/slog"
 	"strconv"
 	"time"
 
 	"guildgraph/game"
+	"guildgraph/internal/failures"
 	"guildgraph/internal/progress"
 	"guildgraph/internal/store/blob"
 	"guildgraph/internal/store/catalog"
@@ -13,6 +15,7 @@ import (
 	"guildgraph/internal/store/graphwrite"
 	"guildgraph/internal/store/lease"
 	"guildgraph/internal/store/neo"
+	"guildgraph/internal/store/outreach"
 	"guildgraph/internal/store/runstore"
 )
 
@@ -71,6 +74,9 @@ func (r *RunLease) Publish(ctx context.Context, run game.Run, results *game.Resu
 	}
 	if err := graphwrite.RepairLocked(ctx, l, results); err != nil {
 		return run, err
+	}
+	if err := l.Write(ctx, outreach.DeleteExpiredMarks); err != nil {
+		failures.Report(slog.Default(), "marks", "cannot delete the marks that have expired", "server", l.Server, "error", err)
 	}
 	return run, runstore.Prune(ctx, l, keep)
 }

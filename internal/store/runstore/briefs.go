@@ -24,7 +24,9 @@ func (s *Store) Brief(ctx context.Context, run game.Run) (brief *game.Brief, err
 	if err != nil {
 		return nil, unreadable(run.Server, run.ID, err)
 	}
-	return brief, nil
+	moves, err := s.storedMoves(ctx, run)
+	moves.ApplyToBrief(brief)
+	return brief, err
 }
 
 // BriefAndMembers returns what a later scorecard needs of a run: its Brief, and its Players with only
@@ -43,5 +45,9 @@ func (s *Store) BriefAndMembers(ctx context.Context, run game.Run) (*game.Result
 	if err != nil {
 		return nil, unreadable(run.Server, run.ID, err)
 	}
-	return &game.Results{Brief: brief, Players: players}, nil
+	moves, err := s.storedMoves(ctx, run)
+	results := &game.Results{Players: players}
+	moves.Apply(results)
+	results.Brief = brief
+	return results, err
 }

@@ -89,7 +89,7 @@ func embeddingsOf(results *game.Results) []*[]float32 {
 	return all
 }
 
-// Results returns what a run concluded; with an empty id, the current one.
+// Results returns what a run concluded, under present ids; with an empty id, the current one.
 func (s *Store) Results(ctx context.Context, server, id string) (*game.Results, error) {
 	run, err := s.Get(ctx, server, id)
 	if err != nil {
@@ -103,7 +103,10 @@ func (s *Store) Results(ctx context.Context, server, id string) (*game.Results, 
 	if err != nil {
 		return nil, unreadable(server, run.ID, err)
 	}
-	return results, nil
+	moves, err := s.moves(ctx, run, results.Models)
+	moves.Apply(results)
+	delete(results.Models, keysModel)
+	return results, err
 }
 
 func unreadable(server, run string, cause error) error {

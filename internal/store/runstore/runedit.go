@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"context"
 	"maps"
+	"slices"
 
 	"guildgraph/game"
+	"guildgraph/internal/identity"
 	"guildgraph/internal/store/blob"
 	"guildgraph/internal/store/catalog"
 	"guildgraph/internal/store/lease"
@@ -18,20 +20,27 @@ type Edit struct {
 	Results *game.Results
 
 	lease *lease.Lease
+	// IDs are those that the players have in this run.
+	IDs []string
 	// withScores is false if Results holds only the models.
 	withScores bool
 	// models are the run's models as they are stored.
 	models map[string][]byte
 }
 
-// BeginEdit decodes a run's scores only if they name one of the players. That
-// makes it cheap to repeat an erasure that ran out of time.
-func BeginEdit(ctx context.Context, l *lease.Lease, run game.Run, players ...string) (*Edit, error) {
+// BeginEdit prepares to take the players with some present ids out of a run. It decodes the
+// scores only if they name one of them, which makes it cheap to repeat an erasure that ran out of time.
+func BeginEdit(ctx context.Context, l *lease.Lease, run game.Run, table identity.Table, players []string) (*Edit, error) {
 	parts, err := readParts(ctx, l.Client, l.Server, run.ID)
 	if err != nil {
 		return nil, err
 	}
-	edit := &Edit{Run: run, Results: &game.Results{}, lease: l, withScores: parts.mayName(players), models: parts.models}
+	keys, err := keysOf(parts.models, run.Cutoff)
+	if err != nil {
+		return nil, unreadable(l.Server, run.ID, err)
+	}
+	ids := table.Moves(keys).Players.Sources(players)
+	edit := &Edit{Run: run, IDs: ids, Results: &game.Results{}, lease: l, withScores: parts.mayName(ids), models: parts.models}
 	if edit.withScores {
 		if edit.Results, err = parts.decode(); err != nil {
 			return nil, unreadable(l.Server, run.ID, err)
@@ -40,6 +49,10 @@ func BeginEdit(ctx context.Context, l *lease.Lease, run game.Run, players ...str
 	edit.Results.Models = map[string][]byte{}
 	for name, model := range parts.models {
 		edit.Results.Models[name] = bytes.Clone(model)
+	}
+	if parts.models[keysModel] != nil {
+		maps.DeleteFunc(keys.Players, func(id string, _ identity.Key) bool { return slices.Contains(ids, id) })
+		SetKeys(edit.Results, keys)
 	}
 	return edit, nil
 }

@@ -3,10 +3,12 @@
 package scorehistory
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"guildgraph/game"
+	"guildgraph/internal/identity"
 	"guildgraph/internal/lists"
 	"guildgraph/internal/packed"
 	"guildgraph/internal/scores"
@@ -26,20 +28,26 @@ const guildSize = "size"
 const LapseFromDay = "lapse_from_day"
 
 // Record is what is kept of one run. The names of its fields, and of Table's, are stored.
-type Record struct{ Players, Guilds Table }
+type Record struct {
+	Players, Guilds Table
+	// Keys say whom the ids stand for. They are nil in a record of release 2, whose ids are those at the run's cutoff.
+	Keys *identity.Keys
+}
+
+// Moves returns what has become of the ids in a run's record.
+func (r *Record) Moves(run Run, table identity.Table) identity.Moves {
+	return table.Moves(*cmp.Or(r.Keys, new(identity.AsOf(run.Cutoff))))
+}
 
 // Table holds the scores of the players, or of the guilds.
 type Table struct {
-	// IDs are those at the run's cutoff.
 	IDs []string
-	// Renames counts the renames that led to each id. It tells apart two who had one id at different times.
-	Renames []int
 	// Scores run parallel to IDs, with NaN for none.
 	Scores map[string][]float64
 }
 
 // NewRecord takes the kept scores from a run's results.
-func NewRecord(results *game.Results, players, guilds Index) *Record {
+func NewRecord(results *game.Results, keys identity.Keys) *Record {
 	guildScore := func(name string) func(*game.GuildScore) *float64 {
 		if name == guildSize {
 			return func(g *game.GuildScore) *float64 { return new(float64(g.Size)) }
@@ -53,14 +61,15 @@ func NewRecord(results *game.Results, players, guilds Index) *Record {
 		return scores.Players.Number(name)
 	}
 	return &Record{
-		Players: newTable(results.Players, func(p game.PlayerScore) string { return p.ID }, players, PlayerScores, playerScore),
-		Guilds:  newTable(results.Guilds, func(g game.GuildScore) string { return g.ID }, guilds, GuildScores, guildScore),
+		Keys:    &keys,
+		Players: newTable(results.Players, func(p game.PlayerScore) string { return p.ID }, PlayerScores, playerScore),
+		Guilds:  newTable(results.Guilds, func(g game.GuildScore) string { return g.ID }, GuildScores, guildScore),
 	}
 }
 
-func newTable[T any](items []T, id func(T) string, index Index, names []string, score func(name string) func(*T) *float64) Table {
+func newTable[T any](items []T, id func(T) string, names []string, score func(name string) func(*T) *float64) Table {
 	t := Table{IDs: lists.Map(items, id), Scores: map[string][]float64{}}
-	t.Renames = lists.Map(t.IDs, index.renames)
+
 	for _, name := range names {
 		value := score(name)
 		t.Scores[name] = lists.Map(items, func(item T) float64 {
@@ -85,11 +94,16 @@ func Decode(data []byte) (*Record, error) {
 // Forget removes a player, and reports whether the record had them.
 func (r *Record) Forget(player string) bool {
 	t := &r.Players
+	keyed := false
+	if r.Keys != nil {
+		_, keyed = r.Keys.Players[player]
+		delete(r.Keys.Players, player)
+	}
 	i := slices.Index(t.IDs, player)
 	if i < 0 {
-		return false
+		return keyed
 	}
-	t.IDs, t.Renames = slices.Delete(t.IDs, i, i+1), slices.Delete(t.Renames, i, i+1)
+	t.IDs = slices.Delete(t.IDs, i, i+1)
 	for name, values := range t.Scores {
 		t.Scores[name] = slices.Delete(values, i, i+1)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"guildgraph/game"
 	"guildgraph/internal/store"
+	"guildgraph/internal/store/backup"
 	"guildgraph/internal/store/erase"
 	"guildgraph/internal/store/graphwrite"
 	"guildgraph/internal/store/neo"
@@ -114,34 +115,16 @@ func (f *Fixture) TryPublish(ctx context.Context, server string, keep int, run C
 
 // TryForget erases a player, with scrub in the place of the models' own code. It reports whether the graph had the player.
 func (f *Fixture) TryForget(ctx context.Context, server, player string, scrub func(*game.Results) error) (found bool, err error) {
-	erasure, err := f.Store.Erasures.Begin(ctx, server, erase.Subject{Player: player})
-	if err != nil {
-		return false, err
-	}
-	defer erasure.Close()
-	for edit, err := range erasure.Runs(ctx) {
-		if err != nil {
-			return false, err
-		}
-		if err := scrub(edit.Results); err != nil {
-			return false, err
-		}
-		if err := edit.Save(ctx); err != nil {
-			return false, err
-		}
-	}
-	return erasure.Finish(ctx)
+	outcome, err := f.Store.Erasures.Erase(ctx, server, erase.Request{
+		Subject: erase.Subject{Player: player}, Forget: func(results *game.Results, _ string) error { return scrub(results) },
+	})
+	return outcome.Found, err
 }
 
 // Erase erases a subject from a server that has no runs.
 func (f *Fixture) Erase(server string, subject erase.Subject) {
 	f.T.Helper()
-	erasure, err := f.Store.Erasures.Begin(f.T.Context(), server, subject)
-	if err != nil {
-		f.T.Fatal(err)
-	}
-	defer erasure.Close()
-	if _, err := erasure.Finish(f.T.Context()); err != nil {
+	if _, err := f.Store.Erasures.Erase(f.T.Context(), server, erase.Request{Subject: subject}); err != nil {
 		f.T.Fatal(err)
 	}
 }
@@ -191,7 +174,7 @@ func (f *Fixture) Backup(servers ...string) []byte {
 // Restore replaces a backup's servers with it.
 func (f *Fixture) Restore(file []byte) {
 	f.T.Helper()
-	if _, err := f.Store.Backups.Restore(f.T.Context(), bytes.NewReader(file), nil, true); err != nil {
+	if err := f.TryRestore(file); err != nil {
 		f.T.Fatal(err)
 	}
 }
@@ -204,4 +187,11 @@ func (f *Fixture) State(server string) game.Server {
 		f.T.Fatal(err)
 	}
 	return state
+}
+
+// TryRestore restores a backup over the servers that exist. It leaves the runs of erased players as they are.
+func (f *Fixture) TryRestore(file []byte) error {
+	options := backup.RestoreOptions{Overwrite: true, Forget: func(*game.Results, string) error { return nil }}
+	_, err := f.Store.Backups.Restore(f.T.Context(), bytes.NewReader(file), options)
+	return err
 }

@@ -5,6 +5,7 @@ package upgrade
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"guildgraph/game"
@@ -15,6 +16,7 @@ import (
 	"guildgraph/internal/store/neo"
 	"guildgraph/internal/store/outreach"
 	"guildgraph/internal/store/rowstore"
+	"guildgraph/internal/store/tombstone"
 )
 
 // Database upgrades each of a database's servers that needs it. The client calls it when it opens the database.
@@ -55,7 +57,10 @@ func Restored(ctx context.Context, l *lease.Lease) error {
 	if err != nil {
 		return err
 	}
-	changes[rowstore.CheckpointBlob] = nil
+	if err := addTransferRecords(ctx, l, changes); err != nil {
+		return err
+	}
+	changes[rowstore.CheckpointBlob], changes["renames"] = nil, nil // The table of identities replaces the second.
 	return blob.Commit(ctx, l, changes, func(t neo.Tx) error {
 		return t.Exec("sync/set_state", neo.Params{"state": neo.Params{"format": catalog.Format, "syncing": !state.External, "campaigns_moved": nil}})
 	})
@@ -86,4 +91,21 @@ func moveRosterNotes(ctx context.Context, l *lease.Lease) (blob.Set, error) {
 		changes[rowstore.PageName(change.Key)] = archive[change.Key]
 	}
 	return changes, err
+}
+
+// addTransferRecords notes the servers that the stored transfers name, by which an erasure there finds this one.
+func addTransferRecords(ctx context.Context, l *lease.Lease, changes blob.Set) error {
+	archive, err := rowstore.LoadPages(ctx, l.Client, l.Server, func(key game.PageKey) bool { return key.Kind == game.Events })
+	if err != nil {
+		return err
+	}
+	transfers := &game.Log{}
+	_, err = archive.Edit(ctx, func(kind game.Kind, row *game.Row, text func(game.Word) string) bool {
+		if row.Zone != game.Blank {
+			transfers.Add(kind, transfers.Translate(*row, text))
+		}
+		return true
+	})
+	maps.Copy(changes, tombstone.TransferRecords(transfers))
+	return err
 }

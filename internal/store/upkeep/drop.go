@@ -37,7 +37,7 @@ func (s *Store) Drop(ctx context.Context, server string) error {
 		} else if external {
 			return game.Errorf(game.ErrInvalid, "the graph of server %q was written by another program, and holds no run to drop; nothing was deleted", server)
 		}
-		if err := DropLocked(ctx, l); err != nil {
+		if err := DropLocked(ctx, l, false); err != nil {
 			return err
 		}
 		if _, err := s.client.Write(ctx, server, "upkeep/drop_leases", nil); err != nil {
@@ -48,7 +48,12 @@ func (s *Store) Drop(ctx context.Context, server string) error {
 }
 
 // DropLocked takes many transactions. Each leaves a server that can be used, or dropped again.
-func DropLocked(ctx context.Context, l *lease.Lease) error {
+// With keepTombstones, whoever was erased stays so on a server that takes its place.
+func DropLocked(ctx context.Context, l *lease.Lease, keepTombstones bool) error {
+	kept := neo.Params{"keep": nil}
+	if keepTombstones {
+		kept["keep"] = tombstone.Blob
+	}
 	external, err := catalog.IsExternal(ctx, l.Client, l.Server)
 	if err != nil {
 		return err
@@ -80,7 +85,7 @@ func DropLocked(ctx context.Context, l *lease.Lease) error {
 		if err := l.DeleteAll(ctx, "upkeep/drop_nodes", neo.Params{"limit": neo.NodeBatch, "public": false}); err != nil {
 			return err
 		}
-		return l.Exec(ctx, "graph/unregister", nil)
+		return l.Exec(ctx, "graph/unregister", kept)
 	}
 	if err := dropRows(ctx, l, rows); err != nil {
 		return err
@@ -94,7 +99,7 @@ func DropLocked(ctx context.Context, l *lease.Lease) error {
 	if err := blob.Delete(ctx, l, []string{rowstore.FingerprintsBlob}); err != nil {
 		return err
 	}
-	return l.Exec(ctx, "upkeep/drop_server", nil)
+	return l.Exec(ctx, "upkeep/drop_server", kept)
 }
 
 // dropRows commits the deletion of all pages, and marks the graph as out of date, so that Repair would empty it.

@@ -40,7 +40,7 @@ func (s *Store) MergeServers(ctx context.Context, from, into string) (game.Merge
 	if err := graphwrite.RepairLocked(ctx, leases[into], nil); err != nil {
 		return report, err
 	}
-	if err := DropLocked(ctx, leases[from]); err != nil {
+	if err := DropLocked(ctx, leases[from], false); err != nil {
 		return report, err
 	}
 	_, err := s.client.Write(ctx, from, "upkeep/drop_leases", nil)

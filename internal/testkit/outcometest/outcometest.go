@@ -9,6 +9,7 @@ import (
 	"guildgraph/game"
 	"guildgraph/internal/abtest/followup"
 	"guildgraph/internal/history/derive"
+	"guildgraph/internal/identity"
 )
 
 // Reader answers from each server's whole log, for every player.
@@ -20,11 +21,8 @@ func Reader(t testing.TB, logs map[string]*game.Log) followup.Reader {
 		if err != nil {
 			t.Fatal(err)
 		}
-		ids := map[string]string{}
-		for _, id := range h.Players {
-			ids[id] = id
-		}
-		all[server] = game.FollowUp{Calendar: h.Calendar, Cutoff: h.Cutoff, Days: followup.Days(h, ids), Stints: stintsOf(h)}
+
+		all[server] = game.FollowUp{Calendar: h.Calendar, Cutoff: h.Cutoff, Days: followup.Days(h, h.Players, identity.OfHistory(h)), Stints: stintsOf(h)}
 	}
 	return func(_ context.Context, server string, _ []string, _ game.Span) (game.FollowUp, error) {
 		return all[server], nil

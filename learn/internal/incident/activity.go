@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"guildgraph/game"
 	"guildgraph/learn/internal/timeline"
@@ -46,12 +45,6 @@ type leader struct {
 	ranked bool
 }
 
-type rename struct {
-	day      time.Time // The end of the day on which it happened.
-	ofGuild  bool
-	old, now string
-}
-
 // Observe adds what the scores do not say: names, who plays, and who leads. The state must be at the cutoff.
 func (s *Server) Observe(state *timeline.State) {
 	name := state.Column(game.AttrName)
@@ -67,15 +60,7 @@ func (s *Server) Observe(state *timeline.State) {
 			}
 		}
 	}
-	for _, day := range state.Past() {
-		for _, r := range day.Renames {
-			ids := state.Names.Players
-			if r.OfGuild {
-				ids = state.Names.Guilds
-			}
-			s.renames = append(s.renames, rename{day.End.UTC(), r.OfGuild, r.Old, ids[r.Subject]})
-		}
-	}
+
 	if state.ShowsPlay() {
 		s.findAbsentLeaders(state)
 	}
@@ -151,14 +136,4 @@ func bestConnected(state *timeline.State, members []game.Player) (best []game.Pl
 		}
 	}
 	return best
-}
-
-// currentID returns the id that a player or guild has now, given the one it had at an earlier cutoff.
-func (s *Server) currentID(id string, ofGuild bool, then time.Time) string {
-	for _, r := range s.renames {
-		if r.old == id && r.ofGuild == ofGuild && r.day.After(then) {
-			return r.now
-		}
-	}
-	return id
 }

@@ -27,7 +27,7 @@ func (s *Server) Brief(previous *game.Brief) *game.Brief {
 	}
 	before := &game.Brief{}
 	if previous != nil {
-		before, part.PreviousCutoff = s.withCurrentIDs(previous), previous.Servers[0].Cutoff
+		before, part.PreviousCutoff = previous, previous.Servers[0].Cutoff
 	}
 	b := &game.Brief{Servers: []game.BriefServer{part}, Incidents: s.incidents(before.Incidents), Changes: []game.Change{}}
 	b.AtRisk, b.Idle = s.atRisk(part.RiskThreshold, before.AtRisk), s.idleMembers(part.RiskThreshold)
@@ -130,25 +130,4 @@ func (s *Server) withLeaderFirst(named []game.BriefPlayer, guild string) []game.
 	first.Quiet, first.Reason = true, quietReason(l.away)
 	named = slices.Insert(slices.DeleteFunc(named, func(p game.BriefPlayer) bool { return p.ID == l.id }), 0, first)
 	return named[:min(namedPlayers, len(named))]
-}
-
-// withCurrentIDs returns a copy of an earlier brief's incidents and players, with later renames applied.
-func (s *Server) withCurrentIDs(b *game.Brief) *game.Brief {
-	then := b.Servers[0].Cutoff
-	renamed := func(players []game.BriefPlayer) []game.BriefPlayer {
-		players = slices.Clone(players)
-		for i, p := range players {
-			players[i].ID, players[i].Guild = s.currentID(p.ID, false, then), s.currentID(p.Guild, true, then)
-		}
-		return players
-	}
-	current := &game.Brief{Incidents: slices.Clone(b.Incidents), AtRisk: renamed(b.AtRisk)}
-	for i := range current.Incidents {
-		in := &current.Incidents[i]
-		in.Players = renamed(in.Players)
-		if in.Guild != nil {
-			in.Guild = new(s.currentID(*in.Guild, true, then))
-		}
-	}
-	return current
 }

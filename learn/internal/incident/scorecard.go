@@ -15,11 +15,11 @@ func (s *Server) Scorecard(earlier *game.Results) game.Scorecard {
 			continue
 		}
 		card.Members++
-		if left[[2]string{s.currentID(p.ID, false, then), s.currentID(p.Guild, true, then)}] {
+		if left[[2]string{p.ID, p.Guild}] {
 			card.MembersLeft++
 		}
 	}
-	brief, counted := s.withCurrentIDs(earlier.Brief), map[string]bool{}
+	brief, counted := earlier.Brief, map[string]bool{}
 	named := slices.Clone(brief.AtRisk)
 	for _, in := range brief.Incidents {
 		named = append(named, in.Players...)

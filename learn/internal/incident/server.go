@@ -27,7 +27,7 @@ type Server struct {
 
 	// Observe sets the rest.
 	absentLeaders map[string]leader // By guild.
-	renames       []rename
+
 }
 
 // Player is an active player. A risk is nil where it does not apply or cannot be known.

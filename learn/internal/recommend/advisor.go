@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"guildgraph/game"
+	"guildgraph/internal/identity"
 	"guildgraph/learn/internal/recommend/match"
 )
 
@@ -36,6 +37,8 @@ func Open(results *game.Results) (*Advisor, error) {
 	if err := a.unmarshal(data); err != nil {
 		return nil, err
 	}
+	identity.Renames(results.PresentPlayers).Apply(a.Players)
+	identity.Renames(results.PresentGuilds).Apply(a.Guilds)
 	if err := a.prepare(); err != nil {
 		return nil, err
 	}

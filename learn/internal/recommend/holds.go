@@ -23,7 +23,7 @@ func (a *Advisor) Holds(player string, stored []game.Recommendation, standing *g
 	}
 	closed := func(r game.Recommendation) bool {
 		g, ok := now.guilds.find(r.Guild)
-		return !ok || now.guilds.list[g] != r.Guild || !after.allowed(game.Guild(g))
+		return !ok || !after.allowed(game.Guild(g))
 	}
 	friendMoved := func(f match.Friend) bool {
 		g := now.board.Seats[f.Player].Guild

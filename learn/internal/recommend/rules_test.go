@@ -71,16 +71,7 @@ func TestEachRuleOfTheAdvisor(t *testing.T) {
 		"a friend has moved":    {change: func(w world) { w.move("m1", "big") }, want: "big small mid"},
 		"a friend's new guild":  {change: func(w world) { w.move("m1", "new") }, want: "new small big mid"},
 		"she has moved":         {change: func(w world) { w.move("ann", "mid") }, want: "small big"},
-		"she and a guild were renamed": {search: game.GuildSearch{Player: "anna"}, want: "middle small big", change: func(w world) {
-			now := w.standing
-			now.RenamedPlayers, now.RenamedGuilds = map[string]string{"ann": "anna"}, map[string]string{"mid": "middle"}
-			now.Players["anna"] = now.Players["ann"]
-			delete(now.Players, "ann")
-			for _, member := range []string{"m1", "m2", "m3"} {
-				w.move(member, "middle")
-			}
-			delete(now.Guilds, "mid")
-		}},
+
 		"she has been erased":  {change: func(w world) { delete(w.standing.Players, "ann") }, want: "big mid past small home"},
 		"a stranger's friends": {search: game.GuildSearch{Player: "new", Friends: []string{"s1", "nobody"}, Limit: 2}, want: "small big"},
 	} {

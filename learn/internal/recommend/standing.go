@@ -31,8 +31,8 @@ func (a *Advisor) stateAt(standing *game.Standing) *serverState {
 func (a *Advisor) read(standing *game.Standing) *serverState {
 	now := &serverState{
 		standing: standing, mustMatch: a.Options.MustMatch,
-		players: extend(a.cutoff.players, standing.Players, standing.RenamedPlayers),
-		guilds:  extend(a.cutoff.guilds, standing.Guilds, standing.RenamedGuilds),
+		players: extend(a.cutoff.players, standing.Players),
+		guilds:  extend(a.cutoff.guilds, standing.Guilds),
 	}
 	now.facts = func(p game.Player) facts {
 		return a.playerFacts(p).with(standing.Players[now.players.list[p]].Portrait)

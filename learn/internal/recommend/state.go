@@ -106,15 +106,9 @@ func (n *nameIndex) find(name string) (int32, bool) {
 	return i, ok
 }
 
-// extend returns the names with renames applied, and then those of a map added, in order.
-func extend[T any](n nameIndex, present map[string]T, renamed map[string]string) nameIndex {
-	n.list, n.latest = slices.Clone(n.list), map[string]int32{}
-	for _, former := range slices.Sorted(maps.Keys(renamed)) {
-		i, known := n.known[former]
-		if _, taken := n.find(renamed[former]); known && !taken {
-			n.list[i], n.latest[renamed[former]] = renamed[former], i
-		}
-	}
+// extend returns the names with those of a map added, in order.
+func extend[T any](n nameIndex, present map[string]T) nameIndex {
+	n.list, n.latest = slices.Clip(n.list), map[string]int32{}
 	var added []string
 	for name := range present {
 		if _, ok := n.find(name); !ok {

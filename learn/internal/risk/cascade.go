@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"guildgraph/game"
+	"guildgraph/internal/identity"
 	"guildgraph/internal/packed"
 	"guildgraph/learn/internal/timeline"
 )
@@ -26,7 +27,7 @@ type storedCascades struct {
 	Inferred        []bool
 }
 
-// Cascades predictions who would follow whom. It is never changed once read.
+// Cascades predicts who would follow whom. It is never changed once read.
 type Cascades struct {
 	storedCascades
 	members map[string]int32
@@ -49,8 +50,8 @@ func (f *Forecast) MarshalCascades(s *timeline.State) ([]byte, error) {
 	return packed.Marshal(cascadesFormat, &c)
 }
 
-// UnmarshalCascades reads and checks stored cascades.
-func UnmarshalCascades(data []byte) (*Cascades, error) {
+// UnmarshalCascades reads and checks stored cascades, and gives everyone in them their present id.
+func UnmarshalCascades(data []byte, moves identity.Moves) (*Cascades, error) {
 	c := &Cascades{members: map[string]int32{}}
 	format := byte(cascadesFormat)
 	if len(data) > 0 && data[0] == 1 {
@@ -65,8 +66,9 @@ func UnmarshalCascades(data []byte) (*Cascades, error) {
 	if !c.consistent() {
 		return nil, errors.New("the stored cascades are damaged")
 	}
+	moves.Players.Apply(c.Players)
 	for i, name := range c.Players {
-		if c.Guilds[i] != "" {
+		if c.Guilds[i] = moves.Guilds.Of(c.Guilds[i]); c.Guilds[i] != "" && name != "" {
 			c.members[name] = int32(i)
 		}
 	}

@@ -3,12 +3,13 @@ package risk
 import (
 	"slices"
 
+	"guildgraph/internal/identity"
 	"guildgraph/internal/packed"
 )
 
 // Forget returns stored cascades in which a player's row is blank, and they neither follow nor are followed.
 func Forget(data []byte, player string) ([]byte, error) {
-	old, err := UnmarshalCascades(data)
+	old, err := UnmarshalCascades(data, identity.Moves{})
 	if err != nil {
 		return nil, err
 	}
