@@ -20,5 +20,4 @@ EXPOSE 8080
 HEALTHCHECK --interval=15s --timeout=5s --start-period=30s \
     CMD ["wget", "-q", "-O", "/dev/null", "http://127.0.0.1:8080/healthz"]
 ENTRYPOINT ["guildgraph"]
-# This refuses to start until there is an API key.
 CMD ["serve", "--listen", "0.0.0.0:8080"]

@@ -31,15 +31,14 @@ services:
     restart: unless-stopped
     # Requests in flight get 20 s to finish, and the default of 10 s would cut them off.
     stop_grace_period: 45s
-    # Only this machine reaches the port. To publish it more widely, first
-    # create an API key and drop --allow-unauthenticated.
-    command: [serve, --listen, "0.0.0.0:8080", --allow-unauthenticated]
+        # The first start makes an API key. `docker compose logs guildgraph` shows the address that signs you in.
+    command: [serve, --listen, "0.0.0.0:8080"]
+    volumes:
+      - home:/home/guildgraph
     ports:
       - 127.0.0.1:8080:8080
     environment: &settings
-      # Keeps a reverse proxy on the host from publishing the API while it has no keys.
-      GUILDGRAPH_SERVE_ALLOW_FORWARDED: ${GUILDGRAPH_SERVE_ALLOW_FORWARDED:-false}
-      GUILDGRAPH_SCHEDULE_EVERY: ${GUILDGRAPH_SCHEDULE_EVERY:-24h}
+            GUILDGRAPH_SCHEDULE_EVERY: ${GUILDGRAPH_SCHEDULE_EVERY:-24h}
       # With the profile "temporal", set this to temporal:7233.
       GUILDGRAPH_TEMPORAL_ADDRESS: ${GUILDGRAPH_TEMPORAL_ADDRESS:-}
       GUILDGRAPH_NEO4J_URI: bolt://neo4j:7687
@@ -89,3 +88,5 @@ services:
 
 volumes:
   graph:
+
+  home:

@@ -66,7 +66,7 @@ class Bench:
     def serving(self, *key_flags: str) -> Iterator[str]:
         """Yields the address of a service that asks for the key in BENCH_KEY."""
         self.env["BENCH_KEY"] = self.run(self.guildgraph, "keys", "create", "bench", *key_flags)
-        with self.started(self.guildgraph, "serve", "--json", "--listen", "127.0.0.1:0") as service:
+        with self.started(self.guildgraph, "serve", "--json", "--allow-unauthenticated", "--listen", "127.0.0.1:0") as service:
             yield first_line(service)["url"]
 
     def get(self, url: str) -> str:

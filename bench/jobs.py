@@ -74,7 +74,7 @@ def one_more_day(work: Path) -> None:
 def serves(server: str) -> Cost:
     """The time until the service answers, and its peak memory until then."""
     began = time.perf_counter()
-    command = [str(BINARY), "--quiet", "--json", "serve", "--listen", "127.0.0.1:0"]
+    command = [str(BINARY), "--quiet", "--json", "serve", "--allow-unauthenticated", "--listen", "127.0.0.1:0"]
     env = os.environ | {"GUILDGRAPH_SERVE_SERVERS": server}
     process = subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
     try:

@@ -95,3 +95,6 @@ func (c *Config) validate() error {
 	}
 	return errors.Join(validateDatabases(c.Databases), c.Schedule.validate(), c.Serve.validate(), c.Experiments.validate(), c.Webhooks.validate())
 }
+
+// FirstKeyFile is where a service keeps the API key that it makes when there is none.
+func (c *Config) FirstKeyFile() string { return filepath.Join(c.DataDir, "api-key") }

@@ -8,8 +8,8 @@ type Kafka struct {
 	User      string `json:"user"`
 	Password  string `json:"password"`
 	Mechanism string `json:"mechanism"`
-	// TLS is implied by any of the four settings after it, which are as for Temporal.
-	TLS        bool   `json:"tls"`
+	// TLS is on if nil, unless every broker is on loopback. The four settings after it, which are as for Temporal, imply it.
+	TLS        *bool  `json:"tls"`
 	CertFile   string `json:"cert_file"`
 	KeyFile    string `json:"key_file"`
 	CAFile     string `json:"ca_file"`

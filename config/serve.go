@@ -13,12 +13,13 @@ type Serve struct {
 	Listen string `json:"listen"`
 	// Servers are the game servers to answer for; none means all.
 	Servers []string `json:"servers"`
-	// AllowUnauthenticated lets anyone in, on any address, while there is no valid API key.
+	// KeyFile holds an admin key to accept. Without it, a service that finds no key makes one, under the data folder.
+	KeyFile string `json:"key_file"`
+	// AllowUnauthenticated lets anyone in, on any address, while there is no valid key but the one that the service made.
 	AllowUnauthenticated bool `json:"allow_unauthenticated"`
 	// AllowedHosts are domain names that the service answers to without keys.
 	AllowedHosts []string `json:"allowed_hosts"`
-	// AllowForwarded lets a proxy forward requests to an API without keys. Nil means as AllowUnauthenticated.
-	AllowForwarded *bool `json:"allow_forwarded"`
+
 	// TLSCert and TLSKey are PEM files. With them the service speaks HTTPS only.
 	TLSCert string `json:"tls_cert"`
 	TLSKey  string `json:"tls_key"`

@@ -21,7 +21,8 @@ const (
 	FormatDiscord = "discord"
 )
 
-const minSecretBytes = 16
+// The lengths of a secret that Standard Webhooks allows.
+const minSecretBytes, maxSecretBytes = 24, 64
 
 // Webhooks are the receivers of events.
 type Webhooks []Webhook
@@ -48,7 +49,7 @@ type Webhook struct {
 
 	// Attempts limits how often one delivery is tried; 0 stands for 12.
 	Attempts int `json:"attempts"`
-	// Timeout bounds one attempt; 0 stands for ten seconds.
+	// Timeout bounds one attempt; 0 stands for 15 seconds.
 	Timeout time.Duration `json:"timeout"`
 }
 
@@ -120,8 +121,8 @@ func parseSecrets(secrets string) (keys [][]byte, _ error) {
 		key, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(secret, "whsec_"))
 		switch {
 		case secret == "":
-		case err != nil || len(key) < minSecretBytes:
-			return nil, fmt.Errorf("its secret must be at least %d bytes in base64, with or without whsec_ in front; `openssl rand -base64 32` makes one", minSecretBytes)
+		case err != nil || len(key) < minSecretBytes || len(key) > maxSecretBytes:
+			return nil, fmt.Errorf("its secret must be %d to %d bytes in base64, with or without whsec_ in front; `openssl rand -base64 32` makes one", minSecretBytes, maxSecretBytes)
 		default:
 			keys = append(keys, key)
 		}

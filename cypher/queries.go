@@ -20,7 +20,7 @@ type Query struct {
 // Parameter is declared as "// $name (type = default): Description".
 type Parameter struct {
 	Name string `json:"name"`
-	// Type is guild, player, date, integer, number, stages, or list for texts between commas.
+	// Type is guild, player, date, integer, number, boolean, stages, or list for texts between commas.
 	Type string `json:"type"`
 	// Default is "null" for a filter that may be left out. It is empty where the server
 	// decides: its largest guild, the player to look after first, the last day of its logs.

@@ -131,7 +131,7 @@ type BriefPlayer struct {
 	Quiet bool `json:"quiet,omitempty"`
 	// Moved says that logs newer than the run show them leaving or joining a guild.
 	Moved bool `json:"moved,omitempty"`
-	// HeldOut says that a running campaign leaves them alone, so nobody should contact them.
+	// HeldOut is always false, since a brief names nobody whom a running campaign holds out.
 	HeldOut bool  `json:"held_out"`
 	Mark    *Mark `json:"mark,omitempty"`
 }

@@ -31,14 +31,18 @@ func snoozedLast(a, b *Mark) int {
 	return -1
 }
 
-// AddOutreach adds to one server's brief the marks that are in force at now, and who is held out.
+// AddOutreach adds to one server's brief the marks that are in force at now, and takes out the players who are held out.
 func (b *Brief) AddOutreach(o Outreach, now time.Time) {
+	heldOut := func(p BriefPlayer) bool { return o.LeavesAlone(p.ID, p.Guild) }
+	b.AtRisk = slices.DeleteFunc(b.AtRisk, heldOut)
+	b.Changes = slices.DeleteFunc(b.Changes, func(c Change) bool { return c.Player != "" && o.LeavesAlone(c.Player, c.Guild) })
 	for i := range b.Incidents {
 		in := &b.Incidents[i]
 		in.Mark, in.HeldOut = o.IncidentMark(in.ID, now), in.Guild != nil && o.HeldOutGuilds[*in.Guild]
+		in.Players = slices.DeleteFunc(in.Players, heldOut)
 	}
 	for _, p := range b.Players() {
-		p.Mark, p.HeldOut = o.PlayerMark(p.ID, now), o.HeldOut[p.ID]
+		p.Mark = o.PlayerMark(p.ID, now)
 	}
 	b.Sort()
 }

@@ -124,3 +124,8 @@ func inForce(marks map[string]Mark, id string, now time.Time) *Mark {
 	}
 	return new(marks[id])
 }
+
+// LeavesAlone reports whether a running campaign holds out a player, or the guild that they are in.
+func (o Outreach) LeavesAlone(player, guild string) bool {
+	return o.HeldOut[player] || o.HeldOutGuilds[guild]
+}

@@ -1,6 +1,10 @@
 package game
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
 
 // Summary describes a run: what it had, what it used, and how well that did.
 type Summary struct {
@@ -34,6 +38,19 @@ func (s *Summary) ToContact() (stages StageFilter, note string) {
 		return StageFilter{StagePlaying}, ""
 	}
 	return nil, "Active members are named, whether or not they still play: " + cmp.Or(s.StagesUnknown, "an earlier release made this run") + "."
+}
+
+// CannotBorrow starts each warning that names another server.
+const CannotBorrow = "the models could not borrow from server "
+
+// WithoutOtherServers returns the summary for a reader who may not know the names of the game's other servers.
+func (s Summary) WithoutOtherServers() Summary {
+	s.Warnings = slices.DeleteFunc(slices.Clone(s.Warnings), func(w string) bool { return strings.HasPrefix(w, CannotBorrow) })
+	s.Borrowed = slices.Clone(s.Borrowed)
+	for i := range s.Borrowed {
+		s.Borrowed[i].Servers = nil
+	}
+	return s
 }
 
 // Borrowed says what one output's model learnt from other logs than the server's own.

@@ -45,14 +45,13 @@ type guard struct {
 	// keys returns the API keys as they were last read.
 	keys     func() *access.Keyring
 	settings config.Serve
-	loopback bool
-	limiter  *access.Limiter
+
+	limiter *access.Limiter
 }
 
 // open reports whether requests need no key. Revoking the last key does not open the API.
 func (g *guard) open() bool {
-	keys := g.keys()
-	return g.loopback && keys.Unused() || g.settings.AllowUnauthenticated && keys.Empty()
+	return g.settings.AllowUnauthenticated && !g.keys().HasChosen()
 }
 
 // authorize checks the key, scope and rate. If ok is false, it has sent the refusal.
@@ -78,13 +77,9 @@ func (g *guard) authorize(c *gin.Context, scope game.Scope) (key *game.Key, ok b
 	return nil, false
 }
 
-// isLocal keeps proxies and other sites' pages out of an API without keys. With
-// keys there is no need: neither a proxy nor a browser adds a key by itself.
+// isLocal keeps other sites' pages out of an API without keys. With keys there is no need, since a browser adds none by itself.
 func (g *guard) isLocal(c *gin.Context) bool {
-	switch header := access.ForwardingHeader(c.Request); {
-	case header != "" && !g.allowsForwarded():
-		refuse(c, http.StatusForbidden, "a proxy forwarded this request (it has the header "+header+"), and the API has no keys; "+
-			"make one with `guildgraph keys create`, or set serve.allow_forwarded if the proxy authenticates its callers")
+	switch {
 	case !access.KnownHost(c.Request.Host, g.settings.AllowedHosts):
 		refuse(c, http.StatusForbidden, "without API keys the service answers to a domain name only if serve.allowed_hosts lists it")
 	case access.FromOtherSite(c.Request):
@@ -93,13 +88,6 @@ func (g *guard) isLocal(c *gin.Context) bool {
 		return true
 	}
 	return false
-}
-
-func (g *guard) allowsForwarded() bool {
-	if allow := g.settings.AllowForwarded; allow != nil {
-		return *allow
-	}
-	return g.settings.AllowUnauthenticated
 }
 
 func (g *guard) withinRate(c *gin.Context, key *game.Key) bool {
@@ -122,4 +110,10 @@ func (g *guard) withinRate(c *gin.Context, key *game.Key) bool {
 func keyGrants(ctx context.Context, scope game.Scope) bool {
 	key := callerOf(ctx).key
 	return key == nil || access.Grants(key, scope)
+}
+
+// keyIsLimited reports whether the caller's key is for some servers only.
+func keyIsLimited(ctx context.Context) bool {
+	key := callerOf(ctx).key
+	return key != nil && len(key.Servers) > 0
 }

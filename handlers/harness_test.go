@@ -48,7 +48,8 @@ func newTestService(t *testing.T, conn neotest.Conn) *testService {
 	t.Cleanup(func() { _ = store.Close() })
 	settings, server := config.Default(), neotest.Server(t)
 	settings.Serve.Listen, settings.Serve.Servers = "127.0.0.1:0", []string{server}
-	settings.Runs.Borrow = false // The other servers in the database belong to other tests.
+	settings.DataDir, settings.Serve.AllowUnauthenticated = t.TempDir(), true // A key would be for every test's service.
+	settings.Runs.Borrow = false                                              // The other servers in the database belong to other tests.
 	return &testService{
 		t: t, ctx: context.Background(), server: server, client: &http.Client{Transport: &http.Transport{}}, log: &syncedBuffer{},
 		pipeline: &pipeline.Pipeline{Store: store, Config: &settings, Model: learn.DefaultOptions()},

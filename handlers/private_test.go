@@ -1,9 +1,12 @@
 package handlers_test
 
 import (
+	"errors"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"guildgraph/game"
 	"guildgraph/internal/access"
@@ -23,15 +26,24 @@ func TestKeysAndAnOutage(t *testing.T) {
 	store.Of(mirror.pipeline.Store).DB.Assign(neo.Connection(db.Conn), s.server)
 	mirror.pipeline.Config.Serve.Servers = []string{mirror.server, s.server}
 	remote := "/v1/servers/" + mirror.server
-	s.withSample().start().get("~/players/ann").has()
-	mirror.start()
-
 	const auth = "Authorization"
+	s.pipeline.Config.Serve.AllowUnauthenticated = false
+	s.withSample().start().do(http.MethodDelete, "~/players/ann", "").is(http.StatusUnauthorized)
+	mirror.start()
+	first := s.firstKey()
+	s.get("~/players/ann", auth, first).has()
+	t.Run("the first key signs a browser in, and leaves the way out open", func(t *testing.T) {
+		s := s.in(t)
+		s.browse().openAddress(s.url+"/#key="+strings.TrimPrefix(first, "Bearer ")).shows("header", "Sign out").until(`location.hash === ""`)
+		open := newTestService(t, db.Conn).start()
+		open.get("/v1/servers").has()
+	})
+
 	elsewhere, reader := s.addKey(game.AdminScope, "elsewhere"), s.addKey(game.ReadScope)
 	writer, admin := s.addKey(game.WriteScope, s.server), s.addKey(game.AdminScope)
 	eventually(t, "the keys", func() bool { return s.get("/v1/servers", auth, admin).header.Get("X-Key-Id") != "" })
 
-	t.Run("keys are needed once there are any", func(t *testing.T) {
+	t.Run("keys are needed", func(t *testing.T) {
 		s := s.in(t)
 		for _, path := range []string{"~/players/ann", "/v1/servers", "/v1/servers/none/players", "/v1/campaigns", "/metrics"} {
 			s.get(path).is(http.StatusUnauthorized)
@@ -50,6 +62,17 @@ func TestKeysAndAnOutage(t *testing.T) {
 		s.post("~/runs", "", auth, writer).is(http.StatusForbidden, "admin scope")
 		s.get("~/players/ann", auth, elsewhere).is(http.StatusForbidden)
 		s.get("/v1/servers", auth, elsewhere).has("items", "[]")
+		lent := game.Run{Cutoff: time.Date(2024, 3, 8, 0, 0, 0, 0, time.UTC), Reason: "held", Quality: game.Summary{
+			Warnings: []string{game.CannotBorrow + `"hidden"`}, Borrowed: []game.Borrowed{{Servers: []string{"hidden"}}},
+		}}
+		lease, err := store.Of(s.pipeline.Store).Publisher.AcquireRunLease(t.Context(), s.server)
+		if err == nil {
+			defer lease.Release()
+			_, err = lease.Publish(t.Context(), lent, &game.Results{}, 0)
+		}
+		if err != nil || strings.Contains(s.get("~/runs", auth, writer).has().text, "hidden") || !strings.Contains(s.get("~/runs", auth, reader).text, "hidden") {
+			t.Errorf("only a key for every server should see the lenders; %v", err)
+		}
 		s.get("/metrics", auth, elsewhere).is(http.StatusForbidden)
 	})
 	t.Run("the dashboard asks for a key", func(t *testing.T) { dashboardSignsIn(s.in(t), reader, elsewhere) })
@@ -83,7 +106,7 @@ func TestKeysAndAnOutage(t *testing.T) {
 	})
 	t.Run("revoking every key does not open the API", func(t *testing.T) {
 		s := s.in(t)
-		for _, header := range []string{elsewhere, reader, writer, admin} {
+		for _, header := range []string{first, elsewhere, reader, writer, admin} {
 			token := strings.TrimPrefix(header, "Bearer ")
 			if _, err := store.Of(s.pipeline.Store).Keys.Revoke(t.Context(), access.KeyID(token)); err != nil {
 				t.Fatal(err)
@@ -94,10 +117,21 @@ func TestKeysAndAnOutage(t *testing.T) {
 		}
 		eventually(t, "the revocation", func() bool { return s.get("/v1/servers", auth, admin).status == http.StatusUnauthorized })
 		s.get("/v1/servers").is(http.StatusUnauthorized)
+		s.start().get("/v1/servers").is(http.StatusUnauthorized)
 
 		s.pipeline.Config.Serve.AllowUnauthenticated = true
 		s.start().get("/v1/servers").has()
 	})
+}
+
+// firstKey returns the Authorization header of the key that the service made.
+func (s *testService) firstKey() string {
+	s.t.Helper()
+	_, token, err := access.ReadKeyFile(s.pipeline.Config.FirstKeyFile())
+	if info, statErr := os.Stat(s.pipeline.Config.FirstKeyFile()); err != nil || statErr != nil || info.Mode().Perm() != 0o600 {
+		s.t.Fatalf("the key's file is %v: %v", info, errors.Join(err, statErr))
+	}
+	return "Bearer " + token
 }
 
 // addKey returns a new key's Authorization header.

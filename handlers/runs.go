@@ -27,7 +27,10 @@ var newestRuns = wire.Order[game.Run]{Name: "runs", Key: func(r game.Run) wire.S
 	return wire.SortKey{Value: number, ID: r.ID}
 }}
 
-func runForJSON(run game.Run) game.Run {
+func runForJSON(ctx context.Context, run game.Run) game.Run {
+	if keyIsLimited(ctx) {
+		run.Quality = run.Quality.WithoutOtherServers()
+	}
 	run.Quality.Models = wire.OrEmpty(run.Quality.Models)
 	if len(run.Settings) == 0 {
 		run.Settings = []byte("{}")
@@ -55,7 +58,7 @@ func (h *runRoutes) addTo(api *router) {
 			return game.Run{}, err
 		}
 		run, err := h.store.Runs.Get(ctx, in.Server, in.ID)
-		return runForJSON(run), err
+		return runForJSON(ctx, run), err
 	})
 
 	register(api, route{
@@ -86,7 +89,7 @@ func (h *runRoutes) listRuns(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	shown, err := wire.PageOf(snap, in.Paged, newestRuns, runs, nil, runForJSON)
+	shown, err := wire.PageOf(snap, in.Paged, newestRuns, runs, nil, func(run game.Run) game.Run { return runForJSON(ctx, run) })
 	return &runsAnswer{shown, job}, err
 }
 

@@ -29,6 +29,7 @@ const drainTime = 20 * time.Second
 
 // Serve answers requests until ctx ends, and then lets those in flight finish.
 // It calls ready, with its address, once the published runs are in memory.
+// If there has never been an API key it makes one, in Config.FirstKeyFile.
 func Serve(ctx context.Context, p *pipeline.Pipeline, log *slog.Logger, ready func(url string)) error {
 	if err := checkArms(p.Config.Experiments); err != nil {
 		return err
@@ -40,6 +41,9 @@ func Serve(ctx context.Context, p *pipeline.Pipeline, log *slog.Logger, ready fu
 	languages, err := ingame.Load(p.Config.Serve.Templates)
 	if err != nil {
 		return fmt.Errorf("serve.templates: %w", err)
+	}
+	if err := ensureKey(ctx, p); err != nil {
+		return err
 	}
 	hub, err := live.New(ctx, store.Of(p.Store), p.Config.Serve.Servers, prepareRisk, log)
 	if err != nil {
@@ -96,14 +100,10 @@ func listen(settings config.Serve, guard *guard, log *slog.Logger) (net.Listener
 	if err != nil {
 		return nil, game.Errorf(game.ErrInvalid, "cannot listen on %s: %w", settings.Listen, err)
 	}
-	guard.loopback = address.IP.IsLoopback()
-	switch keyless := guard.keys().Empty(); {
-	case !guard.loopback && keyless && !settings.AllowUnauthenticated:
-		return nil, game.Errorf(game.ErrInvalid, "%s can be reached from other machines, and there is no API key; "+
-			"make one with `guildgraph keys create`, or let anyone in with --allow-unauthenticated", settings.Listen)
-	case !guard.loopback && keyless:
-		log.Warn("there is no API key: anyone who can reach this address may read, write and erase", "listen", settings.Listen)
-	case keyless && !guard.open():
+	switch {
+	case guard.open():
+		log.Warn("no API key is asked for: anyone who can reach this address may read, write and erase", "listen", settings.Listen)
+	case guard.keys().Empty():
 		log.Warn("every API key is revoked, so every request will be refused; use `guildgraph keys create`, or --allow-unauthenticated")
 	}
 	listener, err := net.ListenTCP("tcp", address)

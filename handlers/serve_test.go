@@ -11,8 +11,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -130,30 +128,6 @@ func TestWithoutKeysOtherSitesAreKeptOut(t *testing.T) {
 	s.get("/v1/servers", "Host", "scores.studio.test").has()
 }
 
-func TestWithoutKeysAProxyMustBeAllowed(t *testing.T) {
-	for _, c := range []struct {
-		unauthenticated bool
-		forwarded       *bool
-		want            int
-	}{{false, nil, http.StatusForbidden}, {false, new(true), http.StatusOK}, {true, nil, http.StatusOK}, {true, new(false), http.StatusForbidden}} {
-		s := newTestService(t, neotest.Connection(t))
-		s.pipeline.Config.Serve.AllowUnauthenticated, s.pipeline.Config.Serve.AllowForwarded = c.unauthenticated, c.forwarded
-		service, err := url.Parse(s.start().url)
-		if err != nil {
-			t.Fatal(err)
-		}
-		s.get("/v1/servers").has()
-		proxy := httptest.NewServer(httputil.NewSingleHostReverseProxy(service))
-		t.Cleanup(proxy.Close)
-		s.url = proxy.URL
-		s.get("/v1/servers").is(c.want)
-		s.get("/readyz").has()
-		if c.want == http.StatusForbidden {
-			s.do(http.MethodDelete, "~/players/ann", "").is(c.want, "X-Forwarded-For", "serve.allow_forwarded")
-		}
-	}
-}
-
 func TestHealthRoutesAnswerHEADAndIdleConnectionsAreClosed(t *testing.T) {
 	s := newTestService(t, neotest.Connection(t))
 	s.pipeline.Config.Serve.IdleTimeoutSeconds = 1
@@ -171,9 +145,9 @@ func TestHealthRoutesAnswerHEADAndIdleConnectionsAreClosed(t *testing.T) {
 
 func TestWhatIsRefusedAtTheStart(t *testing.T) {
 	for want, change := range map[string]func(*config.Config){
-		"--allow-unauthenticated": func(c *config.Config) { c.Serve.Listen = ":0" },
-		"serve.tls_cert":          func(c *config.Config) { c.Serve.TLSCert, c.Serve.TLSKey = "none.pem", "none.pem" },
-		`no model "magic"`:        func(c *config.Config) { c.Experiments = config.Experiments{{Arms: []config.Arm{{Model: "magic"}}}} },
+		"serve.key_file":   func(c *config.Config) { c.Serve.KeyFile = "none" },
+		"serve.tls_cert":   func(c *config.Config) { c.Serve.TLSCert, c.Serve.TLSKey = "none.pem", "none.pem" },
+		`no model "magic"`: func(c *config.Config) { c.Experiments = config.Experiments{{Arms: []config.Arm{{Model: "magic"}}}} },
 	} {
 		s := newTestService(t, neotest.Connection(t))
 		change(s.pipeline.Config)

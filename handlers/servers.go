@@ -26,7 +26,7 @@ type serverOverview struct {
 	ExpectedQuits *float64           `json:"expected_quits" doc:"In the 7 days after the cutoff."`
 	Stages        map[game.Stage]int `json:"stages" doc:"How many players are in each stage. Null if the run cannot tell."`
 	LapseFromDay  *int               `json:"lapse_from_day" doc:"The first of the 14 days that the run's lapse_risk is about: 8, or 1 in a run of release 1 or 2."`
-	Warnings      []string           `json:"warnings" doc:"The run's."`
+	Warnings      []string           `json:"warnings" doc:"The run's, but for those about other servers."`
 	Settings      game.Rules         `json:"settings"`
 }
 
@@ -49,7 +49,7 @@ func overviewOf(snap *live.Snapshot) serverOverview {
 		}
 	}
 	if run := snap.Run; run != nil {
-		o.RunCreatedAt, o.Warnings = &run.CreatedAt, wire.OrEmpty(run.Quality.Warnings)
+		o.RunCreatedAt, o.Warnings = &run.CreatedAt, wire.OrEmpty(run.Quality.WithoutOtherServers().Warnings)
 		o.ActivePlayers, o.ActiveMembers = &run.Quality.ActivePlayers, &run.Quality.ActiveMembers
 		o.Stages, o.LapseFromDay = run.Quality.Stages, new(max(1, run.Quality.LapseFromDay))
 		if quitsKnown {

@@ -43,7 +43,11 @@ func (p *Pipeline) CreateCampaign(ctx context.Context, plan CampaignPlan, server
 		if err != nil {
 			return nil, err
 		}
-		if part := campaign.Plan(plan).Pick(server, results, now); len(part.Players) > 0 {
+		controls, err := store.Of(p.Store).Outreach.HeldOut(ctx, server)
+		if err != nil {
+			return nil, err
+		}
+		if part := campaign.Plan(plan).Pick(server, results, now, controls); len(part.Players) > 0 {
 			part.ID = id
 			parts = append(parts, part)
 		}

@@ -32,6 +32,8 @@ type webhookWorker struct {
 	// pausedUntil follows a receiver that did not answer, or asked for a pause.
 	pausedUntil time.Time
 	lastRequest time.Time
+	// gone says that the receiver has answered a delivery of the present queue with 410.
+	gone bool
 
 	mu     sync.Mutex
 	status WebhookStatus
@@ -81,15 +83,24 @@ func (w *webhookWorker) sendDue(ctx context.Context) (busy []string, err error) 
 		case lease == nil:
 			busy = append(busy, q.Server)
 		default:
-			err = cmp.Or(err, w.sendQueue(ctx, lease))
+			err = cmp.Or(err, w.sendQueue(ctx, lease, q))
 		}
 	}
 	return busy, err
 }
 
 // sendQueue stops at the first attempt that will be retried, so that a receiver in trouble gets few requests.
-func (w *webhookWorker) sendQueue(ctx context.Context, lease *outbox.Lease) error {
+func (w *webhookWorker) sendQueue(ctx context.Context, lease *outbox.Lease, q game.DeliveryQueue) error {
 	defer lease.Release()
+	if w.gone = false; q.Failed > 0 {
+		all, err := w.store.Outbox.List(ctx, q.Server)
+		if err != nil {
+			return err
+		}
+		w.gone = slices.ContainsFunc(all, func(d game.Delivery) bool {
+			return d.Webhook == w.name && d.State == game.DeliveryFailed && d.Error == webhook.ErrGone.Error()
+		})
+	}
 	for lease.HasNext() {
 		sleepUntil(ctx, w.lastRequest.Add(w.sender.Interval()))
 		delivery, err := lease.Next(ctx)
@@ -110,9 +121,11 @@ func (w *webhookWorker) attempt(parent context.Context, lease *outbox.Lease, d g
 	defer context.AfterFunc(parent, func() { time.AfterFunc(shutdownGrace, cancel) })()
 
 	err := webhook.CheckAge(d, time.Now())
-	if err == nil {
+	if w.gone {
+		err = webhook.ErrGone
+	} else if err == nil {
 		err = w.sender.Send(ctx, d)
-		w.lastRequest = time.Now()
+		w.lastRequest, w.gone = time.Now(), errors.Is(err, webhook.ErrGone)
 	}
 	failure, failed := errors.AsType[*webhook.SendError](err)
 	if !failed {

@@ -60,6 +60,9 @@ func (p *Pipeline) openFeeds(ctx context.Context, urls []string, request *SyncRe
 	if err != nil {
 		return nil, game.Errorf(game.ErrInvalid, "%w", err)
 	}
+	for i := range queries {
+		queries[i].SkipRecount = request.SkipRecount
+	}
 	for _, url := range urls {
 		feeds, err := source.Feeds(url, queries)
 		if err != nil {

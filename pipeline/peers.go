@@ -54,7 +54,7 @@ func logsAreAlike(a, b *game.History) bool {
 }
 
 func cannotBorrow(server string, cause any) string {
-	return fmt.Sprintf("the models could not borrow from server %q: %v", server, cause)
+	return fmt.Sprintf("%s%q: %v", game.CannotBorrow, server, cause)
 }
 
 type peerCandidate struct {

@@ -62,6 +62,9 @@ type SyncRequest struct {
 	Partial bool
 	// DailySnapshots skips a query that has already given a snapshot, such as a roster, on this UTC day.
 	DailySnapshots bool
+	// SkipRecount makes a query with a cursor cheaper, for frequent polls. Only a call without it
+	// finds a row that was committed after more than Source.Overlap later ones.
+	SkipRecount bool
 	// OnBadRow is called for each row that is rejected. Without it they are kept in a file under the data folder.
 	OnBadRow func(BadRow) error
 

@@ -31,8 +31,8 @@ func createKeyCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "create [NAME]",
 		Short: "Make a key, and print it this once",
-		Long: `Make a key, and print it this once: only its hash is stored. From the first key
-on, every request needs one. A key is for all servers unless --server names some.`,
+		Long: `Make a key, and print it this once: only its hash is stored.
+A key is for all servers unless --server names some.`,
 		Example: `  guildgraph keys create dashboard
   guildgraph keys create eu-backend --scope write --server eu1 --server eu2`,
 		Args: cobra.MaximumNArgs(1),

@@ -11,6 +11,7 @@ import (
 	"guildgraph/cmd/guildgraph/internal/schedule"
 	"guildgraph/config"
 	"guildgraph/handlers"
+	"guildgraph/internal/access"
 	"guildgraph/internal/progress"
 )
 
@@ -20,7 +21,10 @@ func serveCommand(a *app) *cobra.Command {
 		Short: "Serve the API and the dashboard",
 		Long: `Serve the API and the dashboard. Scores come from each server's published run,
 held in memory, and a new run is picked up as soon as any process publishes it.
-/openapi.json describes the routes.`,
+/openapi.json describes the routes.
+
+Every request needs an API key. If there is none yet, this makes one, keeps it in the
+file api-key in the data folder, and prints an address that signs a browser in.`,
 		Example: `  guildgraph serve
   guildgraph keys create backend --scope write && guildgraph serve --listen :8443 --tls-cert cert.pem --tls-key key.pem`,
 		Args: cobra.NoArgs,
@@ -34,7 +38,7 @@ held in memory, and a new run is picked up as soon as any process publishes it.
 func serveFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.String("listen", config.Default().Serve.Listen, "the `ADDR` to listen on")
-	flags.Bool("allow-unauthenticated", false, "let anyone in, on any address, while there is no API key")
+	flags.Bool("allow-unauthenticated", false, "let anyone in, on any address, until you create an API key")
 	flags.String("tls-cert", "", "the certificate's PEM `FILE`, for HTTPS")
 	flags.String("tls-key", "", "the private key's PEM `FILE`, for HTTPS")
 	config.Bind(flags, "listen", "serve.listen")
@@ -64,12 +68,29 @@ func serve(ctx context.Context, a *app) error {
 			scheduler.Go(func() { schedule.Keep(ctx, p, log) })
 		}
 		flush()
-		err := a.print(map[string]string{"url": url}, func(w io.Writer) error {
-			_, err := fmt.Fprintf(w, "Serving at %s\n", url)
-			return err
-		})
-		if err != nil {
+		if err := printAddress(ctx, a, url); err != nil {
 			log.Warn("cannot print the address", "url", url, "error", err)
 		}
+	})
+}
+
+// printAddress adds the address that signs a browser in, for as long as the key that the service made is valid.
+func printAddress(ctx context.Context, a *app, url string) error {
+	address := struct {
+		URL     string `json:"url"`
+		SignIn  string `json:"sign_in,omitempty"`
+		KeyFile string `json:"key_file,omitempty"`
+	}{URL: url}
+	text := "Serving at " + url + "\n"
+	if _, token, err := access.ReadKeyFile(a.config.FirstKeyFile()); err == nil && !a.config.Serve.AllowUnauthenticated {
+		if keys, err := a.store.Keys.List(ctx); err == nil && access.NewKeyring(keys).Find(token) != nil {
+			// A browser sends a fragment to no server.
+			address.SignIn, address.KeyFile = url+"/#key="+token, a.config.FirstKeyFile()
+			text += fmt.Sprintf("Open %s to sign in. Programs find the API key in %s\n", address.SignIn, address.KeyFile)
+		}
+	}
+	return a.print(address, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
 	})
 }

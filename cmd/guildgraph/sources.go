@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"guildgraph/cmd/guildgraph/internal/watch"
 	"guildgraph/internal/ingest/source"
@@ -27,6 +28,9 @@ func (c *syncer) watchFiles(ctx context.Context, sources source.Set, request pip
 	}, c.reportFailure)
 }
 
+// recountInterval is how often a poll also counts the rows before its cursor, which may read a whole table.
+const recountInterval = 15 * time.Minute
+
 // watchDatabases is watchFiles for queries. A poll that finds nothing prints nothing.
 func (c *syncer) watchDatabases(ctx context.Context, request pipeline.SyncRequest) error {
 	if _, err := c.connect(ctx); err != nil {
@@ -34,8 +38,13 @@ func (c *syncer) watchDatabases(ctx context.Context, request pipeline.SyncReques
 	}
 	c.note("Watching for new rows. Ctrl-C stops.")
 	request.AllowEmpty, request.DailySnapshots = true, !c.everyGiven
+	var recounted time.Time
 	return watch.Feeds(ctx, c.every, func() (bool, error) {
+		request.SkipRecount = time.Since(recounted) < recountInterval
 		result, err := c.syncQuietly(ctx, request)
+		if err == nil && !request.SkipRecount {
+			recounted = time.Now()
+		}
 		if err == nil {
 			request.Reread = false // Only the first poll starts from the beginning.
 		}
@@ -70,7 +79,7 @@ func (c *syncer) watchTopic(ctx context.Context, locations []string, request pip
 	request.Strict = request.Strict || c.config.Sync.Strict
 	badRows := pipeline.NewBadRows(c.badRows, c.config.DataDir)
 	err = watch.Topic{
-		Consumer: consumer, Request: request, Sync: p.Sync, Synced: c.printSync, Report: c.reportFailure,
+		Consumer: consumer, Offsets: watch.NewOffsets(c.store.Rows), Request: request, Sync: p.Sync, Synced: c.printSync, Report: c.reportFailure,
 		SetAside: func(row pipeline.BadRow) error {
 			err := badRows.Add(row)
 			if err == nil {

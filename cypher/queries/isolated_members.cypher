@@ -1,9 +1,9 @@
 // Members who play, but never with their guild.
 // Members are those at the end of the day. quit_risk is the current run's, and null unless it is about their present stint in this guild.
-// Do not contact those who are held_out: a running campaign compares with them.
 // $guild (guild): The guild.
 // $day (date): The last day to count.
 // $days (integer = 14): How many days to count.
+// $held_out (boolean = false): Also those whom a running campaign holds out. Do not contact them.
 MATCH (s:Server {server: $server}) USING INDEX SEEK s:Server(server)
 OPTIONAL MATCH (s)-[:CURRENT_RUN]->(run)
 WITH run, COLLECT {
@@ -21,7 +21,7 @@ WITH p, control, m.until IS NULL AND coalesce(p.guild_at_cutoff = g.id, m.since 
 WITH control, collect(p) AS members, collect(CASE WHEN scored_here THEN p END) AS scored, date($day) - duration({days: $days}) AS before
 UNWIND members AS p
 WITH p, control, members, before, CASE WHEN p IN scored THEN p.quit_risk END AS quit_risk
-WHERE NOT EXISTS { (p)-[t:PLAYED_WITH]-(mate) WHERE before < t.day <= date($day) AND mate IN members }
+WHERE ($held_out OR NOT p.id IN control) AND NOT EXISTS { (p)-[t:PLAYED_WITH]-(mate) WHERE before < t.day <= date($day) AND mate IN members }
 MATCH (p)-[played:ACTIVE_ON]->(d)
 WHERE before < d.date <= date($day) AND played.minutes > 0
 WITH p, quit_risk, control, count(d) AS days, sum(played.minutes) AS minutes

@@ -77,7 +77,8 @@ interface Guild extends Named, Unknown {
   tags: string[];
 }
 
-type Mark = { state: "contacted" | "snoozed"; note: string; by: string; at: string; until: string };
+type Mark = { state: "contacted" | "snoozed"; note: string; by: string; at: string; until: string; earlier?: MarkNote[] };
+type MarkNote = { note: string; by: string; at: string };
 type Trend = "new" | "worse" | "ongoing" | "over";
 type Change = { server: string; change: Trend; incident?: string; player?: string; guild?: string; summary: string };
 

@@ -4,6 +4,7 @@ package access
 import (
 	"crypto/rand"
 	"crypto/sha256"
+	"encoding/hex"
 	"slices"
 	"strings"
 	"time"
@@ -30,13 +31,21 @@ func NewKey(name string, scope game.Scope, servers []string) (key game.Key, toke
 	if name == "" || len(name) > maxName || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
 		return key, "", game.Errorf(game.ErrInvalid, "a key's name has 1 to %d bytes of text, such as who will hold it", maxName)
 	}
-	id := strings.ToLower(rand.Text()[:idLength])
-	token = tokenPrefix + id + "_" + strings.ToLower(rand.Text())
+	token = newToken()
+	return keyOf(token, name, scope, servers), token, nil
+}
+
+func newToken() string {
+	return tokenPrefix + strings.ToLower(rand.Text()[:idLength]+"_"+rand.Text())
+}
+
+func keyOf(token, name string, scope game.Scope, servers []string) game.Key {
 	hash := sha256.Sum256([]byte(token))
-	return game.Key{
-		ID: id, Name: name, Scope: scope, Servers: append([]string{}, servers...),
-		CreatedAt: time.Now().UTC().Truncate(time.Second), Hash: hash[:],
-	}, token, nil
+	id := KeyID(token)
+	if len(id) != idLength { // The user chose the token, so no part of it may be shown.
+		id = hex.EncodeToString(hash[:idLength/2])
+	}
+	return game.Key{ID: id, Name: name, Scope: scope, Servers: append([]string{}, servers...), CreatedAt: time.Now().UTC().Truncate(time.Second), Hash: hash[:]}
 }
 
 // KeyID returns the id within a token. Any other text is taken to be an id already.
@@ -49,8 +58,9 @@ func KeyID(text string) string {
 
 // Keyring holds the keys at one moment. It is never changed once built.
 type Keyring struct {
-	valid   map[[sha256.Size]byte]*game.Key
-	revoked bool
+	valid map[[sha256.Size]byte]*game.Key
+	// chosen says that a valid key was made by a user, and not by the service.
+	chosen bool
 }
 
 // NewKeyring indexes keys.
@@ -59,8 +69,7 @@ func NewKeyring(keys []game.Key) *Keyring {
 	for i, key := range keys {
 		if key.RevokedAt.IsZero() && len(key.Hash) == sha256.Size {
 			ring.valid[[sha256.Size]byte(key.Hash)] = &keys[i]
-		} else {
-			ring.revoked = true
+			ring.chosen = ring.chosen || key.Name != firstKeyName
 		}
 	}
 	return ring
@@ -73,8 +82,8 @@ func (r *Keyring) Find(token string) *game.Key { return r.valid[sha256.Sum256([]
 // Empty reports whether there is no valid key.
 func (r *Keyring) Empty() bool { return len(r.valid) == 0 }
 
-// Unused reports whether there has never been a key.
-func (r *Keyring) Unused() bool { return r.Empty() && !r.revoked }
+// HasChosen reports whether there is a valid key besides the one that the service made for itself.
+func (r *Keyring) HasChosen() bool { return r.chosen }
 
 // Grants reports whether a key has a scope.
 func Grants(key *game.Key, scope game.Scope) bool {

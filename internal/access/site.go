@@ -41,18 +41,3 @@ func FromOtherSite(r *http.Request) bool {
 	}
 	return true
 }
-
-// forwardingHeaders are added by reverse proxies, load balancers and tunnels.
-var forwardingHeaders = []string{
-	"Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip", "Cf-Connecting-Ip", "True-Client-Ip",
-}
-
-// ForwardingHeader returns the name of a header that shows that a proxy forwarded the request, or "".
-func ForwardingHeader(r *http.Request) string {
-	for _, name := range forwardingHeaders {
-		if _, ok := r.Header[name]; ok {
-			return name
-		}
-	}
-	return ""
-}

@@ -73,6 +73,10 @@ func TestATopicGivesTheGraphOfAFileThroughKills(t *testing.T) {
 	u.awaitGraph()
 	expectSame(t, "the topic's graph", file.graph.Dump(file.server), u.graph.Dump(u.server))
 	contains(t, u.read("bad.csv"), url+"events/", ",0,it is not JSON", `""soon""`, `""colour""`)
+	// The offsets go with the rows, so the consumer starts again at the oldest message.
+	u.ok("servers", "drop", u.server, "--yes")
+	broker.Send("events", rows[599], rows[599], rows[599])
+	stored(600)
 	if consumer.signal(syscall.SIGTERM); consumer.wait() != 0 || strings.Contains(consumer.stderr.String()+u.ok("sync", "--history"), kafkatest.Password) {
 		t.Errorf("it ended with\n%s", &consumer.stderr)
 	}

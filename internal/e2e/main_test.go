@@ -224,7 +224,7 @@ func contains(t *testing.T, text string, wanted ...string) {
 // serve starts the service for the user's server, and returns the address of its routes.
 func (u *user) serve(args ...string) (*process, string) {
 	u.t.Helper()
-	p := u.with("GUILDGRAPH_SERVE_SERVERS=" + u.server).start(append([]string{"serve", "--json", "--listen", "127.0.0.1:0"}, args...)...)
+	p := u.with("GUILDGRAPH_SERVE_SERVERS=" + u.server).start(append([]string{"serve", "--json", "--allow-unauthenticated", "--listen", "127.0.0.1:0"}, args...)...)
 	p.await(`{"url":`)
 	return p, decode[struct{ URL string }](u.t, p.stdout.String()).URL + "/v1/servers/" + u.server
 }

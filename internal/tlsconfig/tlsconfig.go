@@ -5,7 +5,10 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"fmt"
+	"net/netip"
 	"os"
+	"path/filepath"
+	"strings"
 )
 
 // Settings are the same under each Section of the configuration. The files are PEM.
@@ -47,4 +50,10 @@ func Client(s Settings) (*tls.Config, error) {
 	}
 	_, err := c.GetClientCertificate(nil)
 	return c, err
+}
+
+// IsLocal reports whether a host, or the path of a socket, is on this machine. Any other needs verified TLS by default.
+func IsLocal(host string) bool {
+	address, err := netip.ParseAddr(strings.Trim(host, "[]"))
+	return err == nil && address.IsLoopback() || strings.EqualFold(host, "localhost") || filepath.IsAbs(host)
 }

@@ -33,7 +33,7 @@ func TestEvent(server string, now time.Time) game.WebhookEvent {
 }
 
 // briefEvents returns what is new in a run's brief: incidents and then players, each by
-// expected loss, and last the incidents that are over. Whatever is snoozed is left out.
+// expected loss, and last the incidents that are over. Whatever is snoozed or held out is left out.
 func briefEvents(run game.Run, brief *game.Brief, outreach game.Outreach, now time.Time) (events []game.WebhookEvent) {
 	add := func(t game.EventType, data game.EventData) {
 		data.Server, data.Run, data.Cutoff = run.Server, run.ID, run.Cutoff
@@ -43,7 +43,7 @@ func briefEvents(run game.Run, brief *game.Brief, outreach game.Outreach, now ti
 	// The first brief has no changes, but its incidents have the status new.
 	types := map[game.Trend]game.EventType{game.TrendNew: game.EventIncidentNew, game.TrendWorse: game.EventIncidentWorse}
 	for _, in := range brief.Incidents {
-		if t, ok := types[in.Status]; ok && !in.Mark.IsSnoozed() {
+		if t, ok := types[in.Status]; ok && !in.Mark.IsSnoozed() && !in.HeldOut {
 			in.Players = slices.DeleteFunc(in.Players, func(p game.BriefPlayer) bool { return p.Mark.IsSnoozed() })
 			add(t, game.EventData{Summary: in.Summary, IncidentID: in.ID, Incident: &in})
 		}
@@ -70,7 +70,7 @@ func briefEvents(run game.Run, brief *game.Brief, outreach game.Outreach, now ti
 // withOutreach returns a copy, since the brief that a run stores must hold no marks.
 func withOutreach(brief *game.Brief, outreach game.Outreach, now time.Time) *game.Brief {
 	marked := *brief
-	marked.Incidents, marked.AtRisk = slices.Clone(brief.Incidents), slices.Clone(brief.AtRisk)
+	marked.Incidents, marked.AtRisk, marked.Changes = slices.Clone(brief.Incidents), slices.Clone(brief.AtRisk), slices.Clone(brief.Changes)
 	for i := range marked.Incidents {
 		marked.Incidents[i].Players = append([]game.BriefPlayer{}, marked.Incidents[i].Players...)
 	}

@@ -72,16 +72,10 @@ func describe(e game.WebhookEvent) paragraph {
 	}
 }
 
-const (
-	heldOutWarning   = "Held out, do not contact"
-	contactedWarning = "Already contacted"
-)
+const contactedWarning = "Already contacted"
 
 func warningAbout(p game.BriefPlayer) string {
-	switch {
-	case p.HeldOut:
-		return heldOutWarning
-	case p.Mark != nil:
+	if p.Mark != nil {
 		return contactedWarning
 	}
 	return ""
@@ -94,9 +88,7 @@ func incidentDetails(in *game.Incident) (lines []string) {
 	if len(in.Evidence) > 0 {
 		lines = append(lines, "Evidence: "+in.Evidence[0])
 	}
-	if in.HeldOut {
-		return append(lines, "A campaign holds this guild out. Do not contact its members.")
-	}
+
 	names := map[string][]string{}
 	for _, p := range in.Players {
 		name := p.ID
@@ -105,7 +97,7 @@ func incidentDetails(in *game.Incident) (lines []string) {
 		}
 		names[warningAbout(p)] = append(names[warningAbout(p)], name)
 	}
-	for _, warning := range []string{"", contactedWarning, heldOutWarning} {
+	for _, warning := range []string{"", contactedWarning} {
 		if len(names[warning]) > 0 {
 			lines = append(lines, cmp.Or(warning, "Players")+": "+strings.Join(names[warning], ", "))
 		}

@@ -42,6 +42,9 @@ type SendError struct {
 
 func (e *SendError) Error() string { return e.cause }
 
+// ErrGone ends a delivery that was answered with 410, and each later one of that server, until the user retries or discards them.
+var ErrGone = &SendError{cause: "the receiver answered 410 Gone, so it is sent nothing until `guildgraph webhooks retry`", Final: true}
+
 // CheckAge returns a final error for a delivery that is too old to send.
 func CheckAge(d game.Delivery, now time.Time) error {
 	if now.Sub(d.QueuedAt) > maxAge {
@@ -79,9 +82,11 @@ func (s *Sender) transportError(err error) *SendError {
 
 func (s *Sender) statusError(answer *http.Response, body []byte) *SendError {
 	status := answer.StatusCode
+	if status == http.StatusGone {
+		return ErrGone
+	}
 	failure := &SendError{
 		cause: strings.TrimSpace(fmt.Sprintf("the receiver answered %d %s", status, http.StatusText(status))),
-		Final: status == http.StatusGone,
 		Pause: parseRetryAfter(answer.Header.Get("Retry-After"), time.Now()),
 	}
 	if status/100 == 3 {

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	defaultTimeout = 10 * time.Second
+	defaultTimeout = 15 * time.Second
 	// maxAnswerBytes is how much of an answer is read, which lets the connection be used again.
 	maxAnswerBytes = 64 << 10
 )

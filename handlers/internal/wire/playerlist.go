@@ -24,7 +24,7 @@ type PlayerFilter struct {
 	MinQuitRisk  float64 `query:"min_quit_risk" minimum:"0" maximum:"1"`
 	MinLapseRisk float64 `query:"min_lapse_risk" minimum:"0" maximum:"1"`
 	Mark         string  `query:"mark" enum:"none,contacted,snoozed"`
-	HeldOut      string  `query:"held_out" enum:"true,false" doc:"Whether a running campaign holds them out."`
+	HeldOut      string  `query:"held_out" enum:"true,false,any" doc:"Whether a running campaign holds them out. A list that has only those who are playing by default also leaves these out, with the rest of their guilds."`
 }
 
 var playerColumns = columns[*live.Player]{
@@ -67,6 +67,11 @@ var riskSorts = []string{
 	scores.ValueAtRisk.Name, scores.QuitRisk.Name, scores.DamageIfQuit.Name, scores.ExpectedDamage.Name, scores.LapseRisk.Name, scores.LapseValueAtRisk.Name,
 }
 
+func (f *PlayerFilter) isToContact(guild *live.Guild) bool {
+	chosen := guild != nil || f.Q != "" || f.Status != "" || f.HeldOut == "true" || f.Mark != "" && f.Mark != "none"
+	return !chosen && (slices.Contains(riskSorts, f.Sort) || f.Sort == "return_chance")
+}
+
 // stages returns those that were asked for or, for a list of players to contact, the run's default.
 func (f *PlayerFilter) stages(snap *live.Snapshot, guild *live.Guild) (stages game.StageFilter, note string, err error) {
 	if f.Stage != "" {
@@ -77,8 +82,7 @@ func (f *PlayerFilter) stages(snap *live.Snapshot, guild *live.Guild) (stages ga
 		c, _ := where.Parse(text) // The list reports an error.
 		return c.Column == "last_played" || slices.ContainsFunc(scores.Play, func(s scores.Score[game.Play]) bool { return s.Name == c.Column })
 	})
-	chosen := guild != nil || byStage || f.Q != "" || f.Status != "" || f.HeldOut == "true" || f.Mark != "" && f.Mark != "none"
-	if snap.Run != nil && !chosen && slices.Contains(riskSorts, f.Sort) {
+	if snap.Run != nil && !byStage && f.isToContact(guild) && f.Sort != "return_chance" {
 		stages, note = snap.Run.Quality.ToContact()
 	}
 	return stages, note, nil
@@ -96,7 +100,7 @@ func (f *PlayerFilter) Page(snap *live.Snapshot, guild *live.Guild) (page Player
 	if page.Stages, page.Note, err = f.stages(snap, guild); err != nil {
 		return page, err
 	}
-	search := fold.Text(f.Q)
+	search, withControls := fold.Text(f.Q), f.HeldOut == "any" || !f.isToContact(guild)
 	var sorted []*live.Player
 	if guild != nil {
 		sorted = order.Sort(guild.Members)
@@ -104,14 +108,14 @@ func (f *PlayerFilter) Page(snap *live.Snapshot, guild *live.Guild) (page Player
 		sorted = playerColumns.sorted(snap, order, search)
 	}
 	page.Page, err = PageOf(snap, f.Paged, order, sorted, func(p *live.Player) bool {
-		return page.Stages.Accepts(p.Stage()) && f.passes(p.Current) && f.passesOutreach(snap.Outreach, p.ID) &&
+		return (withControls || !snap.Outreach.LeavesAlone(p.ID, p.Guild)) && page.Stages.Accepts(p.Stage()) && f.passes(p.Current) && f.passesOutreach(snap.Outreach, p.ID) &&
 			(f.Status == "" || playerStatus(snap, p) == f.Status) && playerColumns.matches(search, p) && meets(p)
 	}, func(p *live.Player) Player { return playerOf(snap, p, p.Current) })
 	return page, err
 }
 
 func (f *PlayerFilter) passesOutreach(o game.Outreach, id string) bool {
-	if f.HeldOut != "" && o.HeldOut[id] != (f.HeldOut == "true") {
+	if f.HeldOut != "" && f.HeldOut != "any" && o.HeldOut[id] != (f.HeldOut == "true") {
 		return false
 	}
 	if f.Mark == "" {

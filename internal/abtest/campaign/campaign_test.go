@@ -52,7 +52,7 @@ func (w *world) play(days int) {
 }
 
 func (w *world) pick(seed int64, size int) game.Campaign {
-	return campaign.Plan{Name: "gifts", Size: size, Holdout: 0.4, Days: 28, Seed: seed}.Pick(w.record, &w.results, &w.now)
+	return campaign.Plan{Name: "gifts", Size: size, Holdout: 0.4, Days: 28, Seed: seed}.Pick(w.record, &w.results, &w.now, game.Outreach{})
 }
 
 func TestThoseMostWorthKeepingArePickedAndWholeGuildsHeldOut(t *testing.T) {
@@ -64,7 +64,7 @@ func TestThoseMostWorthKeepingArePickedAndWholeGuildsHeldOut(t *testing.T) {
 	}
 	now.Players["99"] = game.PlayerStanding{} // Gone already.
 	pick := func(seed int64) []game.Enrolment {
-		return campaign.Plan{Name: "gifts", Size: 30, Holdout: 0.3, Seed: seed}.Pick(game.Server{}, results, now).Players
+		return campaign.Plan{Name: "gifts", Size: 30, Holdout: 0.3, Seed: seed}.Pick(game.Server{}, results, now, game.Outreach{}).Players
 	}
 	picked, held := pick(1), map[string]int{}
 	for _, e := range picked {

@@ -49,12 +49,12 @@ func (p Plan) Check() error {
 	return nil
 }
 
-// Pick takes those with most value at risk, or lapse value at risk, who have not moved since the run.
+// Pick takes those with most value at risk, or lapse value at risk, who have not moved since the run and whom no other campaign holds out.
 //
 // Whole guilds are held out, since keeping one player keeps their friends too:
 // a split within a guild would help those held out, and hide the effect.
 // A player in no guild is drawn alone.
-func (p Plan) Pick(server game.Server, results *game.Results, now *game.Standing) game.Campaign {
+func (p Plan) Pick(server game.Server, results *game.Results, now *game.Standing, controls game.Outreach) game.Campaign {
 	var picked []game.Enrolment
 	stages, note := results.Summary.ToContact()
 	if p.Stages != nil {
@@ -66,7 +66,7 @@ func (p Plan) Pick(server game.Server, results *game.Results, now *game.Standing
 		if member {
 			e.QuitRisk, e.ValueAtRisk = *s.QuitRisk, *s.ValueAtRisk
 		}
-		scored := member && !p.ByLapse || e.LapseValueAtRisk != nil && p.ByLapse
+		scored := (member && !p.ByLapse || e.LapseValueAtRisk != nil && p.ByLapse) && !controls.LeavesAlone(s.ID, s.Guild)
 		if standing, present := now.Players[s.ID]; scored && present && standing.Guild == s.Guild && stages.Accepts(results.StageOf(s.ID)) {
 			e.Notes = notesOn(&s, now)
 			picked = append(picked, e)

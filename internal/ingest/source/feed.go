@@ -43,6 +43,8 @@ type Query struct {
 	Cursor string
 	// Overlap is how many rows before the cursor are checked again; 0 is the default.
 	Overlap int
+	// SkipRecount leaves out the count of the rows before the overlap, which finds one that was committed later still.
+	SkipRecount bool
 }
 
 // ErrNoTable marks a query on a table that does not exist or may not be read.

@@ -171,8 +171,7 @@ func (w writer) players(players []game.BriefPlayer) {
 			name = fmt.Sprintf("%s (%s)", p.Name, p.ID)
 		}
 		switch {
-		case p.HeldOut:
-			why = heldOut
+
 		case p.Mark.IsSnoozed():
 			why = markText(p.Mark)
 		case p.Moved && p.Guild == "":
@@ -205,7 +204,7 @@ func (w writer) changes(limit int) {
 			lines = append(lines, w.on(c.Server, labels[c.Change]+c.Summary))
 		case c.Change == game.TrendNew:
 			added++
-			if p := atRisk[[2]string{c.Server, c.Player}]; !p.HeldOut && p.Mark == nil && !p.Moved {
+			if p := atRisk[[2]string{c.Server, c.Player}]; p.Mark == nil && !p.Moved {
 				entered = append(entered, w.on(c.Server, labels[c.Change]+c.Summary))
 			}
 		default:

@@ -46,7 +46,7 @@ func queryFeeds(location string, queries []source.Query) ([]source.Feed, error) 
 			Name: strings.TrimSuffix(name+"#"+q.Name, "#"), Format: "neo4j", Query: q,
 			ID: fmt.Sprintf("%q", []string{c.User, u.Host, c.Database, q.Text, q.Cursor}),
 			Open: func(ctx context.Context, position []byte) (source.Increment, error) {
-				return rowfeed.Open(ctx, position, q.Overlap, func(ctx context.Context) (rowfeed.Scanner, func(), error) { return connectFeed(ctx, c, q) })
+				return rowfeed.Open(ctx, position, q, func(ctx context.Context) (rowfeed.Rows, error) { return connectFeed(ctx, c, q) })
 			},
 		}
 	}
@@ -60,10 +60,10 @@ type queryFeed struct {
 	query   source.Query
 }
 
-func connectFeed(ctx context.Context, c Connection, q source.Query) (rowfeed.Scanner, func(), error) {
+func connectFeed(ctx context.Context, c Connection, q source.Query) (rowfeed.Rows, error) {
 	db := newDatabase(c)
 	if db.invalid != nil {
-		return nil, nil, db.invalid
+		return rowfeed.Rows{}, db.invalid
 	}
 	f := &queryFeed{db: db, session: db.session(ctx, neo4j.AccessModeRead, queryBatch), query: q}
 	disconnect := func() {
@@ -72,11 +72,18 @@ func connectFeed(ctx context.Context, c Connection, q source.Query) (rowfeed.Sca
 	}
 	if err := f.check(ctx); err != nil {
 		disconnect()
-		return nil, nil, f.explain(ctx, err)
+		return rowfeed.Rows{}, f.explain(ctx, err)
 	}
-	return func(from string, visit func(rowfeed.Row) error) error {
-		return f.explain(ctx, f.scan(ctx, from, visit))
-	}, disconnect, nil
+	return rowfeed.Rows{
+		Scan: func(from string, visit func(rowfeed.Row) error) error {
+			return f.explain(ctx, f.scan(ctx, from, visit))
+		},
+		CountBelow: func(cursor string) (int, error) {
+			count, err := f.countBelow(ctx, cursor)
+			return count, f.explain(ctx, err)
+		},
+		Close: disconnect,
+	}, nil
 }
 
 // run never commits.
@@ -121,9 +128,28 @@ func (f *queryFeed) statement() string {
 	if f.query.Cursor == "" {
 		return f.query.Text
 	}
+	return f.where("$from IS NULL OR `%[2]s` IS NULL OR `%[2]s` >= $from RETURN * ORDER BY `%[2]s`")
+}
+
+// where puts clauses after the user's query. In them, %[2]s is the cursor's column.
+func (f *queryFeed) where(clauses string) string {
 	// The line break ends a comment in the query's last line.
-	return fmt.Sprintf("CALL {\n%s\n} WITH * WHERE $from IS NULL OR `%[2]s` IS NULL OR `%[2]s` >= $from RETURN * ORDER BY `%[2]s`",
-		strings.TrimRight(f.query.Text, "; \t\r\n"), strings.ReplaceAll(f.query.Cursor, "`", "``"))
+	return fmt.Sprintf("CALL {\n%s\n} WITH * WHERE "+clauses, strings.TrimRight(f.query.Text, "; \t\r\n"), strings.ReplaceAll(f.query.Cursor, "`", "``"))
+}
+
+func (f *queryFeed) countBelow(ctx context.Context, cursor string) (count int, _ error) {
+	end, err := parseCursor(cursor)
+	if err != nil {
+		return 0, err
+	}
+	err = f.run(ctx, f.where("`%[2]s` < $end RETURN count(*)"), Params{"end": end}, func(result neo4j.ResultWithContext) error {
+		record, err := result.Single(ctx)
+		if err == nil {
+			count = int(As[int64](record.Values[0]))
+		}
+		return err
+	})
+	return count, err
 }
 
 func (f *queryFeed) scan(ctx context.Context, from string, visit func(rowfeed.Row) error) error {

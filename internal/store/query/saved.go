@@ -64,6 +64,11 @@ func argument(ctx context.Context, client *neo.Client, server game.Server, p cyp
 	case "stages":
 		stages, err := game.ParseStageFilter(text)
 		return neo.ListOrNull(lists.Map(stages, func(s game.Stage) string { return string(s) })), err
+	case "boolean":
+		if yes, err := strconv.ParseBool(text); err == nil {
+			return yes, nil
+		}
+		want = "true or false"
 	case "date":
 		if day, err := game.ParseDay(cmp.Or(text, server.LastDay().String())); err == nil {
 			return day.String(), nil

@@ -7,8 +7,10 @@ import (
 	"maps"
 	"time"
 
+	"guildgraph/game"
 	"guildgraph/internal/packed"
 	"guildgraph/internal/store/blob"
+	"guildgraph/internal/store/catalog"
 	"guildgraph/internal/store/neo"
 )
 
@@ -87,4 +89,23 @@ func recordCursors(t neo.Tx, files []File) (err error) {
 		}
 	}
 	return blob.Put(t, write)
+}
+
+// SaveCursor stores a cursor once its rows are stored. It passes over a server that has been dropped since, so the cursor does not count.
+func (s *Store) SaveCursor(ctx context.Context, c Cursor) error {
+	for server, sequence := range c.Servers {
+		if sequence != c.Sequence {
+			continue
+		}
+		err := s.client.Transact(ctx, neo.Write, server, func(t neo.Tx) error {
+			if _, err := catalog.ReadIn(t); err != nil {
+				return err
+			}
+			return recordCursors(t, []File{{Cursor: &c}})
+		})
+		if err != nil && !errors.Is(err, game.ErrNotFound) {
+			return err
+		}
+	}
+	return nil
 }

@@ -9,9 +9,12 @@ import (
 	"io"
 	"time"
 
+	"guildgraph/game"
 	"guildgraph/internal/backoff"
 	"guildgraph/internal/ingest/source/kafka"
+	"guildgraph/internal/lists"
 	"guildgraph/internal/store/graphwrite"
+	"guildgraph/internal/store/rowstore"
 	"guildgraph/pipeline"
 )
 
@@ -25,6 +28,7 @@ const (
 // Topic syncs a topic's messages, each a row in JSON.
 type Topic struct {
 	Consumer *kafka.Consumer
+	Offsets  *Offsets
 	// Request says how to read the rows. Under Strict, a bad message ends the loop.
 	Request pipeline.SyncRequest
 	Sync    func(context.Context, pipeline.SyncRequest) (pipeline.SyncResult, error)
@@ -34,11 +38,15 @@ type Topic struct {
 	Report   func(error)
 }
 
-// Run commits offsets only once their messages are stored or set aside. Those
+// Run stores offsets only once their messages are stored or set aside. Those
 // that are read again after a crash change nothing, since a sync is idempotent.
 func (t Topic) Run(ctx context.Context) (err error) {
-	for err == nil && ctx.Err() == nil {
-		err = t.syncBatch(ctx)
+	for err = t.Consumer.Join(t.Offsets.resume); err == nil && ctx.Err() == nil; {
+		if err = t.syncBatch(ctx); errors.Is(err, errRewound) {
+			t.Report(err)
+			t.Offsets = NewOffsets(t.Offsets.rows)
+			err = t.Consumer.Join(t.Offsets.resume)
+		}
 	}
 	if ctx.Err() != nil {
 		err = nil // An interruption is the normal end.
@@ -48,10 +56,24 @@ func (t Topic) Run(ctx context.Context) (err error) {
 
 func (t Topic) syncBatch(ctx context.Context) error {
 	messages := t.poll(ctx)
-	if len(messages) == 0 {
-		return nil
+	var cursors map[string]rowstore.Cursor
+	err := t.untilAnswered(ctx, func() (err error) {
+		cursors, err = t.Offsets.check(ctx, messages)
+		return err
+	})
+	if err != nil || len(messages) == 0 {
+		return err
+	}
+	var servers []string
+	synced := t.Synced
+	t.Synced = func(result pipeline.SyncResult) error {
+		servers = append(servers, lists.Map(result.Servers, func(r game.SyncReport) string { return r.Server })...)
+		return synced(result)
 	}
 	if err := t.store(ctx, messages); err != nil {
+		return err
+	}
+	if err := t.untilAnswered(ctx, func() error { return t.Offsets.save(ctx, cursors, messages, servers) }); err != nil {
 		return err
 	}
 	if err := t.Consumer.Commit(ctx); err != nil && ctx.Err() == nil {
@@ -140,7 +162,6 @@ func (t Topic) syncRows(ctx context.Context, rows []kafka.Message) ([]pipeline.B
 	return append(bad, more...), err
 }
 
-// syncUntilAnswered waits out every failure that is not the rows' or the settings' fault.
 func (t Topic) syncUntilAnswered(ctx context.Context, rows []kafka.Message) (bad []pipeline.BadRow, _ error) {
 	var lines []byte
 	for _, m := range rows {
@@ -154,18 +175,29 @@ func (t Topic) syncUntilAnswered(ctx context.Context, rows []kafka.Message) (bad
 		bad = append(bad, atOffset(row))
 		return nil
 	}
-	for failures := 1; ; failures++ {
+	var result pipeline.SyncResult
+	err := t.untilAnswered(ctx, func() (err error) {
 		bad = nil
-		result, err := t.Sync(ctx, request)
-		if err == nil && len(result.Servers) > 0 {
-			result.Files[0].BadRows = nil // Their lines are the batch's, and they are reported with their offsets.
-			return bad, t.Synced(result)
-		} else if err == nil || isBadInput(err) || ctx.Err() != nil {
-			return bad, err
+		result, err = t.Sync(ctx, request)
+		return err
+	})
+	if err != nil || len(result.Servers) == 0 {
+		return bad, err
+	}
+	result.Files[0].BadRows = nil // Their lines are the batch's, and they are reported with their offsets.
+	return bad, t.Synced(result)
+}
+
+// untilAnswered waits out every failure that is not the rows' or the settings' fault.
+func (t Topic) untilAnswered(ctx context.Context, try func() error) error {
+	for failures := 1; ; failures++ {
+		err := try()
+		if err == nil || isBadInput(err) || errors.Is(err, errRewound) || ctx.Err() != nil {
+			return err
 		}
 		t.Report(err)
 		if err := backoff.Sleep(ctx, retryDelay(failures, time.Second)); err != nil {
-			return nil, err
+			return err
 		}
 	}
 }

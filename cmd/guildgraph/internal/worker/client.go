@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"sync"
 	"time"
 
 	"go.temporal.io/api/enums/v1"
@@ -33,6 +34,8 @@ type Client struct {
 	queue     string
 	heartbeat time.Duration
 	log       *slog.Logger
+	// running is held for the length of a run.
+	running sync.Mutex
 }
 
 // Dial connects to the Temporal in the pipeline's settings.
@@ -79,7 +82,12 @@ func (c *Client) Work(ctx context.Context) error {
 	if err := w.Start(); err != nil {
 		return err
 	}
-	defer w.Stop()
+	defer func() {
+		// Stop cancels a run, but does not wait for it to release its leases.
+		w.Stop()
+		c.running.Lock()
+		defer c.running.Unlock()
+	}()
 	for {
 		if err := c.reconcileSchedules(ctx); err != nil && ctx.Err() == nil {
 			failures.Report(c.log, "schedule", "cannot bring the schedules up to date", "error", err)

@@ -64,6 +64,8 @@ func (c *Client) runWorkflow(ctx workflow.Context, in runInput) (result runOutpu
 }
 
 func (c *Client) runServer(ctx context.Context, in runInput) (runOutput, error) {
+	c.running.Lock()
+	defer c.running.Unlock()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	attempt := activity.GetInfo(ctx).Attempt

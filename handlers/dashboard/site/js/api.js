@@ -2,13 +2,21 @@
 
 const keyItem = "guildgraph-key";
 
-// The key lasts as long as the tab, and never goes into an address.
+// The key lasts as long as the tab.
 export const key = {
   get: () => sessionStorage.getItem(keyItem),
   /** @param {string} value */
   set: (value) => sessionStorage.setItem(keyItem, value),
   forget: () => sessionStorage.removeItem(keyItem),
 };
+
+/** Takes the key from the address that the service prints, and takes it out of the address bar. */
+export function signInFromAddress() {
+  const given = /^#key=(.+)$/.exec(location.hash);
+  if (!given) return;
+  key.set(given[1]);
+  history.replaceState(null, "", location.pathname);
+}
 
 /** An answer that is not a success. Its status is 0 if none came. */
 export class Problem extends Error {

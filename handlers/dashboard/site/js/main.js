@@ -1,6 +1,6 @@
 /** @import { Child } from "./dom.js" */
 /** @import { Place } from "./place.js" */
-import { Problem } from "./api.js";
+import { Problem, signInFromAddress } from "./api.js";
 import { fill, h } from "./dom.js";
 import { header } from "./header.js";
 import { briefPage } from "./pages/brief.js";
@@ -108,6 +108,7 @@ function errorPage(error) {
 
 /** @param {boolean} moved Whether the user has just gone here, and the focus should follow. */
 async function show(moved) {
+    signInFromAddress();
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;

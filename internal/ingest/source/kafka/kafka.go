@@ -2,10 +2,14 @@
 package kafka
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -17,7 +21,6 @@ import (
 	"github.com/twmb/franz-go/pkg/sasl/scram"
 
 	"guildgraph/config"
-	"guildgraph/internal/lists"
 	"guildgraph/internal/tlsconfig"
 )
 
@@ -34,13 +37,20 @@ type Message struct {
 	// Partition is the topic's URL, and then the partition's number.
 	Partition string
 	Offset    int64
-	Value     []byte
+	// Value is empty for a tombstone, and for the marker that ends a transaction.
+	Value []byte
+	// Stream identifies the partition, as this group reads it, among those of all clusters.
+	Stream string
+	// Oldest is the first offset that the partition still had.
+	Oldest int64
 }
 
 // Consumer is not safe for concurrent use.
 type Consumer struct {
-	client     *kgo.Client
-	url, topic string
+	// client asks about the cluster, and member reads the topic once it has joined.
+	client, member             *kgo.Client
+	options                    []kgo.Opt
+	url, topic, group, cluster string
 }
 
 // IsURL reports whether a location is meant for this package.
@@ -48,15 +58,16 @@ func IsURL(location string) bool { return strings.HasPrefix(strings.ToLower(loca
 
 var topicURL = regexp.MustCompile(`^(?i:kafka)://([^/@?#]+)/([\w.-]+)/?$`)
 
-// New checks the URL and the settings. A group that has no offsets starts at the oldest message.
+// New checks the URL and the settings.
 func New(url string, settings config.Kafka) (*Consumer, error) {
 	parts := topicURL.FindStringSubmatch(url)
 	if parts == nil {
 		// The URL is not shown, since it may hold a password.
 		return nil, errors.New("a topic's URL is kafka://HOST:PORT/TOPIC, with commas between brokers; the login, TLS and the group go in the kafka settings")
 	}
+	brokers := strings.Split(parts[1], ",")
 	secure, err := tlsconfig.Client(tlsconfig.Settings{
-		Section: "kafka", Enabled: settings.TLS, CAFile: settings.CAFile, CertFile: settings.CertFile, KeyFile: settings.KeyFile, ServerName: settings.ServerName,
+		Section: "kafka", Enabled: *cmp.Or(settings.TLS, new(slices.ContainsFunc(brokers, isRemote))), CAFile: settings.CAFile, CertFile: settings.CertFile, KeyFile: settings.KeyFile, ServerName: settings.ServerName,
 	})
 	if err != nil {
 		return nil, err
@@ -65,13 +76,40 @@ func New(url string, settings config.Kafka) (*Consumer, error) {
 	if err != nil {
 		return nil, err
 	}
-	client, err := kgo.NewClient(
-		kgo.SeedBrokers(strings.Split(parts[1], ",")...), kgo.ClientID("guildgraph"), kgo.DialTLSConfig(secure), kgo.SASL(login...),
-		kgo.ConsumeTopics(parts[2]), kgo.ConsumerGroup(settings.Group), kgo.DisableAutoCommit(), kgo.SessionTimeout(sessionTimeout),
-		kgo.FetchIsolationLevel(kgo.ReadCommitted()), kgo.FetchMaxBytes(maxFetchBytes), kgo.FetchMaxPartitionBytes(maxFetchBytes),
-		kgo.DisableClientMetrics(),
-	)
-	return &Consumer{client: client, url: strings.TrimSuffix(url, "/"), topic: parts[2]}, err
+	c := &Consumer{url: strings.TrimSuffix(url, "/"), topic: parts[2], group: settings.Group, options: []kgo.Opt{
+		kgo.SeedBrokers(brokers...), kgo.ClientID("guildgraph"), kgo.DialTLSConfig(secure), kgo.SASL(login...), kgo.DisableClientMetrics(),
+	}}
+	c.client, err = kgo.NewClient(c.options...)
+	return c, err
+}
+
+func isRemote(broker string) bool { return !tlsconfig.IsLocal((&url.URL{Host: broker}).Hostname()) }
+
+// Join starts to read, or starts again. Check must have passed. Each partition is read from the offset that
+// resume returns for its stream, or with -1 from its oldest message. The group's own offsets only show the lag.
+func (c *Consumer) Join(resume func(ctx context.Context, stream string) (int64, error)) (err error) {
+	c.leave()
+	c.member, err = kgo.NewClient(append(slices.Clip(c.options),
+		kgo.ConsumeTopics(c.topic), kgo.ConsumerGroup(c.group), kgo.DisableAutoCommit(), kgo.SessionTimeout(sessionTimeout),
+		kgo.FetchIsolationLevel(kgo.ReadCommitted()), kgo.KeepControlRecords(), kgo.FetchMaxBytes(maxFetchBytes), kgo.FetchMaxPartitionBytes(maxFetchBytes),
+		kgo.AdjustFetchOffsetsFn(func(ctx context.Context, offsets map[string]map[int32]kgo.Offset) (map[string]map[int32]kgo.Offset, error) {
+			for partition := range offsets[c.topic] {
+				next, err := resume(ctx, c.stream(partition))
+				if err != nil {
+					return nil, err
+				}
+				if offsets[c.topic][partition] = kgo.NewOffset().AtStart(); next >= 0 {
+					offsets[c.topic][partition] = kgo.NewOffset().At(next)
+				}
+			}
+			return offsets, nil
+		}),
+	)...)
+	return err
+}
+
+func (c *Consumer) stream(partition int32) string {
+	return fmt.Sprintf("%q", []string{c.cluster, c.group, c.topic, strconv.Itoa(int(partition))})
 }
 
 func mechanisms(s config.Kafka) ([]sasl.Mechanism, error) {
@@ -96,7 +134,7 @@ func (c *Consumer) Check(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	if err := c.client.Ping(ctx); err != nil {
-		return fmt.Errorf("cannot reach %s; check the address, and the kafka settings for TLS and the login: %w", c.url, err)
+		return fmt.Errorf("cannot reach %s; check the address, and the kafka settings for the login and for TLS, which is on beyond loopback unless kafka.tls is false: %w", c.url, err)
 	}
 	request := kmsg.NewPtrMetadataRequest()
 	request.Topics = []kmsg.MetadataRequestTopic{{Topic: &c.topic}}
@@ -107,37 +145,56 @@ func (c *Consumer) Check(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", c.url, err)
 	}
+	if c.member == nil && answer.ClusterID != nil {
+		c.cluster = *answer.ClusterID
+	}
 	return nil
 }
 
 // Poll waits for messages. It may return some together with an error, and the next call goes on.
 func (c *Consumer) Poll(ctx context.Context) ([]Message, error) {
-	fetches := c.client.PollRecords(ctx, maxMessages)
+	fetches := c.member.PollRecords(ctx, maxMessages)
 	var err error
 	if failures := fetches.Errors(); len(failures) > 0 {
 		err = fmt.Errorf("%s: %w", c.url, failures[0].Err)
 	}
-	return lists.Map(fetches.Records(), func(r *kgo.Record) Message {
-		return Message{Partition: fmt.Sprintf("%s/%d", c.url, r.Partition), Offset: r.Offset, Value: r.Value}
-	}), err
+	var messages []Message
+	fetches.EachPartition(func(p kgo.FetchTopicPartition) {
+		name, stream := fmt.Sprintf("%s/%d", c.url, p.Partition), c.stream(p.Partition)
+		for _, r := range p.Records {
+			if r.Attrs.IsControl() {
+				r.Value = nil
+			}
+			messages = append(messages, Message{Partition: name, Offset: r.Offset, Value: r.Value, Stream: stream, Oldest: min(p.LogStartOffset, r.Offset)})
+		}
+	})
+	return messages, err
 }
 
 // Commit tells the group that all polled messages are done with.
 func (c *Consumer) Commit(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	if err := c.client.CommitUncommittedOffsets(ctx); err != nil {
-		return fmt.Errorf("cannot commit the offsets of %s, so some stored messages may be read again: %w", c.url, err)
+	if err := c.member.CommitUncommittedOffsets(ctx); err != nil {
+		return fmt.Errorf("cannot commit the offsets of %s, so the group's lag looks larger than it is: %w", c.url, err)
 	}
 	return nil
 }
 
 // Close leaves the group, and commits nothing.
 func (c *Consumer) Close() {
+	c.leave()
+	c.client.Close()
+}
+
+func (c *Consumer) leave() {
+	if c.member == nil {
+		return
+	}
 	// Without a limit, leaving would wait for a broker that is down.
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
-	if c.client.LeaveGroupContext(ctx) == nil {
-		c.client.Close()
+	if c.member.LeaveGroupContext(ctx) == nil {
+		c.member.Close()
 	}
 }

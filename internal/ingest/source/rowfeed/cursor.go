@@ -28,6 +28,21 @@ type position struct {
 	// From is the smallest cursor value to read. Empty reads all.
 	From    string
 	Digests []uint64
+	// Below counts the rows before From.
+	Below int
+}
+
+// recount starts again if rows have appeared before From, where no read looks. There may be fewer, since games delete old rows.
+func (p position) recount(rows Rows) (position, error) {
+	if p.From == "" {
+		return p, nil
+	}
+	count, err := rows.CountBelow(p.From)
+	if count > p.Below {
+		return position{}, err
+	}
+	p.Below = count
+	return p, err
 }
 
 func (p position) encode() ([]byte, error) { return packed.Marshal(positionFormat, p) }
@@ -81,13 +96,13 @@ func changes(last position, overlap int, scan Scanner, emit func(object []byte) 
 		case err != nil:
 			return last, err
 		case emptied:
-			last.From = "" // The table may have been truncated, and its ids may have started again.
+			last.From, last.Below = "", 0 // The table may have been truncated, and its ids may have started again.
 		case !changed:
 			return last, nil
 		}
 	}
 
-	w := window{from: last.From, overlap: overlap}
+	w := window{from: last.From, below: last.Below, overlap: overlap}
 	err := scanGroups(scan, last.From, func(r Row) error {
 		if _, skip := unchanged[string(r.Cursor)]; skip {
 			return nil
@@ -130,6 +145,7 @@ func scanGroups(scan Scanner, from string, visitRow func(Row) error, visitGroup 
 // window keeps the last groups, so that at least overlap rows follow the first of them.
 type window struct {
 	from    string
+	below   int
 	overlap int
 	groups  []group
 	rows    int
@@ -143,13 +159,14 @@ func (w *window) add(g group) {
 	}
 	w.groups, w.rows = append(w.groups, g), w.rows+g.rows
 	for len(w.groups) > 2 && w.rows-w.groups[0].rows-w.groups[1].rows >= w.overlap {
+		w.below += w.groups[0].rows
 		w.rows, w.groups = w.rows-w.groups[0].rows, w.groups[1:]
 		w.from = w.groups[0].cursor
 	}
 }
 
 func (w *window) position() position {
-	p := position{From: w.from}
+	p := position{From: w.from, Below: w.below}
 	for _, g := range slices.Concat(w.groups, w.null) {
 		p.Digests = append(p.Digests, g.digest)
 	}

@@ -13,17 +13,30 @@ import (
 	"guildgraph/internal/ingest/source"
 )
 
-// Connector connects, and returns the query's scanner and what ends the connection.
-type Connector func(context.Context) (_ Scanner, disconnect func(), _ error)
+// Rows is a query on an open connection.
+type Rows struct {
+	Scan Scanner
+	// CountBelow counts the rows whose cursor is less than a value.
+	CountBelow func(cursor string) (int, error)
+	Close      func()
+}
 
-// Open starts to read what has changed since a stored position. An overlap of 0 is the default.
-func Open(ctx context.Context, stored []byte, overlap int, connect Connector) (source.Increment, error) {
+// Connector connects.
+type Connector func(context.Context) (Rows, error)
+
+// Open starts to read what has changed since a stored position.
+func Open(ctx context.Context, stored []byte, query source.Query, connect Connector) (source.Increment, error) {
 	last, err := decodePosition(stored)
 	if err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	scan, disconnect, err := connect(ctx)
+	rows, err := connect(ctx)
+	if err == nil && !query.SkipRecount {
+		if last, err = last.recount(rows); err != nil {
+			rows.Close()
+		}
+	}
 	if err != nil {
 		cancel()
 		return nil, err
@@ -32,9 +45,9 @@ func Open(ctx context.Context, stored []byte, overlap int, connect Connector) (s
 	in := &increment{PipeReader: pipe, cancel: cancel, done: make(chan struct{})}
 	go func() {
 		defer close(in.done)
-		defer disconnect()
+		defer rows.Close()
 		out := arrayWriter{Writer: bufio.NewWriterSize(w, 64<<10)}
-		next, err := changes(last, cmp.Or(overlap, defaultOverlap), scan, out.add)
+		next, err := changes(last, cmp.Or(query.Overlap, defaultOverlap), rows.Scan, out.add)
 		if err == nil {
 			in.position, err = next.encode()
 		}

@@ -20,6 +20,7 @@ import (
 	"guildgraph/game"
 	"guildgraph/internal/ingest/source"
 	"guildgraph/internal/lists"
+	"guildgraph/internal/tlsconfig"
 )
 
 var mysqlDialect = &dialect{name: "mysql", quote: "`", placeholder: "?", connector: mysqlConnector, classify: classifyMySQL}
@@ -63,7 +64,11 @@ func mysqlConnector(u *url.URL) (connector, string, error) {
 
 func setTLS(config *mysql.Config, host, mode, caFile string) error {
 	modes := map[string]string{"disabled": "false", "preferred": "preferred", "required": "skip-verify", "verify_identity": "true"}
-	config.TLSConfig = modes[strings.ToLower(cmp.Or(mode, "preferred"))]
+	usual := "verify_identity"
+	if config.Net == "unix" || tlsconfig.IsLocal(host) {
+		usual = "preferred"
+	}
+	config.TLSConfig = modes[strings.ToLower(cmp.Or(mode, usual))]
 	switch {
 	case config.TLSConfig == "":
 		return errors.New("ssl-mode must be disabled, preferred, required or verify_identity")
@@ -205,6 +210,9 @@ func (c *mysqlConn) close() {
 }
 
 func classifyMySQL(err error) error {
+	if errors.Is(err, mysql.ErrNoTLS) {
+		return errUnverified
+	}
 	refusal, ok := errors.AsType[*mysql.MySQLError](err)
 	if !ok {
 		return game.ErrUnavailable

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 	"guildgraph/game"
 	"guildgraph/internal/ingest/source"
 	"guildgraph/internal/lists"
+	"guildgraph/internal/tlsconfig"
 )
 
 var postgres = &dialect{name: "postgres", quote: `"`, placeholder: "$1", connector: postgresConnector, classify: classifyPostgres}
@@ -22,6 +24,11 @@ var postgres = &dialect{name: "postgres", quote: `"`, placeholder: "$1", connect
 // postgresConnector takes libpq's settings, from the URL, PG* variables and ~/.pgpass.
 func postgresConnector(u *url.URL) (connector, string, error) {
 	config, err := pgconn.ParseConfig(u.String())
+	if err == nil && !u.Query().Has("sslmode") && os.Getenv("PGSSLMODE") == "" && !isLocal(config) {
+		verified := *u
+		verified.RawQuery = strings.TrimPrefix(u.RawQuery+"&sslmode=verify-full", "&")
+		config, err = pgconn.ParseConfig(verified.String())
+	}
 	if parseErr, ok := errors.AsType[*pgconn.ParseConfigError](err); ok {
 		parseErr.ConnString = "the URL"
 	}
@@ -37,13 +44,18 @@ func postgresConnector(u *url.URL) (connector, string, error) {
 			return nil, err
 		}
 		c := postgresConn{conn}
-		// LOCAL leaves nothing behind on a pooled connection.
-		if err := conn.Exec(ctx, "BEGIN READ ONLY; SET LOCAL DateStyle = ISO; SET LOCAL bytea_output = hex").Close(); err != nil {
+		// LOCAL leaves nothing behind on a pooled connection. With row_security off, a policy that would hide rows is an error.
+		if err := conn.Exec(ctx, "BEGIN READ ONLY; SET LOCAL DateStyle = ISO; SET LOCAL bytea_output = hex; SET LOCAL row_security = off").Close(); err != nil {
 			c.close()
 			return nil, err
 		}
 		return c, nil
 	}, fmt.Sprintf("%s@%s:%d/%s", config.User, config.Host, config.Port, config.Database), nil
+}
+
+func isLocal(config *pgconn.Config) bool {
+	return tlsconfig.IsLocal(config.Host) &&
+		!slices.ContainsFunc(config.Fallbacks, func(f *pgconn.FallbackConfig) bool { return !tlsconfig.IsLocal(f.Host) })
 }
 
 type postgresConn struct{ conn *pgconn.PgConn }
@@ -107,6 +119,10 @@ func classifyPostgres(err error) error {
 	// The SQLSTATE classes of connections, rollbacks, resources, object states, operators and the system.
 	transient := []string{"08", "40", "53", "55", "57", "58"}
 	switch {
+	case !ok && strings.Contains(err.Error(), "server refused TLS"): // The driver has no value for this error.
+		return errUnverified
+	case ok && refusal.Routine == "check_enable_rls":
+		return errRowSecurity
 	case !ok || slices.ContainsFunc(transient, func(class string) bool { return strings.HasPrefix(refusal.Code, class) }):
 		return game.ErrUnavailable
 	case refusal.Code == "42P01", refusal.Code == "42501" && !errors.As(err, new(*pgconn.ConnectError)): // undefined_table, insufficient_privilege

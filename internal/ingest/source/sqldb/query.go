@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"guildgraph/game"
@@ -22,17 +23,21 @@ type queryReader struct {
 }
 
 func (r *queryReader) open(ctx context.Context, stored []byte) (source.Increment, error) {
-	return rowfeed.Open(ctx, stored, r.query.Overlap, func(ctx context.Context) (rowfeed.Scanner, func(), error) {
+	return rowfeed.Open(ctx, stored, r.query, func(ctx context.Context) (rowfeed.Rows, error) {
 		conn, err := r.connect(ctx)
 		if err != nil {
-			return nil, nil, r.wrap(err)
+			return rowfeed.Rows{}, r.wrap(err)
 		}
 		s, err := r.prepare(ctx, conn)
 		if err != nil {
 			conn.close()
-			return nil, nil, err
+			return rowfeed.Rows{}, err
 		}
-		return func(from string, visit func(rowfeed.Row) error) error { return s.scan(ctx, from, visit) }, conn.close, nil
+		return rowfeed.Rows{
+			Scan:       func(from string, visit func(rowfeed.Row) error) error { return s.scan(ctx, from, visit) },
+			CountBelow: func(cursor string) (int, error) { return s.countBelow(ctx, cursor) },
+			Close:      conn.close,
+		}, nil
 	})
 }
 
@@ -121,4 +126,16 @@ func (s *statement) scan(ctx context.Context, from string, visit func(rowfeed.Ro
 		return s.wrap(err)
 	}
 	return nil
+}
+
+func (s *statement) countBelow(ctx context.Context, cursor string) (count int, _ error) {
+	text := "SELECT count(*)" + s.from + " WHERE q." + s.identifier(s.columns[s.cursor].name) + " < " + s.placeholder
+	err := s.conn.scan(ctx, text, cursor, func(cells [][]byte) (err error) {
+		count, err = strconv.Atoi(string(cells[0]))
+		return err
+	})
+	if err != nil {
+		return 0, s.wrap(err)
+	}
+	return count, nil
 }

@@ -10,9 +10,10 @@ import { load, notice } from "./card.js";
 const defaultDays = { contacted: 30, snoozed: 7 };
 
 /** @param {Mark} mark */
-export function markText({ state, at, until, by, note }) {
+export function markText({ state, at, until, by, note, earlier = [] }) {
   const what = state === "snoozed" ? `Snoozed until ${date(until)}` : `Contacted on ${date(at)}`;
-  return `${what}${by && ` by ${by}`}${note ? `: ${note}` : "."}`;
+  const before = earlier.map((old) => ` Before, on ${date(old.at)}${old.by && ` by ${old.by}`}: ${old.note}`);
+  return `${what}${by && ` by ${by}`}${note ? `: ${note}` : "."}${before.join("")}`;
 }
 
 /**
@@ -75,7 +76,16 @@ function markDialog(view, kind, { id, mark, held_out: heldOut }, title) {
       0,
     );
   const state = mark?.state ?? "contacted";
-  const days = h("input", { type: "number", name: "days", min: 1, max: 366, required: true, value: defaultDays[state] });
+    const lasts = mark ? Math.round((Date.parse(mark.until) - Date.parse(mark.at)) / 86_400_000) : defaultDays[state];
+  const days = h("input", { type: "number", name: "days", min: 1, max: 366, required: true, value: lasts });
+  /** @param {Record<string, unknown>} fields */
+  function save(fields) {
+    const entered = { ...fields, days: Number(fields.days) };
+    if (!mark) return send("PUT", entered);
+    // Only what was changed is sent, so that the rest stays as it is, and as others have changed it since.
+    const before = new Map(Object.entries({ ...mark, days: lasts }));
+    send("PATCH", Object.fromEntries(Object.entries(entered).filter(([name, value]) => value !== before.get(name))));
+  }
   const choices = Object.entries(defaultDays).map(([value, usual]) => {
     const radio = h("input", { type: "radio", name: "state", value, checked: value === state });
     radio.addEventListener("change", () => {
@@ -85,7 +95,7 @@ function markDialog(view, kind, { id, mark, held_out: heldOut }, title) {
   });
   const entry = form(
     {},
-    (fields) => send("PUT", { ...fields, days: Number(fields.days) }),
+        save,
     h("h2", {}, title),
     heldOut && heldOutNotice(kind === "players" ? "this player" : "this guild’s members"),
     h("div", { class: "choices", role: "radiogroup", "aria-label": "Mark" }, choices),
@@ -94,7 +104,7 @@ function markDialog(view, kind, { id, mark, held_out: heldOut }, title) {
       "div",
       { class: "choices" },
       h("label", {}, "For how many days", days),
-      h("label", {}, "Your name", h("input", { name: "by", maxlength: 100 })),
+      h("label", {}, "Your name", h("input", { name: "by", maxlength: 100, value: mark?.by ?? "" })),
     ),
     outcome,
     h(
