@@ -34,7 +34,9 @@ func TestKeysAndAnOutage(t *testing.T) {
 	s.get("~/players/ann", auth, first).has()
 	t.Run("the first key signs a browser in, and leaves the way out open", func(t *testing.T) {
 		s := s.in(t)
-		s.browse().openAddress(s.url+"/#key="+strings.TrimPrefix(first, "Bearer ")).shows("header", "Sign out").until(`location.hash === ""`)
+		b := s.browse()
+		b.home = s.url + "/"
+		b.open("#key="+strings.TrimPrefix(first, "Bearer ")).shows("header", "Sign out").until(`location.hash === ""`)
 		open := newTestService(t, db.Conn).start()
 		open.get("/v1/servers").has()
 	})

@@ -42,10 +42,6 @@ func (p *Pipeline) queries(settings config.Source) ([]source.Query, error) {
 	}
 	var queries []source.Query
 	for _, q := range preset.Queries {
-		taken := slices.ContainsFunc(queries, func(other source.Query) bool { return other.Name == q.Name })
-		if q.Name == "" || taken || q.Query == "" || len(q.Columns)+len(q.Values)+len(q.Where) > 0 {
-			return nil, fmt.Errorf("preset %s: each query needs a name of its own, and must rename and filter in its SQL", preset.Name)
-		}
 		queries = append(queries, source.Query{Name: q.Name, Kind: q.Kind, Text: q.Query, Cursor: q.Cursor, Overlap: max(q.Overlap, settings.Overlap)})
 	}
 	return queries, nil

@@ -39,6 +39,9 @@ func newReader(request SyncRequest, limits config.Sync, preset *preset.Preset) (
 	if badZone != nil {
 		badZone = fmt.Errorf("--time-zone: %q is not a time zone such as UTC or Europe/Berlin", source.TimeZone)
 	}
+	if source.TimeZone == "" {
+		zone = nil // The preset may give one.
+	}
 	if err := cmp.Or(badColumns, badValues, badWhere, badHeader, badZone); err != nil {
 		return nil, err
 	}

@@ -156,7 +156,7 @@ func (c *cells) mapped(field field, cell []byte) ([]byte, bool) {
 	if !ok {
 		meaning, ok = c.values[field][string(wholeNumber(cell))]
 	}
-	if !ok && (field != fEvent || c.eventOf(cell) == "") {
+	if !ok && (field != fEvent || !c.knowsEvent(cell)) {
 		meaning, ok = c.values[field][AnyValue]
 	}
 	if meaning == SkipValue && (c.problem == nil || field == fEvent) {

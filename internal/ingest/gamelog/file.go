@@ -70,7 +70,8 @@ func newFile(r *Reader, input Input) *file {
 func (f *file) read(ctx context.Context, in io.Reader) (err error) {
 	f.source, err = records.Open(ctx, in, records.Options{
 		Header: f.opts.Header, HeaderFor: f.binder.presets.presetHeader, Encoding: f.opts.Encoding, Sheet: f.opts.Sheet,
-		Score: f.binder.headerScore, CompleteScore: completeHeader, SureScore: sureHeader,
+		ReshapeFor: func(columns []string) records.Reshaper { return f.binder.presets.reshaper(ctx, columns) },
+		Score:      f.binder.headerScore, CompleteScore: completeHeader, SureScore: sureHeader,
 		MaxLine: f.opts.Limits.LineBytes, MaxBytes: f.opts.Limits.FileBytes,
 	})
 	if err != nil {
@@ -80,7 +81,7 @@ func (f *file) read(ctx context.Context, in io.Reader) (err error) {
 	f.row.source = f.source
 	f.report.Format, f.report.Compression, f.report.Encoding = f.source.Format, f.source.Compression, f.source.Encoding
 	f.report.Notes = append(f.report.Notes, f.source.Notes...)
-	if p := f.binder.presets.presetFile; p != nil && len(p.Read) == 0 {
+	if p := f.binder.presets.presetFile; p != nil && p.Skipped() {
 		f.report.Preset = p.presetName
 		return nil
 	}
@@ -198,6 +199,9 @@ func (f *file) reject(cause error) error {
 // finish judges the file as a whole, and adds the rows that had to wait for its end.
 func (f *file) finish() error {
 	r := f.report
+	for range f.source.Dropped {
+		r.skip("left out by the preset's jq")
+	}
 	if f.total != nil {
 		r.skip(notData)
 		r.note("Line %d is read as a total.", f.total.Line)

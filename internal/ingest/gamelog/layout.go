@@ -95,11 +95,12 @@ func fit(kind *kindSpec, m *mapping, e *evidence) *layout {
 			l.score += l.choose(spec)
 		}
 	}
+	l.bindPresetServer(e)
 	if !l.has(fTime) && !l.has(fStart) && kind.stored != game.Sessions {
 		l.at[fTime], l.at[fDate] = l.at[fDate], absent
 	}
 	if e.nameDate != absent && !m.isConstant(fTime) {
-		if l.datedByName = kind.snapshot && !l.has(fTime); l.datedByName {
+		if l.datedByName = kind.snapshot && (!l.has(fTime) && !m.names(fTime) || l.at[fTime] == e.nameDate); l.datedByName {
 			l.at[fTime] = e.nameDate
 		} else if !l.has(fDate) && e.share(max(l.at[fTime], l.at[fStart]), isClock) > 0 {
 			l.at[fDate] = e.nameDate

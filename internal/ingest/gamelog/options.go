@@ -188,6 +188,7 @@ func (o Options) check() error {
 }
 
 func (o Options) withDefaults() Options {
+	o = o.withPresetSettings()
 	d := DefaultLimits()
 	o.Limits = Limits{
 		LineBytes: cmp.Or(o.Limits.LineBytes, d.LineBytes), FieldBytes: cmp.Or(o.Limits.FieldBytes, d.FieldBytes),

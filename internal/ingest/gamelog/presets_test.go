@@ -27,7 +27,7 @@ func TestTrinityCoreTables(t *testing.T) {
 		{name: "from a data frame", opts: withPreset("trinitycore"), text: "guildid,EventType,PlayerGuid1,PlayerGuid2,TimeStamp\n4,2.0,7,,1709251200\n", want: "events @1T 7,4,,,join"},
 		{name: "from a pipe", opts: withPreset("azerothcore"), text: rows, want: want},
 		{name: "a dump", text: dump, want: want},
-		{name: "members", file: "guild_member_@1.csv", text: "guildid,guid,rank,pnote,offnote\n4,7,0,,\n", want: "rosters @1T 7,4,,,0"},
+		{name: "members", file: "guild_member_@1.csv", text: "guildid,guid,rank,pnote,offnote\n4,7,0,,\n", want: "rosters @1T 7,4,,,leader"},
 		{name: "friends", text: "guid,friend,flags,note\n1,2,1,\n1,3,2,\n", want: "friends - 1,,2 -1"},
 		{name: "another file", opts: withPreset("trinitycore"), text: "player,other\n1,2\n", want: "friends - 1,,2 -1", note: "read by its header"},
 	})
@@ -53,13 +53,26 @@ func TestAnalyticsExports(t *testing.T) {
 			name: "ga4",
 			text: ga4("first_open", "null", "", "") + ga4("join_group", "null", param("group_id", "7"), "") + ga4("leave_group", `"a"`, param("group_id", "7"), "") +
 				ga4("user_engagement", `"a"`, param("engagement_time_msec", "90000"), "") + ga4("in_app_purchase", `"a"`, "", `,"event_value_in_usd":4.99`) +
-				ga4("purchase", `"b"`, param("value", "3"), ""),
-			want: "events @1T device,7,,,join; events @1T a,7,,,leave; sessions @1T a,? 90; purchases @1T a,,,USD 4.99; purchases @1T b 3",
+				ga4("purchase", `"b"`, param("value", "3")+","+param("currency", "USD"), "") + ga4("purchase", `"c"`, param("value", "120000"), ""),
+			want: "events @1T device,7,,,join; events @1T a,7,,,leave; sessions 2024-02-29T23:58:30 a,? 90; purchases @1T a,,,USD 4.99; purchases @1T b,,,USD 3",
 		},
 		{
 			name: "ga4 with names of the game's own", opts: clans,
 			text: ga4("enlist", `"a"`, param("clan", "7"), "") + ga4("user_engagement", `"a"`, param("engagement_time_msec", "1000"), ""),
-			want: "events @1T a,7,,,join; sessions @1T a,? 1",
+			want: "events @1T a,7,,,join; sessions 2024-02-29T23:59:59 a,? 1",
+		},
+		{
+			name: "ga4 play time on any event, and refunds",
+			text: ga4("screen_view", `"a"`, param("engagement_time_msec", "60000"), "") + ga4("purchase", `"a"`, param("transaction_id", "t"), `,"event_value_in_usd":5`) +
+				ga4("refund", `"a"`, param("transaction_id", "t"), `,"event_value_in_usd":5`) + ga4("refund", `"b"`, "", `,"ecommerce":{"refund_value_in_usd":2}`),
+			want: "sessions 2024-02-29T23:59:00 a,? 60; purchases @1T a,,,USD,,t 5; purchases @1T a,,,USD,,t refund -5; purchases @1T b,,,USD -2",
+		},
+		{
+			name: "ga4 with events that are not about guilds",
+			text: ga4("join_group", `"a"`, param("group_id", "7"), "") + ga4("level_start", `"a"`, param("world", "ice"), "") + ga4("merge", `"a"`, "", "") +
+				ga4("exit", `"a"`, param("group_id", "7"), "") + ga4("player_quit", `"a"`, param("group_id", "7"), "") + ga4("leave", `"a"`, "", "") +
+				ga4("kicked", `"b"`, param("group_id", "7"), ""),
+			want: "events @1T a,7,,,join; events @1T b,7,,,kick",
 		},
 		{
 			name: "playfab",

@@ -9,9 +9,11 @@ import (
 	"guildgraph/internal/ingest/records"
 )
 
-// adjustSessions lets a duration stand in for the end.
+// adjustSessions lets a duration stand in for the end, or for the start if the mapping names the other two.
 func adjustSessions(l *layout, _ *evidence) {
-	if l.has(fEnd) {
+	if !l.has(fStart) && l.names(fEnd) && l.names(fDuration) && l.has(fDuration) {
+		l.waive(fStart)
+	} else if l.has(fEnd) {
 		l.at[fDuration] = absent
 	} else if l.isConstant(fDuration) || l.has(fDuration) && (l.certain(fDuration) || l.certain(fStart)) {
 		l.waive(fEnd)
@@ -19,8 +21,14 @@ func adjustSessions(l *layout, _ *evidence) {
 }
 
 func addSession(r *rowReader) {
-	start := r.times.read(fStart)
-	end := sessionEnd(r, start)
+	var start, end game.Time
+	if !r.has(fStart) && r.has(fEnd) && r.has(fDuration) {
+		end = r.times.read(fEnd)
+		start = end - readDuration(r)
+	} else {
+		start = r.times.read(fStart)
+		end = sessionEnd(r, start)
+	}
 	switch {
 	case r.problem != nil:
 	case end < start:

@@ -12,7 +12,7 @@ import (
 func TestAPresetIsFoundByNameOrPath(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "mine.yaml")
-	const text = "extends: trinitycore\nqueries:\n  - {name: members, kind: rosters, query: SELECT 1, columns: [guild=g]}\n"
+	const text = "extends: trinitycore\nqueries:\n  - {name: members, kind: rosters, query: SELECT 1}\n"
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -34,11 +34,14 @@ func TestAPresetIsFoundByNameOrPath(t *testing.T) {
 
 func TestAMistakeInAPresetIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		"files:\n  - has: [a]\n    raed: []": "line 3: field raed not found",
-		"files:\n  - first_line: '('":        "missing closing )",
-		"files:\n  - header: a,b":            "needs either has or first_line",
-		"extends: wow":                       "built-in presets are",
-		"":                                   "no files and no queries",
+		"files:\n  - has: [a]\n    raed: []":                     "line 3: the key raed is unknown",
+		"files:\n  - has: [a]\n    jq: '.a |'":                   "line 3: line 1 of jq: unexpected EOF",
+		"files:\n  - has: [a]\n    jq: {a: .b}":                  "line 3: a text is needed",
+		"queries:\n  - {name: a, query: SELECT 1, where: [a=b]}": "the key where is unknown",
+		"files:\n  - first_line: '('":                            "missing closing )",
+		"files:\n  - header: a,b":                                "needs either has or first_line",
+		"extends: wow":                                           "built-in presets are",
+		"":                                                       "no files and no queries",
 	} {
 		if _, err := preset.Parse("mine", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)

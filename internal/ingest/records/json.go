@@ -105,29 +105,36 @@ func checkEnvelope(outside []byte) error {
 }
 
 func (j *jsonRows) Next(rec *Record) error {
+	ended, err := j.nextText(rec)
+	if err != nil {
+		return err
+	}
+	if rec.Cells, rec.Malformed = j.flatten(rec.Raw); rec.Malformed != "" {
+		rec.Truncated = !ended && rec.Raw[0] == '{' && valueEnd(rec.Raw) < 0
+	}
+	return nil
+}
+
+// nextText sets the next record's Line and Raw, and reports whether a line end follows it.
+func (j *jsonRows) nextText(rec *Record) (ended bool, _ error) {
 	for w := j.w; ; {
 		length, next, err := j.frame()
 		if err != nil {
-			return err
+			return false, err
 		}
 		if length < 0 {
 			if err := w.more(); err != nil {
-				return err
+				return false, err
 			}
 			continue
 		}
 		if length > w.maxLine {
-			return w.tooLong()
+			return false, w.tooLong()
 		}
-		raw := w.rest()[:length]
-		*rec = Record{Line: w.line, Raw: raw}
-		if w.skip(next); blank(raw) || isComment(raw) {
-			continue
+		*rec = Record{Line: w.line, Raw: w.rest()[:length]}
+		if w.skip(next); !blank(rec.Raw) && !isComment(rec.Raw) {
+			return next > length, nil
 		}
-		if rec.Cells, rec.Malformed = j.flatten(raw); rec.Malformed != "" {
-			rec.Truncated = next == length && raw[0] == '{' && valueEnd(raw) < 0
-		}
-		return nil
 	}
 }
 

@@ -32,6 +32,8 @@ type Options struct {
 	// HeaderFor, if set, is asked for the header when Header is nil. It is given the
 	// file's first line, and returns nil if the file names its own columns.
 	HeaderFor func(firstLine []byte) []string
+	// ReshapeFor, if set, is given the file's columns as written, and returns nil to leave the rows as they are.
+	ReshapeFor func(columns []string) Reshaper
 	// Sheet is the sheet to read in a workbook. Empty means the one that holds a log.
 	Sheet string
 	// Encoding is that of text with no byte-order mark; empty for UTF-8.
@@ -110,6 +112,8 @@ type File struct {
 	Types map[string]ColumnType
 	// Notes are sentences for the user on how the file was opened.
 	Notes []string
+	// Dropped counts the records of which a Reshaper made no row.
+	Dropped int64
 
 	cancelled func() error
 	closers   []func()
@@ -122,6 +126,7 @@ func Open(ctx context.Context, r io.Reader, opts Options) (*File, error) {
 		f.Close()
 		return nil, err
 	}
+	f.reshapeTable(opts)
 	return f, nil
 }
 
@@ -163,6 +168,9 @@ func (f *File) open(r io.Reader, opts Options) error {
 	w := &window{r: text, maxLine: opts.MaxLine, line: 1}
 	if err := w.preload(); err != nil {
 		return err
+	}
+	if f.reshapeJSON(w, opts) {
+		return nil
 	}
 	if startsJSON(w.rest()) {
 		return f.openJSON(w)

@@ -6,7 +6,7 @@ queries:
     kind: rosters
     query: |
       SELECT g.id AS guild, e.destination_id AS player,
-        CASE e.state WHEN 0 THEN 'superadmin' WHEN 1 THEN 'admin' ELSE 'member' END AS rank
+        CASE e.state WHEN 0 THEN 'leader' WHEN 1 THEN 'admin' ELSE 'member' END AS rank
       FROM groups g JOIN group_edge e ON e.source_id = g.id
       WHERE e.state <= 2 AND g.disable_time = '1970-01-01 00:00:00 UTC'
   # A group's chat (stream mode 3) records each kick (code 6) and ban (code 8), with the removed user
@@ -22,15 +22,14 @@ queries:
     query: |
       SELECT id AS guild, name, max_count AS capacity, state = 0 AS open, lang_tag
       FROM groups WHERE disable_time = '1970-01-01 00:00:00 UTC'
-  # The zero id is the system's own user.
+  # No index covers update_time in users or user_edge, so these two have no cursor: --watch then
+  # reads them once a day. The zero id is the system's own user.
   - name: users
     kind: players
-    cursor: time
     query: |
       SELECT update_time AS time, id AS player, username AS name, lang_tag
       FROM users WHERE id <> '00000000-0000-0000-0000-000000000000'
   # The states are 0 friend, 1 invitation sent, 2 invitation received and 3 blocked.
   - name: friends
     kind: friends
-    cursor: time
     query: SELECT update_time AS time, source_id AS player, destination_id AS other FROM user_edge WHERE state = 0

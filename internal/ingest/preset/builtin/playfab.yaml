@@ -1,7 +1,9 @@
-# PlayFab's PlayStream events (version 1), one JSON object each. Players are title player accounts.
+# PlayFab's PlayStream events. Players are title player accounts.
 files:
+  # The older export: events of version 1, one JSON object each.
   - has: [EventName, EventNamespace, EntityType, EntityId]
-    read:
+    columns: [server=]
+    read: &events
       # The group_role_members_* events change a role, not a membership.
       - kind: events
         where: [EventName=group_members_added|group_members_removed]
@@ -20,3 +22,11 @@ files:
         where: [EventName=entity_logged_in, EntityType=title_player_account]
         columns: [start=Timestamp, player=EntityId]
         values: ["duration:*=0"]
+  # Data Connections: Parquet, with each event as JSON in EventData. Version 2 has its own fields under Payload.
+  - has: [FullName_Name, Entity_Id, Entity_Type, EventData]
+    jq: |
+      select(.FullName_Name | startswith("group_") or . == "entity_logged_in")
+      | (.EventData | if type == "string" then fromjson end) as $event
+      | {Timestamp} + $event.Payload + $event + {EventName: .FullName_Name, EntityId: .Entity_Id, EntityType: .Entity_Type}
+    columns: [server=]
+    read: *events

@@ -17,11 +17,12 @@ files:
     first_line: '^("?\d+"?[,;\t]){6}"?\d{9,10}"?$'
     header: guildid,LogGuid,EventType,PlayerGuid1,PlayerGuid2,NewRank,TimeStamp
     read: *eventlog
-  # guild_member. It has no time, so the file's name must have the date.
+  # guild_member. It has no time, so the file's name must have the date. Rank 0 is the guild master's.
   - has: [guildid, guid, rank, pnote]
     read:
       - kind: rosters
         columns: [guild=guildid, player=guid, rank=rank]
+        values: ["rank:0=leader"]
   # guild
   - has: [guildid, name, leaderguid]
     read:
@@ -42,7 +43,7 @@ files:
 queries:
   - name: members
     kind: rosters
-    query: SELECT guildid AS guild, guid AS player, m.rank FROM guild_member m
+    query: SELECT guildid AS guild, guid AS player, IF(m.rank = 0, 'leader', m.rank) AS `rank` FROM guild_member m
   # LogGuid wraps around within each guild, so only the time can be the cursor.
   - name: events
     kind: events
