@@ -112,7 +112,7 @@ webhooks:
 
 # For sync --watch kafka://HOST:PORT/TOPIC (docs/kafka.md).
 kafka:
-  tls: false
+  # tls: false # By default it is on, unless every broker is on loopback.
   # group: guildgraph.default
   # user: guildgraph
   # password: change-me # Better in GUILDGRAPH_KAFKA_PASSWORD.
@@ -137,7 +137,7 @@ temporal:
 # docs/api.md
 serve:
   idle_timeout_seconds: 120
-  # allow_forwarded: true # Without keys, answer requests that a proxy forwarded.
+    # key_file: /run/secrets/api-key # An admin key of your own, in place of the one that the service makes.
   listen: 127.0.0.1:8080
   allow_unauthenticated: false
   max_body_bytes: 1048576

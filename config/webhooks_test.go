@@ -7,7 +7,7 @@ import (
 )
 
 func TestAWrongWebhookIsRefusedWithoutQuotingItsSecrets(t *testing.T) {
-	const good = "name: a, url: 'https://example.com/hush', secret: hushhushhushhushhushhush"
+	const good = "name: a, url: 'https://example.com/hush', secret: hushhushhushhushhushhushhushhush"
 	for entry, want := range map[string]string{
 		"{url: 'https://example.com/hush'}":                       "webhooks.0 needs a name",
 		"{name: 'https://example.com/hush'}":                      "webhooks.0 needs a name",
@@ -16,8 +16,8 @@ func TestAWrongWebhookIsRefusedWithoutQuotingItsSecrets(t *testing.T) {
 		"{name: a, format: slack, url: 'example.com/hush'}":       "must look like https://",
 		"{name: a, format: slack, url: 'https://hush:port/%zz'}":  "must look like https://",
 		"{name: a, url: 'https://example.com/hush'}":              "needs a secret",
-		"{name: a, url_env: A, secret: hush}":                     "at least 16 bytes in base64",
-		"{name: a, url_env: A, secret: 'hush!hushhushhushhushh'}": "at least 16 bytes in base64",
+		"{name: a, url_env: A, secret: hush}":                     "24 to 64 bytes in base64",
+		"{name: a, url_env: A, secret: 'hush!hushhushhushhushh'}": "24 to 64 bytes in base64",
 		"{name: a, url: ['https://example.com/hush']}":            "url",
 		"'https://example.com/hush'":                              "webhooks",
 		"{" + good + ", format: teams}":                           "json, slack or discord",

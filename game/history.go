@@ -74,6 +74,8 @@ type DayRecord struct {
 	// PlayDays is the number of days, ending with this one, whose play it shows: 1 for most logs, 7 for a weekly dump.
 	// It is 0 if a player's absence says nothing, as in an outage, between two dumps, or with rosters alone.
 	PlayDays int
+	// IdleZones are those that the days so far show to be idle, besides any that the rules list.
+	IdleZones []Zone
 
 	Presences    []Presence    // By player.
 	Rises        []Rise        // In no order.
@@ -190,6 +192,8 @@ type Move struct {
 	// First marks a stint in To that does not start with a join: a first
 	// sighting, or the result of a merge.
 	First bool
+	// EndsHole marks a return to a guild which shows that the player's last move, out of it, was a hole in a roster.
+	EndsHole bool
 	// At is the time of the quit, and Known of the row that confirmed it.
 	At, Known Time
 	Reason    QuitReason // Empty if From is NoGuild.
@@ -202,6 +206,9 @@ type Friending struct {
 	Intimacy float64 // As the game gives it, or NoIntimacy.
 	Ended    bool
 }
+
+// UndatedPrefix starts the name of a History's column of undated values. They may be from after any cutoff, so no model reads them.
+const UndatedPrefix = "undated:"
 
 // Fact sets one column of a portrait.
 type Fact struct {

@@ -37,7 +37,7 @@ type GraphHistory struct {
 // them. If they do not follow the schema, the error names each problem with examples.
 func (s *Store) LoadGraph(ctx context.Context, server string, options GraphOptions) (GraphHistory, error) {
 	loaded, err := store.Of(s).Histories.LoadGraph(ctx, server, graphread.GraphOptions(options))
-	return GraphHistory(loaded), err
+	return GraphHistory{History: loaded.History, Revision: loaded.Revision, Off: loaded.Off, Warnings: loaded.Warnings}, err
 }
 
 // Stints returns each player's stints in guilds, oldest first.

@@ -91,7 +91,7 @@ func TestTheBriefFollowsAnIncidentFromRunToRun(t *testing.T) {
 
 	// All 19 who were left in red were at risk, and 7 of them, of 94 members, have gone since.
 	s.runAt(22)
-	second := s.get("/v1/brief").has("incidents.*.id", "["+string(id)+"]", "incidents.0.since", `"2024-03-15T00:00:00Z"`, "servers.0.notes", "[]",
+	second := s.get("/v1/brief").has("incidents.*.id", "["+string(id)+"]", "incidents.0.since", `"2024-03-15T00:00:00Z"`, "servers.0.status_notes", `"(missing)"`,
 		"scorecard.named", "19", "scorecard.left", "7", "scorecard.members", "94", "scorecard.members_left", "7")
 	second.is(http.StatusOK, "Player red05 is no longer in Red Hand.")
 	sameLoss(second)

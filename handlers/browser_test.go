@@ -80,9 +80,9 @@ func (b tab) open(address string) tab {
 
 func (b tab) until(condition string) tab {
 	b.t.Helper()
-	for deadline := time.Now().Add(time.Minute); b.eval(condition) != "true"; time.Sleep(30 * time.Millisecond) {
+	for deadline := time.Now().Add(30 * time.Second); b.eval(condition) != "true"; time.Sleep(30 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			b.t.Fatalf("waited a minute for %s, on a page that says:\n%s", condition, b.eval("document.body.innerText"))
+			b.t.Fatalf("waited in vain for %s, on a page that says:\n%s", condition, b.eval("document.body.innerText"))
 		}
 	}
 	return b

@@ -135,7 +135,7 @@ func briefTakesMarks(s *testService, b tab) {
 func campaignFlagsHeldOut(s *testService, b tab) {
 	s.holdOut("bob")
 	eventually(s.t, "the campaign", func() bool { return s.get("~/players/bob").at("held_out") == true })
-	b.open("").shows("Members at risk", "bob Held out Held out: do not contact.")
+	b.open("").shows("Members at risk", "No member is at risk.").lacks("main", "bob")
 	b.open("/guilds/red").shows("main", "Do not contact this guild’s members").shows("Members", "<script> Held out")
 	b.open("/players/bob").shows("main", "Do not contact this player").click(".heading button").shows("dialog", "Do not contact")
 	b.open("/models").shows("Campaigns", s.server+": 8 Mar 2024 to 28 Mar 2024")
@@ -183,7 +183,7 @@ func phoneKeepsFigures(s *testService, b tab) {
 	eventually(s.t, "the names", func() bool { return s.get("~/guilds/red").at("name") == long })
 	for _, width := range []int64{1280, 360} {
 		b.do(chromedp.EmulateViewport(width, 740))
-		b.open("/overview").shows("Leaving their guild", long).isWhole()
+		b.open("/overview").shows("Guilds in trouble", long).isWhole()
 		b.open("/guilds/red").isWhole("Recruits")
 		b.open("/players/bob").isWhole("Who would follow", "Recommended guilds")
 		b.open("/search?q=w").isWhole()

@@ -24,7 +24,7 @@ func (s *testService) script(rows string) *testService {
 func TestARenameSinceTheRunIsNoMove(t *testing.T) {
 	s := newTestService(t, neotest.Connection(t)).withSample().script("rename 8 01:00 ann=anna cat=kit; rename_guild 8 02:00 red=crimson").start()
 	s.get("~/players/anna/risk").has("id", `"anna"`, "moved", "false", "guild_at_cutoff", `"crimson"`, "quit_risk", "0.5")
-	s.get("~/players/ann").is(http.StatusNotFound)
+	s.get("~/players/ann").has("id", `"anna"`)
 	s.get("~/guilds/crimson").has("collapse_risk", "0.4")
 	s.get("~/guilds/crimson/members").has("items.*.quit_risk", "[0.5, 0.6, 0.2]")
 	s.get("~/guilds/crimson/quits").has("items.*.player", `["dan", "kit"]`, "items.0.followed.0.player", `"kit"`)

@@ -103,14 +103,16 @@ func TestAMarkExpiresFollowsARenameSurvivesARestoreAndIsErased(t *testing.T) {
 	}
 }
 
-func TestHeldOutPlayersAreFlaggedUntilTheCampaignEnds(t *testing.T) {
+func TestHeldOutPlayersAreLeftOutUntilTheCampaignEnds(t *testing.T) {
 	s := newServiceWithBrief(t).start()
 	s.get("~/players/ann/risk").has("held_out", "false")
 	s.holdOut("ann")
 	eventually(t, "the campaign", func() bool { return s.get("~/players/ann/risk").has().at("held_out") == true })
 	s.get("~/players?held_out=true").has("items.*.id", `["ann"]`)
 	s.get("~/guilds?sort=id").has("items.*.held_out", "[false, true]")
-	s.get("~/brief").has("incidents.*.held_out", "[true, false]", "incidents.0.players.*.held_out", "[true, false]", "at_risk.*.held_out", "[true, false]")
+	s.get("~/brief").has("incidents.*.held_out", "[true, false]", "incidents.0.players", "[]", "at_risk", "[]")
+	s.get("~/players").has("items.*.id", `["cat"]`)
+	s.get("~/players?held_out=any&limit=2").has("items.*.id", `["ann", "bob"]`)
 	s.mark("players/ann", `{"state": "contacted"}`).has("held_out", "true")
 	s.mark("incidents/in-red", `{"state": "contacted"}`).has("held_out", "true")
 
@@ -119,16 +121,18 @@ func TestHeldOutPlayersAreFlaggedUntilTheCampaignEnds(t *testing.T) {
 	flagged := func(want bool) {
 		t.Helper()
 		eventually(t, "the logs", func() bool { return s.get("~/players/anna/risk").at("held_out") == want })
-		if got := s.get("~/brief").has().at("at_risk.0.held_out"); got != want {
-			t.Errorf("in the brief, held_out is %v", got)
+		if named := s.get("~/brief").has().at("at_risk.0.id") == "anna"; named == want {
+			t.Errorf("held out: %v, and named in the brief: %v", want, named)
 		}
 	}
 	flagged(true)
 	// The saved queries read the nodes, and a renamed player's has scores again after the next run.
 	s.publish(0.5, withBrief, func(r *game.Results) { r.Players[1].ID = "anna" })
-	s.get("~/queries/keep_first?limit=2").has("items.*.player", `["anna", "bob"]`, "items.*.held_out", "[true, false]")
-	s.get("~/queries/lapsing_players?min_risk=0").is(http.StatusOK, `"held_out":true`)
-	s.get("~/queries/isolated_members?guild=red&day=2024-03-09&days=1").has("items.*.held_out", "[true]")
+	s.get("~/queries/keep_first").has("items.*.player", `["cat"]`)
+	s.get("~/queries/keep_first?limit=2&held_out=true").has("items.*.player", `["anna", "bob"]`, "items.*.held_out", "[true, true]")
+	s.get("~/queries/lapsing_players?min_risk=0&held_out=true").is(http.StatusOK, `"held_out":true`)
+	s.get("~/queries/isolated_members?guild=red&day=2024-03-09&days=1").has("items", "[]")
+	s.get("~/queries/isolated_members?guild=red&day=2024-03-09&days=1&held_out=true").has("items.*.held_out", "[true]")
 
 	s.sync("player,start,end,zone\nanna,2024-03-28T10:00:00Z,2024-03-28T11:00:00Z,Moon\n")
 	flagged(false)

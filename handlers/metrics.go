@@ -35,7 +35,7 @@ type routeSeries struct {
 // liveHeap shows a leak, which the process's size may hide, and whether a replaced run has been collected yet.
 var liveHeap = collectors.GoRuntimeMetricsRule{Matcher: regexp.MustCompile(`^/gc/(heap/live:bytes|cycles/forced:gc-cycles)$`)}
 
-func newMetrics(hub *live.Hub, dispatcher *pipeline.Dispatcher) *metrics {
+func newMetrics(hub *live.Hub, p *pipeline.Pipeline, dispatcher *pipeline.Dispatcher) *metrics {
 	m := &metrics{
 		registry: prometheus.NewRegistry(),
 		requests: prometheus.NewCounterVec(prometheus.CounterOpts{
@@ -46,7 +46,7 @@ func newMetrics(hub *live.Hub, dispatcher *pipeline.Dispatcher) *metrics {
 			Buckets: []float64{.0001, .0005, .001, .005, .025, .1, .5, 2.5, 10, 60},
 		}, []string{"method", "route"}),
 	}
-	m.registry.MustRegister(m.requests, m.seconds, hubCollector{hub}, webhookCollector{dispatcher}, failureCollector{},
+	m.registry.MustRegister(m.requests, m.seconds, hubCollector{hub}, webhookCollector{dispatcher}, failureCollector{}, &feedCollector{hub: hub, pipeline: p},
 		collectors.NewGoCollector(collectors.WithGoCollectorRuntimeMetrics(liveHeap)),
 		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	return m

@@ -16,6 +16,7 @@ func addRoutes(api *router, p *pipeline.Pipeline, languages *ingame.Languages, m
 	hub, settings, stored := api.hub, p.Config.Serve, store.Of(p.Store)
 	(&statusRoutes{hub: hub, guard: api.guard, metrics: metrics}).addTo(api)
 	(&serverRoutes{hub: hub}).addTo(api)
+	(&checkRoutes{hub: hub, pipeline: p}).addTo(api)
 	(&briefRoutes{hub: hub, pipeline: p}).addTo(api)
 	(&playerRoutes{hub: hub}).addTo(api)
 	(&erasureRoutes{hub: hub, pipeline: p, erasures: intake.New(erasureLimits)}).addTo(api)

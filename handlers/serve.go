@@ -56,7 +56,7 @@ func Serve(ctx context.Context, p *pipeline.Pipeline, log *slog.Logger, ready fu
 	defer work.Wait()
 	defer stop()
 
-	settings, metrics := p.Config.Serve, newMetrics(hub, dispatcher)
+	settings, metrics := p.Config.Serve, newMetrics(hub, p, dispatcher)
 	guard := &guard{keys: hub.Keys, settings: settings, limiter: access.NewLimiter(settings.RateLimit)}
 	api := newRouter(hub, settings, guard, &observer{log: log, metrics: metrics, logRequests: settings.LogRequests})
 	addRoutes(api, p, languages, metrics, &jobRunner{ctx: background, work: &work, store: store.Of(p.Store), log: log, slot: make(chan struct{}, 1)})

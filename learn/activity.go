@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"guildgraph/game"
 	"guildgraph/internal/intern"
@@ -122,7 +121,7 @@ func sumHabits(h *game.History, days int) []habit {
 	habits := make([]habit, len(h.Players))
 	idle := make([]bool, len(h.Zones))
 	for z, name := range h.Zones {
-		idle[z] = slices.ContainsFunc(h.Rules.IdleZones, func(zone string) bool { return strings.EqualFold(zone, name) })
+		idle[z] = h.Days[len(h.Days)-1].IsIdle(game.Zone(z), name, h.Rules)
 	}
 	for _, day := range h.Days[max(0, len(h.Days)-days):] {
 		for _, seen := range day.Presences {

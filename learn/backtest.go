@@ -33,11 +33,12 @@ func Backtest(ctx context.Context, whole *game.History, plan BacktestPlan, o Opt
 	if plan.Contacts < 0 {
 		return nil, game.Errorf(game.ErrInvalid, "the number of contacts a week must be 1 or more, not %d", plan.Contacts)
 	}
-	h, o := o.withoutIgnored(whole)
-	cutoffs, err := weeklyCutoffs(h, plan.From, max(week, o.HorizonDays))
+	cutoffs, err := weeklyCutoffs(whole, plan.From, max(week, o.HorizonDays))
 	if err != nil {
 		return nil, err
 	}
+	whole = whole.WithoutHoles(cutoffs...)
+	h, o := o.withoutIgnored(whole)
 	theirs, err := matchGiven(ctx, h, o, cutoffs, plan.Predictions)
 	if err != nil {
 		return nil, err

@@ -15,7 +15,7 @@ import (
 
 // namesColumn reports whether a setting names a portrait column, as the graph or as the log's header spells it.
 func namesColumn(name, column string) bool {
-	name = lettersAndDigits(name)
+	name, column = lettersAndDigits(name), strings.TrimPrefix(column, game.UndatedPrefix)
 	return name == lettersAndDigits(column) || name == lettersAndDigits(strings.TrimPrefix(column, game.AttrPrefix))
 }
 

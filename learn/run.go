@@ -25,6 +25,7 @@ func Run(ctx context.Context, whole *game.History, o Options) (*game.Results, er
 	if err := o.Validate(); err != nil {
 		return nil, err
 	}
+	whole = whole.WithoutHoles()
 	h, o := o.withoutIgnored(whole)
 	if len(h.Days) == 0 {
 		return nil, errNoDays

@@ -34,7 +34,7 @@ type BacktestRequest struct {
 func (p *Pipeline) BacktestWith(ctx context.Context, request BacktestRequest) (*game.Backtest, error) {
 	defer garbage.Training()()
 	server, from := cmp.Or(request.Server, p.Config.Server), request.From
-	loaded, err := p.loadForReading(ctx, server, nil, request.FromGraph)
+	loaded, err := p.loadForReading(ctx, server, nil, &from, request.FromGraph)
 	if err != nil {
 		return nil, err
 	}

@@ -27,7 +27,7 @@ type FeaturesRequest struct {
 // Features loads a server's history, and returns its training table. The rows are computed as they are read.
 func (p *Pipeline) Features(ctx context.Context, request FeaturesRequest) (*learn.FeatureTable, error) {
 	defer garbage.Training()()
-	loaded, err := p.loadForReading(ctx, cmp.Or(request.Server, p.Config.Server), request.Cutoff, request.FromGraph)
+	loaded, err := p.loadForReading(ctx, cmp.Or(request.Server, p.Config.Server), request.Cutoff, cmp.Or(request.From, new(game.Day(0))), request.FromGraph)
 	if err != nil {
 		return nil, err
 	}

@@ -88,7 +88,7 @@ func (p *Pipeline) RestoreRun(ctx context.Context, server, id string) (game.Run,
 
 // compute loads a history, trains and scores.
 func (p *Pipeline) compute(ctx context.Context, request RunRequest, lease *publish.RunLease) (game.Run, *game.Results, error) {
-	loaded, err := p.load(ctx, request.Server, request.Cutoff, request.FromGraph, lease.LoadGraph)
+	loaded, err := p.load(ctx, request.Server, request.Cutoff, nil, request.FromGraph, lease.LoadGraph)
 	if err != nil {
 		return game.Run{}, nil, err
 	}
@@ -118,6 +118,14 @@ func (p *Pipeline) compute(ctx context.Context, request RunRequest, lease *publi
 	if err := p.addBrief(ctx, request.Server, results, history, atCutoff.Moves(present.Keys())); err != nil {
 		return game.Run{}, nil, err
 	}
+	findings, err := p.findings(ctx, request.Server)
+	if err != nil {
+		return game.Run{}, nil, err
+	}
+	for _, note := range slices.Concat(loaded.FeedNotes, findings) {
+		addNote(results.Brief, note)
+	}
+	anomaly, warnings = cmp.Or(anomaly, loaded.Hold), append(warnings, findings...)
 	dropPrunedQuits(results, history)
 	if !request.Force {
 		run.Reason = anomaly

@@ -161,6 +161,7 @@ func (p *Pipeline) sync(ctx context.Context, request SyncRequest) (result SyncRe
 	var failures []error
 	for _, server := range servers {
 		o := options[server]
+		o.Warnings = badRowWarnings(server, result.Files)
 		o.Files = feeds.attach(filesOf(server, inputs, request, result.Files))
 		failures = append(failures, p.syncServer(ctx, server, logs[server], o, request.MayErase, &result))
 		if ctx.Err() != nil {
@@ -183,6 +184,19 @@ func (r SyncRequest) keepWithinReach(logs map[string]*game.Log, reports []FileRe
 		}
 	}
 	return nil
+}
+
+func badRowWarnings(server string, reports []FileReport) (warnings []string) {
+	var bad, files int64
+	for _, r := range reports {
+		if r.Bad > 0 && r.Servers[server] > 0 {
+			bad, files = bad+r.Bad, files+1
+		}
+	}
+	if bad > 0 {
+		warnings = []string{fmt.Sprintf("rows that could not be read were set aside (%d, in %d of the files)", bad, files)}
+	}
+	return warnings
 }
 
 // hasOwnRows is false for a server that got only the other half of a transfer.

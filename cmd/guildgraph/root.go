@@ -39,7 +39,9 @@ With no GUILDGRAPH_NEO4J_URI, it runs a private Neo4j of its own.`,
 
 	root.AddCommand(
 		demoCommand(a),
+		initCommand(a),
 		syncCommand(a),
+		checkCommand(a),
 		runCommand(a),
 		briefCommand(a),
 		backtestCommand(a),

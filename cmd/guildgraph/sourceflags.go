@@ -21,6 +21,6 @@ func addSourceFlags(flags *pflag.FlagSet, name *string, s *config.Source) {
 	flags.StringVar(&s.Header, "header", "", "the `COLUMNS` of a file with no header, such as time,player,guild,zone")
 	flags.StringVar(&s.DateOrder, "date-order", "", "the `ORDER` of dates such as 01/02/03: dmy, mdy or ymd")
 	flags.StringVar(&s.DecimalMark, "decimal-mark", "", "the `MARK` in numbers: a point or a comma")
-	flags.StringVar(&s.Encoding, "encoding", "", "the text's `ENCODING`, if it is not UTF-8, UTF-16 or Windows-1252")
+	flags.StringVar(&s.Encoding, "encoding", "", "the text's `ENCODING`, if it is not UTF-8 and has no byte-order mark")
 	flags.StringVar(&s.TimeZone, "time-zone", "", "the `ZONE` of times that have no offset (default UTC)")
 }

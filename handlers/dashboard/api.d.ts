@@ -222,3 +222,25 @@ type Campaign = {
 type Parameter = { name: string; type: string; default: string; description: string };
 type SavedQuery = { name: string; summary: string; details: string; parameters: Parameter[]; cypher: string };
 type Rows = { parameters: Record<string, unknown>; columns: string[]; items: Record<string, unknown>[] };
+
+
+interface Feed {
+  kind: string;
+  state: "ok" | "once" | "failing" | "ended";
+  problems: string[];
+  effect?: string;
+  last_row?: string;
+  rows: number;
+  usual_rows: Score;
+  columns: { name: string; filled: number; usual_filled: Score; median: Score; usual_median: Score }[];
+}
+
+interface Checks {
+  server: string;
+  until?: string;
+  failing: boolean;
+  feeds: Feed[];
+  findings: string[];
+  scores: { scores: string[]; supported: boolean; basis: string }[];
+  additions: { kind: string; adds: string }[];
+}

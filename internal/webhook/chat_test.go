@@ -49,16 +49,16 @@ New: x\_y
 Evidence: x\_y
 Players: x\_y
 Already contacted: x\_y (met)
-Held out, do not contact: x\_y (held)
+
 Action: x\_y
 
 At risk: x\_y
-Held out, do not contact: x\_y
+At risk: x\_y
 At risk: x\_y
 At risk: x\_y
 At risk: x\_y
 
-Also in the brief: 35 players newly at risk.`
+Also in the brief: 34 players newly at risk.`
 	if got != want {
 		t.Errorf("got\n%s", got)
 	}

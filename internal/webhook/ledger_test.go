@@ -88,11 +88,16 @@ func TestASubscriptionChoosesEventsAndMarksSilenceThem(t *testing.T) {
 	brief := sampleBrief()
 	got := publish(everything, brief, game.Outreach{
 		PlayerMarks: map[string]game.Mark{"ann": snoozed, "bob": expired}, IncidentMarks: map[string]game.Mark{"c": snoozed, "d": snoozed},
-		HeldOut: map[string]bool{"bob": true}, HeldOutGuilds: map[string]bool{"red": true},
 	})
+	controls := game.Outreach{HeldOut: map[string]bool{"ann": true, "bob": true}, HeldOutGuilds: map[string]bool{"red": true}}
+	for _, d := range publish(everything, brief, controls) {
+		if data := d.Events[0].Data; data.Player != nil || data.Incident != nil && (data.Incident.HeldOut || len(data.Incident.Players) > 0) {
+			t.Errorf("a control is announced: %+v", data)
+		}
+	}
 	expectKeys(t, "marks", got, "run.published incident.new/a player.at_risk/bob")
 	incident, player := got[1].Events[0].Data.Incident, got[2].Events[0].Data
-	if !incident.HeldOut || len(incident.Players) != 1 || !incident.Players[0].HeldOut || !player.Player.HeldOut || player.Threshold != 0.2 {
+	if len(incident.Players) != 1 || player.Threshold != 0.2 {
 		t.Errorf("got %+v and %+v", incident, player)
 	}
 	if first := brief.Incidents[0]; first.HeldOut || first.Players[0].Mark != nil || brief.AtRisk[0].Mark != nil {

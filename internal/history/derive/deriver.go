@@ -39,7 +39,7 @@ func assemble(ws *workspace, maxCrowd int) *deriver {
 	d := &deriver{workspace: ws, extent: &extentFinder{workspace: ws}, sightings: &sightings{workspace: ws}, coverage: &coverageMeter{ws}}
 	d.activity = &activityReader{workspace: ws, sightings: d.sightings, maxCrowd: maxCrowd}
 	d.memberships = &memberships{workspace: ws, sightings: d.sightings}
-	d.events = &eventReader{workspace: ws, sightings: d.sightings, memberships: d.memberships}
+	d.events = &eventReader{workspace: ws, sightings: d.sightings, memberships: d.memberships, exits: map[game.Player]int{}}
 	d.renamer = &renamer{workspace: ws, memberships: d.memberships}
 	d.rosters = &rosterReader{workspace: ws, sightings: d.sightings, memberships: d.memberships, renamer: d.renamer}
 	d.input = &input{workspace: ws, renamer: d.renamer}
@@ -77,13 +77,15 @@ func (d *deriver) finish(first bool) (game.DayRecord, error) {
 	readings, sessions, interactions := d.input.read(game.Census, today), d.input.sessionsInDay(), d.input.read(game.Interactions, today)
 	d.state.ActivityRows += len(readings) + len(rosters) + len(events) + len(interactions) + len(d.rows.Rows(game.Sessions, today))
 
+	guildReadings := d.memberships.withSessionReadings(readings, sessions)
+	readings, sessions = d.input.used(game.Census, readings), d.input.used(game.Sessions, sessions)
+	interactions = d.input.used(game.Interactions, interactions)
 	spans := d.activity.spans(readings, sessions)
 	d.activity.countPlay(spans, sessions)
 	if err := d.activity.findTies(spans); err != nil {
 		return game.DayRecord{}, err
 	}
 	d.activity.sumInteractions(interactions)
-	guildReadings := d.memberships.withSessionReadings(readings, sessions)
 	d.renamer.inferRenamesFromReadings(guildReadings, events)
 	d.applyMemberships(events, d.rosters.splitRosters(rosters), guildReadings)
 	d.facts.readFacts(sinceEver, readings, sessions)

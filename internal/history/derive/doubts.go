@@ -41,6 +41,10 @@ type rosterSource struct {
 	CrawlStart game.Time
 	// Losses holds the members lost per day by the latest believed rosters.
 	Losses []float64
+	// Returns counts, for each of the latest rosters, the members who were back after one's absence.
+	Returns []int
+	// Accepted is the end of the last roster that the user vouched for.
+	Accepted game.Time
 	// Unrecognised holds the doubts about the latest rosters, while all have been set aside.
 	Unrecognised []int
 }
@@ -146,7 +150,7 @@ func (rr *rosterReader) compare(l *listing) rosterLosses {
 			if _, ok := l.rowOf[rr.playerWord(p)]; ok {
 				all.listed++
 			}
-			if player := &rr.state.Players[p]; rr.guilds.known(now) == int32(g) || player.LastEvent >= loss.at {
+			if player := &rr.state.Players[p]; rr.guilds.known(now) == int32(g) || player.outranksRosterAt(loss.at) {
 				all.kept++
 			} else if now == game.Blank {
 				loss.lost = append(loss.lost, p)

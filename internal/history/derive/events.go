@@ -7,7 +7,12 @@ type eventReader struct {
 	*workspace
 	sightings   *sightings
 	memberships *memberships
+	// exits holds where each player's latest exit was put in its day's moves.
+	exits map[game.Player]int
 }
+
+// lateKick is how long after a removal a game may log that it was a kick.
+const lateKick = game.Minute
 
 // applyEvents applies the events of one instant in an order that lets all of them take
 // effect: merges, disbandings, exits, joins, and then exits from a guild just joined.
@@ -91,15 +96,33 @@ func (er *eventReader) disband(r game.Row) {
 // exit applies a leave or a kick. It returns false if the player was not in that guild.
 func (er *eventReader) exit(r game.Row) bool {
 	p, g := er.player(r.Player, r.Time), er.guild(r.Guild)
-	if current := er.state.Players[p].Guild; current == game.NoGuild || g != game.NoGuild && g != current {
-		return false
-	}
 	reason := game.Left
 	if er.rows.Text(r.Label) == game.EventKick && r.Other != r.Player {
 		reason = game.Kicked
 	}
+	if current := er.state.Players[p].Guild; current == game.NoGuild || g != game.NoGuild && g != current {
+		return reason == game.Kicked && er.amendToKick(p, g, r.Time)
+	}
 	// The event's time and reason replace those from a doubtful roster.
 	er.state.endAbsence(p, r.Time, false)
+	er.exits[p] = len(er.day.Moves)
 	er.memberships.setByEvent(p, game.NoGuild, r.Time, reason)
+	return true
+}
+
+// amendToKick reports whether an event has just taken the player out of g, and makes that a kick.
+func (er *eventReader) amendToKick(p game.Player, g game.Guild, t game.Time) bool {
+	player := &er.state.Players[p]
+	if len(player.Stints) == 0 {
+		return false
+	}
+	last := &player.Stints[len(player.Stints)-1]
+	if last.Guild != g || last.Reason != game.Left || last.KnownAt != player.LastEvent || t-last.KnownAt > lateKick {
+		return false
+	}
+	last.Reason = game.Kicked
+	if i := er.exits[p]; i < len(er.day.Moves) && er.day.Moves[i].Player == p && er.day.Moves[i].Known == last.KnownAt && er.day.Moves[i].From == g {
+		er.day.Moves[i].Reason = game.Kicked
+	}
 	return true
 }

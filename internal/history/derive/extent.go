@@ -21,9 +21,13 @@ type extentFinder struct {
 // completeUntil returns the time up to which a server's logs are complete. That is the end of
 // the census or of the sessions, whichever is earlier. Without either, it is the end of the
 // rosters, else of the events, else of the interactions, and 0 if there are none.
-// This order keeps a live event from moving the time past a nightly census.
+// This order keeps a live event from moving the time past a nightly census. But rosters
+// that the events have left far behind only say where those started.
 func (ef *extentFinder) completeUntil() game.Time {
 	keys := ef.withoutLateStrays(lateSteadyRows, game.Census, game.Sessions, game.Rosters)
+	if ef.followsEvents() {
+		keys = append(keys, ef.withoutLateStrays(sparseRows, game.Events)...)
+	}
 	for _, kind := range []game.Kind{game.Events, game.Interactions} {
 		if len(keys) == 0 {
 			keys = ef.withoutLateStrays(sparseRows, kind)
@@ -52,6 +56,14 @@ func (ef *extentFinder) completeUntil() game.Time {
 		end = newest
 	}
 	return ef.endOfLog(end)
+}
+
+// followsEvents reports whether the only snapshots are rosters, and the events go on for long after the last.
+func (ef *extentFinder) followsEvents() bool {
+	_, lastRoster, hasRosters := ef.rows.Extent(game.Rosters)
+	_, lastEvent, hasEvents := ef.rows.Extent(game.Events)
+	return hasRosters && hasEvents && len(ef.rows.DatedPages(game.Census, game.Sessions)) == 0 &&
+		ef.calendar.Day(lastEvent)-ef.calendar.Day(lastRoster) > game.Day(staleAfter/game.FullDay)
 }
 
 // endOfLog returns the time up to which a log is complete, if its last row is at t.

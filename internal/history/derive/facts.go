@@ -22,12 +22,15 @@ func (fr *factReader) lastLook(p game.Player) *game.Word {
 	return &fr.looks[p]
 }
 
-// readUndated applies the portraits and friendships that carry no time.
-func (fr *factReader) readUndated() {
+// readUndated applies the portraits and friendships that carry no time. Each column but the name and the account gets a prefix.
+func (fr *factReader) readUndated(prefix string) {
 	fr.applyFacts(func(kind game.Kind) []game.Row {
 		// Rows under a former id go first, so that those under the present id win.
 		var former, present []game.Row
 		for _, r := range fr.rows.Page(game.PageKey{Kind: kind, Day: game.UndatedDay}) {
+			if label := fr.rows.Text(r.Label); kind.IsPortrait() && label != "" && label != game.AttrName && label != game.AttrAccount {
+				r.Label = fr.rows.Word(prefix + label)
+			}
 			if fr.players.isAlias(r.Player) || fr.guilds.isAlias(r.Guild) {
 				former = append(former, r)
 			} else {
@@ -41,7 +44,7 @@ func (fr *factReader) readUndated() {
 // readFacts applies the portraits, friendships and purchases within a span.
 func (fr *factReader) readFacts(span game.Span, readings, sessions []game.Row) {
 	fr.applyFacts(func(kind game.Kind) []game.Row { return fr.rows.Rows(kind, span) }, fr.looksOf(readings, sessions))
-	for _, r := range fr.input.read(game.Purchases, span) {
+	for _, r := range fr.input.used(game.Purchases, fr.input.read(game.Purchases, span)) {
 		p := fr.player(r.Player, r.Time)
 		fr.day.Purchases = append(fr.day.Purchases, game.Purchase{Time: r.Time, Player: p, Amount: r.Amount})
 		fr.state.Players[p].Purchases++

@@ -14,10 +14,16 @@ import (
 // History derives what the archive showed before a cutoff. A cutoff of
 // game.Never stands for where the logs are complete.
 func History(ctx context.Context, pages pages.Archive, rules game.Rules, cutoff game.Time) (*game.History, error) {
+	return HistoryWithout(ctx, pages, rules, cutoff, 0)
+}
+
+// HistoryWithout is History that reads some kinds of log only for who is in which guild.
+func HistoryWithout(ctx context.Context, pages pages.Archive, rules game.Rules, cutoff game.Time, omitted game.KindSet) (*game.History, error) {
 	d, err := newDeriver(pages, rules, math.MaxInt)
 	if err != nil {
 		return nil, err
 	}
+	d.input.omitted = omitted
 	if cutoff == game.Never {
 		cutoff = d.extent.completeUntil()
 	}
@@ -29,7 +35,7 @@ func History(ctx context.Context, pages pages.Archive, rules game.Rules, cutoff 
 		}
 		d.begin(day, cutoff)
 		if day == first {
-			d.facts.readUndated()
+			d.facts.readUndated(game.UndatedPrefix)
 		}
 		record, err := d.finish(day == first)
 		if err != nil {

@@ -102,7 +102,7 @@ func TestCoverageAndGapsShowAnOutage(t *testing.T) {
 		t.Errorf("half a day gave coverage %v, %d quarter hours and %+v", day.Coverage, day.Covered.Count(), day.Presences)
 	}
 	var report game.SyncReport
-	derive.Diagnose(&report, r, game.DefaultRules(), log.Extent(game.Census))
+	derive.Diagnose(&report, r, log.Extent(game.Census))
 	want := []game.Gap{{From: logtest.At("2024-03-01 06:00").UTC(), To: logtest.At("2024-03-01 18:00").UTC()}}
 	if diff := cmp.Diff(want, report.Gaps); diff != "" {
 		t.Error(diff)

@@ -6,6 +6,16 @@ import "guildgraph/game"
 type input struct {
 	*workspace
 	renamer *renamer
+	// omitted are the kinds that do not count as a record of what players did.
+	omitted game.KindSet
+}
+
+// used returns no rows if their kind is omitted.
+func (in *input) used(kind game.Kind, rows []game.Row) []game.Row {
+	if in.omitted.Has(kind) {
+		return nil
+	}
+	return rows
 }
 
 func (in *input) read(kind game.Kind, span game.Span) []game.Row {
@@ -14,7 +24,7 @@ func (in *input) read(kind game.Kind, span game.Span) []game.Row {
 
 // take notes that the server has rows of a kind, and returns them with current ids.
 func (in *input) take(kind game.Kind, rows []game.Row) []game.Row {
-	if len(rows) > 0 {
+	if len(in.used(kind, rows)) > 0 {
 		in.state.Kinds = in.state.Kinds.With(kind)
 	}
 	return in.renamer.withCurrentIDs(kind, rows)

@@ -74,6 +74,9 @@ func oncePerInstant(readings []game.Row) []game.Row {
 // another guild, or in none for enough readings in a row. Fewer blanks followed
 // by the same guild are the crawler's error.
 func (ms *memberships) applyReading(r game.Row) {
+	if r.Guild == game.Unstated {
+		return
+	}
 	p, g := ms.player(r.Player, r.Time), ms.guild(r.Guild)
 	player := &ms.state.Players[p]
 	if g != player.Guild {
@@ -134,7 +137,12 @@ func (ms *memberships) move(m game.Move) {
 		// that listed the guild, or one of the whole server from a time when the player was already known.
 		wasOutside := player.Placed || guild.LastRoster != 0 || player.Named <= ms.state.Sources[guild.Origin].LastWhole
 		m.First = m.First || !wasOutside
-		player.Stints = append(player.Stints, stint{Guild: m.To, Since: m.Known, Joined: !m.First})
+		if m.EndsHole {
+			last := &player.Stints[len(player.Stints)-1]
+			last.Until, last.KnownAt, last.Reason = 0, 0, ""
+		} else {
+			player.Stints = append(player.Stints, stint{Guild: m.To, Since: m.Known, Joined: !m.First})
+		}
 		guild.members[m.Player], guild.HadMembers, guild.Disbanded = struct{}{}, true, 0
 	}
 	player.Guild, player.Blanks, player.Placed = m.To, 0, true

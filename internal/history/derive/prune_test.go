@@ -3,6 +3,7 @@ package derive_test
 import (
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"testing"
 	"time"
@@ -47,6 +48,8 @@ func TestPruningChangesNoPlayerAndNoTieThatIsKept(t *testing.T) {
 	}
 }
 
+var displaced = regexp.MustCompile(` \(until .*?\)`)
+
 func TestErasingAPlayerLeavesTheOthersStintsAsTheyWere(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		log := logtest.Random(rand.New(rand.NewPCG(rapid.Uint64().Draw(rt, "seed"), 0)), 3, 150, game.Census, game.Events, game.Rosters)
@@ -72,7 +75,9 @@ func TestErasingAPlayerLeavesTheOthersStintsAsTheyWere(t *testing.T) {
 		if slices.ContainsFunc(slices.Concat(want.Days, got.Days), func(d derive.Day) bool { return len(d.Noticed) > 0 }) {
 			rt.Skip("whether a small guild looks renamed depends on each member")
 		}
-		if diff := cmp.Diff(stintsOf(want), stintsOf(got)); diff != "" {
+		// Whether a dead guild's id has been used again may rest on the erased player's join alone.
+		sameID := cmpopts.AcyclicTransformer("id", func(stint string) string { return displaced.ReplaceAllString(stint, "") })
+		if diff := cmp.Diff(stintsOf(want), stintsOf(got), sameID); diff != "" {
 			rt.Fatal(diff)
 		}
 	})

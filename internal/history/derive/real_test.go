@@ -96,7 +96,7 @@ func TestTheCapitalsLookIdleIfTheyAreNotListed(t *testing.T) {
 	rules := game.DefaultRules()
 	rules.IdleZones = nil
 	var report game.SyncReport
-	derive.Diagnose(&report, replay(t, log, rules), rules, log.Extent(game.Census))
+	derive.Diagnose(&report, replay(t, log, rules), log.Extent(game.Census))
 	if diff := cmp.Diff([]string{"Orgrimmar", "Shattrath City"}, report.IdleLooking); diff != "" {
 		t.Error(diff)
 	}

@@ -27,7 +27,7 @@ type Checkpoint struct {
 }
 
 const (
-	checkpointFormat = 5
+	checkpointFormat = 6
 	hashSize         = 8
 	// checkpointLag is how many days the checkpoint trails the logs. A row that arrives
 	// later than that makes the sync derive the whole history again.

@@ -1,6 +1,8 @@
 package derive
 
 import (
+	"sync"
+
 	"guildgraph/game"
 	"guildgraph/internal/history/pages"
 )
@@ -37,6 +39,8 @@ type listing struct {
 	crawlStart game.Time
 	// believed says that earlier rosters have already confirmed what this one shows.
 	believed bool
+	// hole holds the members whom the last roster missed.
+	hole map[game.Player]bool
 }
 
 type listedGuild struct {
@@ -63,7 +67,7 @@ func (rr *rosterReader) applyRoster(r roster) {
 	}
 	cause := losses.judge(&source, l.end())
 
-	rr.hasRoster = true
+	rr.hasRoster, l.hole = true, rr.findHole(l, &source)
 	for _, row := range l.rows {
 		rr.guild(row.Guild)
 	}
@@ -108,15 +112,44 @@ func (rr *rosterReader) index(r roster, source *rosterSource) *listing {
 	return l
 }
 
-// chooseRows picks one row for each player. If two guilds list a player, it prefers the
-// guild that they are already in, then the one listed later, then the first by id.
+// replicaLag is how far behind the events a roster may be, as one from a database's replica is.
+const replicaLag = 15 * game.Minute
+
+// outranksRosterAt reports whether an event is too recent for a roster to contradict it.
+func (p *playerState) outranksRosterAt(t game.Time) bool { return t < p.LastEvent+replicaLag }
+
+// ghosts returns the guilds most of whose members are also listed in another, as those of a dead guild whose page is not updated.
+func (l *listing) ghosts() map[game.Word]bool {
+	first, shared := make(map[game.Word]game.Word, len(l.rows)), map[game.Word]int{}
+	for _, row := range l.rows {
+		if other, ok := first[row.Player]; !ok {
+			first[row.Player] = row.Guild
+		} else if other != row.Guild && min(other, row.Guild, row.Player) > game.Blank {
+			shared[other]++
+			shared[row.Guild]++
+		}
+	}
+	ghosts := map[game.Word]bool{}
+	for guild, n := range shared {
+		ghosts[guild] = n > 1 && 2*n > l.guilds[guild].members
+	}
+	return ghosts
+}
+
+// chooseRows picks one row for each player. If two guilds list a player, it prefers one that is no ghost,
+// then the guild that they are already in, then the one listed later, then the first by id.
 func (rr *rosterReader) chooseRows(l *listing) {
 	l.rowOf = make(map[game.Word]int, len(l.rows))
+	ghosts := sync.OnceValue(l.ghosts)
 	for i, row := range l.rows {
 		earlier, twice := l.rowOf[row.Player]
 		if twice && row.Player != game.Blank {
 			other := l.rows[earlier]
-			if row.Guild == game.Blank || rr.isMember(other) || !rr.isMember(row) && row.Time == other.Time {
+			keepOther := rr.isMember(other) || !rr.isMember(row) && row.Time == other.Time
+			if isGhost := ghosts()[row.Guild]; isGhost != ghosts()[other.Guild] && other.Guild != game.Blank {
+				keepOther = isGhost
+			}
+			if row.Guild == game.Blank || keepOther {
 				continue
 			}
 		}
@@ -172,7 +205,7 @@ func (rr *rosterReader) list(l *listing, row game.Row, i int) {
 	if row.Time < player.AwayUntil {
 		return
 	}
-	if player.LastEvent < row.Time && (g != game.NoGuild || player.Guild == game.NoGuild || !rr.covers(l, player.Guild)) {
+	if !player.outranksRosterAt(row.Time) && (g != game.NoGuild || player.Guild == game.NoGuild || !rr.covers(l, player.Guild)) {
 		rr.setByRoster(l, p, g, row.Time)
 	}
 	if player.Guild == g && g != game.NoGuild && row.Label != game.Blank {
@@ -193,7 +226,7 @@ func (rr *rosterReader) setByRoster(l *listing, p game.Player, g game.Guild, at 
 	if player.Guild == g {
 		rr.state.endAbsence(p, l.end(), true)
 	} else {
-		m := game.Move{Player: p, To: g, At: player.quitTime(at), Known: l.end(), First: rr.isFirstListing(l, p, g)}
+		m := game.Move{Player: p, To: g, At: player.quitTime(at), Known: l.end(), First: rr.isFirstListing(l, p, g), EndsHole: l.hole[p]}
 		if player.Guild != game.NoGuild {
 			m.Reason = rr.exitReason(l, player.Guild)
 			if player.Absence.Reason != m.Reason {

@@ -143,7 +143,7 @@ func (d *deriver) addUndated() {
 		d.state.Guilds[g].Portrait = nil
 	}
 	d.state.Friendships = map[[2]game.Player][]Friendship{}
-	d.facts.readUndated()
+	d.facts.readUndated("")
 
 	for p := range dated.Players {
 		d.state.Players[p].Portrait.overlay(dated.Players[p].Portrait)

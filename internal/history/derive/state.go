@@ -1,6 +1,11 @@
 package derive
 
-import "guildgraph/game"
+import (
+	"slices"
+
+	"guildgraph/game"
+	"guildgraph/internal/identity"
+)
 
 // state is everything that carries over from one day to the next. Its fields are exported for the
 // checkpoint; changing one, or a rule, takes a new checkpointFormat.
@@ -12,6 +17,7 @@ type state struct {
 	// Friendships holds each pair's periods, oldest first.
 	Friendships map[[2]game.Player][]Friendship
 	Cadence     cadence
+	Crowds      crowds
 	// Sources is by the server that the rosters came from: "" or a merged one.
 	// Origins holds that server for guilds that have yet to appear.
 	Sources map[string]rosterSource
@@ -136,6 +142,15 @@ func (n *numbering) known(w game.Word) int32 {
 func (n *numbering) isAlias(w game.Word) bool {
 	index := n.known(w)
 	return index >= 0 && (*n.names)[index] != n.words.Text(w)
+}
+
+// isRespelt reports whether a sync would store a new id in another spelling.
+func (n *numbering) isRespelt(w game.Word) bool {
+	if w <= game.Blank || n.known(w) >= 0 {
+		return false
+	}
+	id := n.words.Text(w)
+	return identity.Spelling(id) != id || slices.ContainsFunc(identity.OtherSpellings(id), func(other string) bool { return n.known(n.words.Word(other)) >= 0 })
 }
 
 func (n *numbering) bind(w game.Word, index int32) { *n.slot(w) = index + 1 }

@@ -23,7 +23,7 @@ type Tail struct {
 	// unsettled holds the players and guilds whose events change more than their own state:
 	// those in a recent rename, and those missing from a doubtful roster.
 	unsettled map[game.Word]bool
-	// endsWithEvents says that the server has no census, sessions or rosters, so each event moves CompleteUntil.
+	// endsWithEvents says that no census, sessions or rosters are keeping up, so each event moves CompleteUntil.
 	endsWithEvents bool
 	change         Change
 	// changedPlayers holds those of the change under way, with their stints from before it.
@@ -88,6 +88,9 @@ func (t *Tail) Accepts(log *game.Log) bool {
 			return false
 		}
 		r = d.rows.Translate(r, log.Text)
+		if d.players.isRespelt(r.Player) || d.players.isRespelt(r.Other) || d.guilds.isRespelt(r.Guild) {
+			return false
+		}
 		if t.unsettled[r.Player] || t.unsettled[r.Other] || t.unsettled[r.Guild] ||
 			d.players.isAlias(r.Player) || d.players.isAlias(r.Other) || d.guilds.isAlias(r.Guild) {
 			return false

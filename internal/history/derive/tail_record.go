@@ -20,7 +20,7 @@ func (d *deriver) newTail(first game.Day, resumed bool) *Tail {
 	// The day before is there for events that arrive a little late.
 	from := d.calendar.Start(max(first, d.calendar.Day(lastEvent)-1))
 	t := &Tail{
-		d: d, after: from - 1, endsWithEvents: len(d.rows.DatedPages(game.Census, game.Sessions, game.Rosters)) == 0,
+		d: d, after: from - 1, endsWithEvents: len(d.rows.DatedPages(game.Census, game.Sessions, game.Rosters)) == 0 || d.extent.followsEvents(),
 		days: map[game.Day]*tailDay{}, players: map[game.Player]*tailPlayer{}, unsettled: map[game.Word]bool{},
 	}
 	if _, last, ok := d.rows.Extent(game.Census, game.Rosters); ok {
@@ -32,6 +32,7 @@ func (d *deriver) newTail(first game.Day, resumed bool) *Tail {
 	for _, r := range d.rows.Rows(game.Events, game.Span{From: from, To: lastEvent + 1}) {
 		if !isPlain(r, d.rows.Text) {
 			t.after = max(t.after, r.Time)
+			t.unsettled[r.Guild] = t.unsettled[r.Guild] || d.rows.Text(r.Label) == game.EventDisband // A join may make a new guild of it.
 		}
 	}
 	return t
@@ -62,6 +63,11 @@ func (t *Tail) recordDay(hasEvents bool) {
 	}
 	for _, r := range d.day.Renames {
 		t.unsettle(r.Old, r.New)
+	}
+	for g := range d.state.Guilds {
+		if d.state.Guilds[g].Disbanded != 0 {
+			t.unsettle(d.state.Names.Guilds[g])
+		}
 	}
 	day := &tailDay{active: map[game.Player]bool{}, mergingInto: d.memberships.mergingInto, transferring: d.memberships.transferring}
 	for _, p := range d.day.Presences {

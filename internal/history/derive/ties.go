@@ -37,11 +37,12 @@ type sharedTime struct {
 // player by player with one dense row of sums, so no pair is ever hashed or
 // sorted, and its cost is that of the overlaps themselves.
 func (ar *activityReader) findTies(spans []zoneSpan) error {
+	idle := ar.findIdleZones()
 	if len(spans) == 0 {
 		return nil
 	}
 	f := &ar.ties
-	f.build(spans, ar.idle, ar.day.Start)
+	f.build(spans, idle, ar.day.Start)
 	for rest := f.all; len(rest) > 0; {
 		zone := rest[0].zone
 		n := slices.IndexFunc(rest, func(g group) bool { return g.zone != zone })

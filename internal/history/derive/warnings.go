@@ -114,7 +114,7 @@ func DoubleListingWarnings(r *Replayed, span game.Span) []string {
 		for _, l := range day.DoubleListings {
 			if !seen[l] {
 				seen[l] = true
-				warnings = append(warnings, fmt.Sprintf("player %q is in %q, and the roster of %s also lists them in %q; the older membership stands",
+				warnings = append(warnings, fmt.Sprintf("player %q is in %q, and the roster of %s also lists them in %q",
 					l.Player, l.Kept, day.Day, l.Other))
 			}
 		}

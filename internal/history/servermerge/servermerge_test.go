@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	gocmp "github.com/google/go-cmp/cmp"
@@ -35,7 +36,8 @@ func TestAMergeKeepsEveryStintAndTieOfBothServers(t *testing.T) {
 			player := func(p game.Player) string { return cmp.Or(ids.Players[r.Players[p].ID], r.Players[p].ID) }
 			for p := range game.Player(len(r.Players)) {
 				for _, s := range r.Players[p].Stints {
-					lines = append(lines, fmt.Sprintln(player(p), cmp.Or(ids.Guilds[s.Guild], s.Guild), s.Since, s.Joined, s.Until, s.Reason))
+					guild, until, _ := strings.Cut(s.Guild, " (until")
+					lines = append(lines, fmt.Sprintln(player(p), cmp.Or(ids.Guilds[guild], guild), until, s.Since, s.Joined, s.Until, s.Reason))
 				}
 			}
 			for _, day := range r.Days {

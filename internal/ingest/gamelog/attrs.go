@@ -99,7 +99,7 @@ func bindRosterNumber(l *layout, i int) {
 	if notAQuantity.MatchString(name) || anyGuild.matches(c) || anyPlayer.matches(c) || date.matches(c) {
 		return
 	}
-	a := attr{column: i, numbersOnly: true, ofGuild: !c.list && (l.isList(fPlayer) || guildPrefix.MatchString(name))}
+	a := attr{column: i, numbersOnly: true, ofGuild: !c.list && (l.isList(fPlayer) || guildPrefix.MatchString(name) && !strings.HasSuffix(name, "_rank"))}
 	if a.ofGuild {
 		name = guildPrefix.ReplaceAllString(name, "")
 	}

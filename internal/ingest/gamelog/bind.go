@@ -6,7 +6,9 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"guildgraph/internal/ingest/records"
 )
@@ -102,6 +104,11 @@ func (b *binder) bind(names []string, line int64) (err error) {
 	if len(names) == 0 {
 		return nil
 	}
+	for _, name := range names {
+		if !utf8.ValidString(name) || strings.ContainsRune(name, 0) {
+			return encodingDoubt("the column name "+quote(name), b.opts.Encoding)
+		}
+	}
 	e := b.evidence(names, b.sample)
 	if b.layouts == nil {
 		if b.mappings, err = b.presets.chooseMappings(e.columns); err != nil {
@@ -113,7 +120,7 @@ func (b *binder) bind(names []string, line int64) (err error) {
 		l := bestLayout(m, e)
 		// A preset's mapping may be for events that this file does not have.
 		if l.unusable = l.err(); l.unusable != nil && m.preset == nil {
-			return l.unusable
+			return withGuesses(l.unusable, l, e)
 		}
 		if b.layouts != nil && l.kindSpec != b.layouts[i].kindSpec {
 			return fmt.Errorf("the file starts as %s, but by line %d its fields are those of %s; give --kind", b.layouts[i].name, line, l.name)
@@ -129,7 +136,7 @@ func (b *binder) bind(names []string, line int64) (err error) {
 		layouts = append(layouts, l)
 	}
 	if b.layouts, b.basis = layouts, e; b.isGuess() {
-		return checkSample(layouts[0], e, b.report)
+		return cmp.Or(checkSample(layouts[0], e), checkGuildNames(layouts[0], e))
 	}
 	return nil
 }

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-
 	"guildgraph/game"
 	"guildgraph/internal/ingest/records"
 )
@@ -30,7 +28,6 @@ type cells struct {
 	problem error
 	// lists holds the record's nested lists, split into items.
 	lists   map[int][][]byte
-	sawUTF8 bool
 	scratch []byte
 }
 
@@ -81,34 +78,11 @@ func (c *cells) decode(column int, cell []byte) []byte {
 	case bytes.IndexByte(cell, 0) >= 0:
 		c.failf("%s holds a zero byte", quote(c.columns[column].name))
 		return nil
-	case utf8.Valid(cell):
-		c.sawUTF8 = c.sawUTF8 || utf8.RuneCount(cell) < len(cell) && c.report.Encoding == ""
-	case c.sawUTF8 || c.source.Format == "parquet" || !looksWestern(cell):
-		c.failf("%s %s is not UTF-8; if the file has another encoding, give --encoding", quote(c.columns[column].name), quote(cell))
+	case !utf8.Valid(cell):
+		c.problem = fileError{encodingDoubt(quote(c.columns[column].name)+" "+quote(cell), c.source.Encoding)}
 		return nil
-	default:
-		cell, _ = charmap.Windows1252.NewDecoder().Bytes(cell) // Every byte decodes.
-		if c.report.Encoding == "" {
-			c.report.Encoding = "windows-1252"
-			c.report.note("The file is not UTF-8 and is read as Windows-1252, which gives %s. If that is wrong, give --encoding.", quote(cell))
-		}
 	}
 	return bytes.TrimSpace(bytes.TrimPrefix(cell, []byte("\uFEFF")))
-}
-
-// looksWestern reports whether the bytes above ASCII are accents among Latin letters,
-// and not a script from another code page.
-func looksWestern(cell []byte) bool {
-	run := 0
-	for _, c := range cell {
-		if run++; c < utf8.RuneSelf {
-			run = 0
-		}
-		if run > 3 || c == 0x81 || c == 0x8d || c == 0x8f || c == 0x90 || c == 0x9d {
-			return false
-		}
-	}
-	return true
 }
 
 // columnOf returns the column that holds a field in the current row.
@@ -142,6 +116,9 @@ func (c *cells) cell(field field, isNull func([]byte) bool) []byte {
 			return meaning
 		}
 	}
+	if len(cell) > 0 && cell[0] == '#' && field < fZone && spreadsheetErrors[string(cell)] && (c.source.Format == "xlsx" || !isNull(cell)) {
+		c.fail(fileError{fmt.Errorf("the %s is %s, which is a spreadsheet's error; correct the formula", field, cell)})
+	}
 	if len(cell) > 0 && isNull(cell) {
 		if (field == fGuild || field == fOldGuild || field == fNewGuild) && !c.found.markers[string(cell)] {
 			c.found.noteMarker(string(cell))
@@ -172,6 +149,8 @@ func wholeNumber(cell []byte) []byte {
 	}
 	return cell
 }
+
+var spreadsheetErrors = setOf("#N/A #REF! #VALUE! #DIV/0! #NAME? #NUM! #NULL! #SPILL! #CALC!")
 
 // isNull recognises what databases and data frames write for nothing. Names that a
 // player might choose (Null, Nan, None) are not among them.

@@ -104,7 +104,7 @@ func (k *kindCheck) checkPortraits() error {
 }
 
 // checkSample looks for another kind's columns among those that hold no field.
-func checkSample(l *layout, e *evidence, report *Report) error {
+func checkSample(l *layout, e *evidence) error {
 	if l.check == nil {
 		return nil
 	}
@@ -117,10 +117,11 @@ func checkSample(l *layout, e *evidence, report *Report) error {
 		switch {
 		case slices.ContainsFunc(l.filters, func(c filter) bool { return c.at == i }):
 		case joins > 0 && exits > 0 && 2*(joins+exits) > len(e.rows) || exits == len(e.rows) && exits > 0 && l.stored == game.Rosters:
-			return fmt.Errorf("the header is that of %s, but the column %s holds events such as joining and leaving; "+
-				"give --column %s, or --kind %[1]s if that is right", l.name, quote(c.name), quote("event="+c.name))
-		case exits > 0 && l.stored == game.Rosters:
-			report.note("The column %s says that some players have left, but all who are listed count as members. To leave them out, give --where.", quote(c.name))
+			return doubt(fmt.Sprintf("the header is that of %s, but the column %s holds events such as joining and leaving", l.name, quote(c.name)),
+				choice("the rows are those events", "column", "event="+c.name), choice("they are not", "kind", l.name))
+		case l.stored == game.Rosters && e.count(i, saysNoMember) > 0:
+			return doubt(fmt.Sprintf("the column %s says that some of the players are not members", quote(c.name)),
+				choice("those are to be left out", "where", c.name+"!="+strings.Join(e.cellsThat(i, saysNoMember), "|")), choice("all are members", "kind", l.name))
 		}
 		if m := changedColumn.FindStringSubmatch(normalize(c.name)); m != nil && l.stored.IsPortrait() && l.hasOwnTime() {
 			if j := max(columnNamed(l.columns, "new"+m[2]), columnNamed(l.columns, "to"+m[2])); j != absent {
@@ -129,6 +130,33 @@ func checkSample(l *layout, e *evidence, report *Report) error {
 					quote(c.name), quote(l.columns[j].name), l.name)
 			}
 		}
+	}
+	return nil
+}
+
+var notMembers = setOf("former formermember exmember invited applied applicant pending requested")
+
+func saysNoMember(cell []byte) bool {
+	word := normalize(string(cell))
+	// Rows of events use the bare verbs, which may as well be names.
+	return notMembers[word] || isExit(guildEventOf(cell)) && (word == "left" || word == "quit" || strings.HasSuffix(word, "ed"))
+}
+
+// checkGuildNames refuses a name as the guild's id where a tag tells two guilds of one name apart.
+func checkGuildNames(l *layout, e *evidence) error {
+	stem, isName := strings.CutSuffix(l.keyOf(fGuild), "name")
+	tag := columnNamed(l.columns, stem+"tag")
+	if !isName || tag == absent || l.names(fGuild) {
+		return nil
+	}
+	tags := map[string]string{}
+	for _, row := range e.rows {
+		name, own := string(e.cell(row, l.at[fGuild])), string(e.cell(row, tag))
+		if other, ok := tags[name]; ok && other != own {
+			return doubt(fmt.Sprintf("the guild name %s goes with two tags, %s and %s", quote(name), quote(other), quote(own)),
+				choice("they are two guilds", "column", "guild="+l.columns[tag].name), choice("they are one", "column", "guild="+l.nameOf(fGuild)))
+		}
+		tags[name] = own
 	}
 	return nil
 }

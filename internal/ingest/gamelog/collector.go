@@ -19,8 +19,9 @@ const (
 
 // serverLog is one server's rows from all files.
 type serverLog struct {
-	log *game.Log
-	ids similarIDs
+	log    *game.Log
+	ids    similarIDs
+	starts fileStarts
 }
 
 // serverRows is one server's share of a file.
@@ -35,6 +36,9 @@ type serverRows struct {
 	latest map[attrKey]game.Row
 	sums   map[attrKey]float64
 	stints []stint
+	// pages holds those of the log's pages in which the file's start has been noted, and lastPage the latest.
+	pages    map[game.PageKey]bool
+	lastPage game.PageKey
 }
 
 // attrKey names one cell of a portrait. In serverRows.latest its time is the start of a day.
@@ -120,6 +124,9 @@ func (c *collector) checkRowLimit() error {
 }
 
 func (c *collector) store(s *serverRows, kind game.Kind, row game.Row) {
+	if kind.HasRowIDs() {
+		s.noteStart(game.PageKey{Kind: kind, Day: game.PageDay(row.Time)})
+	}
 	s.log.Add(kind, row)
 	s.reached = true
 	c.reader.rows++
@@ -159,9 +166,9 @@ func (c *collector) server(name []byte) (*serverRows, error) {
 	}
 	logs := c.reader.logs
 	if logs[string(name)] == nil {
-		logs[string(name)] = &serverLog{log: new(game.Log)}
+		logs[string(name)] = &serverLog{log: new(game.Log), starts: fileStarts{}}
 	}
-	s := &serverRows{name: string(name), serverLog: logs[string(name)]}
+	s := &serverRows{name: string(name), serverLog: logs[string(name)], pages: map[game.PageKey]bool{}}
 	c.servers[s.name] = s
 	if len(logs) > maxServers {
 		return s, fmt.Errorf("the call names more than %d servers, which is the limit", maxServers)

@@ -94,7 +94,7 @@ func waiveUnneeded(l *layout, e *evidence) {
 	for _, row := range e.rows {
 		cell := e.cell(row, l.at[fEvent])
 		event := l.meaningOf(cell)
-		if bytes.EqualFold(cell, []byte(eventTransfer)) && !l.has(fServer) && destination == absent && l.kind == "" {
+		if bytes.EqualFold(cell, []byte(eventTransfer)) && !l.has(fServer) && destination == absent && l.kind == "" && mayBeTrade(l) {
 			event = "" // It may be a transfer of gold between players.
 		}
 		seen[event] = true
@@ -115,6 +115,14 @@ func waiveUnneeded(l *layout, e *evidence) {
 		hasOldID && only(game.EventMerge, eventGuildRename) {
 		l.waive(fGuild)
 	}
+}
+
+var traded = optional(fAmount, "amount weight gold item itemid quantity qty value price currency")
+
+// mayBeTrade reports whether anything speaks against "transfer" being the event that the manual describes.
+func mayBeTrade(l *layout) bool {
+	amount, _, _ := l.bestFree(traded)
+	return amount != absent || !l.certain(fEvent)
 }
 
 func addEvent(r *rowReader) {

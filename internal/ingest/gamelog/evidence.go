@@ -59,6 +59,25 @@ func (e *evidence) share(column int, test func([]byte) bool) float64 {
 	return float64(e.count(column, test)) / float64(max(len(e.rows), 1))
 }
 
+// cellsThat lists the column's different cells that pass a test.
+func (e *evidence) cellsThat(column int, test func([]byte) bool) (cells []string) {
+	for _, row := range e.rows {
+		if cell := e.cell(row, column); test(cell) && !slices.Contains(cells, string(cell)) {
+			cells = append(cells, string(cell))
+		}
+	}
+	return cells
+}
+
+// isStale reports whether a column is a nested time that is mostly far from the date in the file's name, such as that of a player's last update.
+func (e *evidence) isStale(column int) bool {
+	day, _ := e.time(e.path[len(e.path)-1].value)
+	return column != absent && strings.Contains(e.columns[column].name, ".") && e.share(column, func(cell []byte) bool {
+		t, ok := e.time(cell)
+		return !ok || t < day-game.FullDay
+	}) > 0.5
+}
+
 // distinct returns how many different cells the column has.
 func (e *evidence) distinct(column int) int {
 	seen := map[string]bool{}

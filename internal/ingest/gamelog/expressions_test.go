@@ -48,7 +48,7 @@ func TestAnExpressionReadsAnyShape(t *testing.T) {
 		{name: "what stands around a list", opts: withJQ(`{guild: .tag, player: .items[].id}`), file: "@1.json", text: `{"items": [{"id": 1, "score": NaN}], "tag": "G"}`, want: "rosters @1T 1,G"},
 		{name: "cents", opts: withJQ(`{time, player, amount: (.paid | tonumber / 100)}`), text: "time,player,paid\n@1,a,499\n", want: "purchases @1T a 4.99"},
 		{name: "nested Parquet", opts: withJQ(`{guild: .tag, player: .members[].id}`), file: "@1.parquet",
-			text: parquetOf(clan{"G", []member{{"a"}, {"b"}}}, clan{Tag: "H"}), want: "rosters @1T a,G; rosters @1T b,G"},
+			text: parquetOfRows(clan{"G", []member{{"a"}, {"b"}}}, clan{Tag: "H"}), want: "rosters @1T a,G; rosters @1T b,G"},
 	})
 	large := `{"eu": {"G": ["` + strings.Repeat("x", 2000) + strings.Repeat(`","`+strings.Repeat("y", 2000), 600) + `"]}}`
 	if _, report, err := read(keyed, march("@1.json"), strings.NewReader(large)); err != nil || report.Rows != 601 {
@@ -171,7 +171,7 @@ func TestAnalyticsServices(t *testing.T) {
 		},
 		{
 			name: "playfab's data connections",
-			text: parquetOf(connection{"group_members_added", "G", "group", `{"Timestamp":"2024-03-01T00:01:00Z","Members":[{"EntityId":"a"}]}`},
+			text: parquetOfRows(connection{"group_members_added", "G", "group", `{"Timestamp":"2024-03-01T00:01:00Z","Members":[{"EntityId":"a"}]}`},
 				connection{"group_members_removed", "H", "group", `{"Timestamp":"2024-03-01T00:01:00Z","Payload":{"Members":[{"Id":"a"}]}}`}, connection{"level_up", "a", "player", "{}"}),
 			want: "events " + at + "a,G,,,join; events " + at + "a,H,,,remove",
 		},

@@ -45,6 +45,8 @@ func (s skipped) Error() string { return string(s) }
 // fileError is a problem that ends the reading of the file.
 type fileError struct{ error }
 
+func (e fileError) Unwrap() error { return e.error }
+
 func newFile(r *Reader, input Input) *file {
 	opts, report, path := &r.opts, &Report{File: input.Name}, readPath(input, &r.opts)
 	found := &findings{report: report, numeric: map[int]bool{}}
@@ -220,13 +222,14 @@ func (f *file) finish() error {
 			return err
 		}
 	}
-	if err := cmp.Or(f.found.checkGroupTypes(l), f.found.checkCurrencies()); err != nil {
+	if err := cmp.Or(f.found.checkCurrencies(), f.doubt(l)); err != nil {
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.out.servers)) {
 		f.out.flush(f.out.servers[name], l.has(fEnd))
 	}
 	f.found.addNotes(l, f.binder.basis, f.source, &f.row.times)
+	f.found.noteGroupTypes()
 	return f.out.checkRowLimit()
 }
 

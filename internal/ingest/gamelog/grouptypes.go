@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-
-	"guildgraph/game"
 )
 
 func countGroupType(r *rowReader) {
@@ -16,17 +14,19 @@ func countGroupType(r *rowReader) {
 	}
 }
 
-// checkGroupTypes points out groups of several types. It refuses events of
-// guilds and of other groups, since joining a party would be leaving the guild.
-func (f *findings) checkGroupTypes(l *layout) error {
+// groupTypeDoubt refuses guilds beside other groups, since joining a party would be leaving the guild.
+func (f *findings) groupTypeDoubt(l *layout) error {
 	types := slices.Sorted(maps.Keys(f.groupTypes))
-	if len(types) < 2 {
+	i := slices.IndexFunc(types, func(t string) bool { return guildWords[t] })
+	if len(types) < 2 || i < 0 || l.kind != "" {
 		return nil
 	}
-	holdsBoth := l.stored == game.Rosters || l.has(fEnd)
-	if !holdsBoth && l.kind == "" && slices.ContainsFunc(types, func(t string) bool { return guildWords[t] }) {
-		return fmt.Errorf("the groups are of several types (%.40q); say which is the guild with --group-type TYPE", types)
+	return doubt(fmt.Sprintf("the groups are of several types (%.40q)", types),
+		choice("only one is the guild", "group-type", types[i]), choice("all are guilds", "kind", l.name))
+}
+
+func (f *findings) noteGroupTypes() {
+	if len(f.groupTypes) > 1 {
+		f.report.note("The groups are of several types (%.40q), and all count as guilds. To keep one type, give --group-type.", slices.Sorted(maps.Keys(f.groupTypes)))
 	}
-	f.report.note("The groups are of several types (%.40q), and all count as guilds. To keep one type, give --group-type.", types)
-	return nil
 }

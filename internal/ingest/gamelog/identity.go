@@ -57,7 +57,7 @@ func addIdentityEvent(r *rowReader, t game.Time, event string) {
 		player, guild, old := r.cell(fPlayer, isNoGuild), r.cell(fGuild, isNoGuild), r.cell(fFrom, isNull)
 		isGuild := len(guild) > 0 && (len(player) == 0 || bytes.Equal(old, guild)) || anyGuildName.MatchString(r.columnName(fTo))
 		if !isGuild && len(r.cell(fTo, isNull)) > 0 && (len(guild) > 0) == (len(player) > 0) && !bytes.Equal(old, player) {
-			r.report.note("A rename that does not say what was renamed is read as a player's. If it is a guild's, give --value event:rename=guild_rename.")
+			r.found.unclearRename = true
 		}
 		if isGuild {
 			addRename(r, t, fGuild)

@@ -100,6 +100,9 @@ func fit(kind *kindSpec, m *mapping, e *evidence) *layout {
 		l.at[fTime], l.at[fDate] = l.at[fDate], absent
 	}
 	if e.nameDate != absent && !m.isConstant(fTime) {
+		if kind.snapshot && !m.names(fTime) && e.isStale(l.at[fTime]) {
+			l.at[fTime] = absent
+		}
 		if l.datedByName = kind.snapshot && (!l.has(fTime) && !m.names(fTime) || l.at[fTime] == e.nameDate); l.datedByName {
 			l.at[fTime] = e.nameDate
 		} else if !l.has(fDate) && e.share(max(l.at[fTime], l.at[fStart]), isClock) > 0 {

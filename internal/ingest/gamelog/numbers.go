@@ -131,13 +131,14 @@ func (n *numberReader) resolveDecimalMark() error {
 		}
 		return n.decimalMark == 0
 	})
-	switch {
+	switch separator := n.cells.source.Separator; {
 	case err != nil || n.decimalMark != 0:
 		return err
-	case commas && n.cells.source.Separator != ',' && n.cells.source.Separator != 0 && n.cells.stored != game.Rosters:
+	case commas && separator != ',' && separator != 0 || separator == ';':
 		// A roster is good without its numbers, so it gets only a note.
-		return fmt.Errorf("line %d: %w, and no other row shows which; give --decimal-mark", line, cause)
-	case commas || n.cells.source.Separator == ';':
+		if n.cells.stored != game.Rosters {
+			return decimalMarkDoubt(fmt.Sprintf("line %d: %v, and no other row shows which", line, cause))
+		}
 		n.cells.report.note("Numbers are read with a decimal point, though %v. If that is wrong, give --decimal-mark.", cause)
 	}
 	n.decimalMark = '.'

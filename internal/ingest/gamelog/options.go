@@ -40,8 +40,7 @@ type Options struct {
 	DateOrder string
 	// DecimalMark (--decimal-mark) is "." or ",". Empty detects it from each file.
 	DecimalMark string
-	// Encoding (--encoding) is that of text with no byte-order mark. Empty takes
-	// UTF-8, UTF-16 and Windows-1252.
+	// Encoding (--encoding) is that of text with no byte-order mark.  Empty is UTF-8.
 	Encoding string
 	// TimeZone (--time-zone) is that of times that state none. Nil means UTC.
 	TimeZone *time.Location
@@ -49,7 +48,7 @@ type Options struct {
 	Strict bool
 	// Partial allows a column that the options name to be in no file.
 	Partial bool
-	// TrustHeader skips the checks that a file's rows suit the kind that its header suggests.
+	// TrustHeader skips the checks that a file's rows suit the kind that its header suggests, and raises no Doubt about them.
 	TrustHeader bool
 	// Limits are DefaultLimits where zero.
 	Limits Limits
@@ -75,6 +74,8 @@ type Limits struct {
 func DefaultLimits() Limits {
 	return Limits{LineBytes: 1 << 20, FieldBytes: 4096, FileBytes: 16 << 30, Rows: 100_000_000}
 }
+
+const defaultServer = "default"
 
 // Special texts in Options.Values.
 const (
@@ -194,7 +195,7 @@ func (o Options) withDefaults() Options {
 		LineBytes: cmp.Or(o.Limits.LineBytes, d.LineBytes), FieldBytes: cmp.Or(o.Limits.FieldBytes, d.FieldBytes),
 		FileBytes: cmp.Or(o.Limits.FileBytes, d.FileBytes), Rows: cmp.Or(o.Limits.Rows, d.Rows),
 	}
-	o.Server, o.TimeZone = cmp.Or(o.Server, "default"), cmp.Or(o.TimeZone, time.UTC)
+	o.Server, o.TimeZone = cmp.Or(o.Server, defaultServer), cmp.Or(o.TimeZone, time.UTC)
 	o.Kind, o.DateOrder = lower(o.Kind), lower(o.DateOrder)
 	if len(o.Header) == 0 {
 		o.Header = nil

@@ -62,7 +62,7 @@ func addExtras(r *rowReader, main game.Row, i, n int) {
 			continue
 		}
 		cell := extraCell(r, a, i, n)
-		if r.problem != nil && !errors.Is(r.problem, errAmbiguousNumber) {
+		if r.problem != nil && !errors.Is(r.problem, errAmbiguousNumber) && !errors.As(r.problem, new(fileError)) {
 			r.problem = nil
 			continue
 		}

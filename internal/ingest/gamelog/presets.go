@@ -25,10 +25,16 @@ func presetMappings(file *preset.File, opts *Options) ([]*mapping, error) {
 		named, badColumns := presetColumns(file.Columns, read.Columns)
 		values, badValues := ParseValues(read.Values)
 		where, badWhere := ParseWhere(read.Where)
+		if read.ByHeader && read.Kind == "" {
+			badKind = nil
+		}
 		if err := cmp.Or(badKind, badColumns, badValues, badWhere); err != nil {
 			return nil, err
 		}
 		m := &mapping{kind: lower(read.Kind), named: named, where: where, preset: read}
+		if read.ByHeader {
+			m.preset, m.kind = nil, cmp.Or(opts.Kind, m.kind)
+		}
 		if read.OtherEvents != "" {
 			m.addValues(map[string]map[string]string{fEvent.String(): {AnyValue: SkipValue}})
 		}

@@ -102,7 +102,7 @@ func (r *Reader) Logs() (map[string]*game.Log, error) {
 	}
 	logs := map[string]*game.Log{}
 	for name, server := range r.logs {
-		if server.log.Rows() > 0 {
+		if server.dropOverlaps(); server.log.Rows() > 0 {
 			logs[name] = server.log
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
+	"regexp"
 
 	"guildgraph/game"
 	"guildgraph/internal/ingest/records"
@@ -58,11 +60,12 @@ func (r *rowReader) offerToLayouts(layouts []*layout) {
 	}
 }
 
+var roundedID = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d\d$`)
+
 // id returns the word of an id, which is kept as written.
 func (r *rowReader) id(field field, cell []byte) game.Word {
-	if n := len(cell); n > 2 && cell[n-2] == '.' && cell[n-1] == '0' && !r.found.pointZero {
-		r.found.pointZero = true
-		r.report.note("The %s %s is kept as written, so it is not %s.", field, quote(cell), quote(cell[:n-2]))
+	if n := len(cell); n > len("1E+10") && cell[n-3] == '+' && roundedID.Match(cell) {
+		r.fail(fileError{fmt.Errorf("the %s %s is a long number that a spreadsheet has rounded, so two ids may have become one; export the column as text", field, cell)})
 	}
 	if r.source.Separator == 0 && bytes.IndexByte(cell, records.ListSeparator) >= 0 {
 		r.failf("%s is a list", field)

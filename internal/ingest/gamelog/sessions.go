@@ -1,6 +1,7 @@
 package gamelog
 
 import (
+	"cmp"
 	"math"
 	"strings"
 	"time"
@@ -73,13 +74,21 @@ func readDuration(r *rowReader) game.Time {
 			return game.Time(d.Microseconds())
 		}
 	}
-	if r.times.durationUnit == 0 {
-		r.times.durationUnit = unitOf(r, r.nameOf(fDuration))
+	if r.times.durationUnit == 0 && r.found.sessions == 0 {
+		r.times.durationUnit = unitOf(r, cmp.Or(r.values[fDuration][unitCell], r.nameOf(fDuration)))
 	}
 	const bound = 1e18 // It keeps the sum from overflowing.
-	return game.Time(math.Round(min(max(r.numbers.read(fDuration, 0)*float64(r.times.durationUnit), -bound), bound)))
+	length := game.Time(math.Round(min(max(r.numbers.read(fDuration, 0)*float64(cmp.Or(r.times.durationUnit, game.Second)), -bound), bound)))
+	if r.times.durationUnit == 0 {
+		r.found.sessions, r.found.sessionTime = r.found.sessions+1, r.found.sessionTime+min(length, game.MaxSession)
+	}
+	return length
 }
 
+// unitCell is the cell whose meaning is the durations' unit, as in --value duration:unit=minutes.
+const unitCell = "unit"
+
+// unitOf returns 0 if a column's name does not say.
 func unitOf(r *rowReader, column string) game.Time {
 	if column == "" || r.source.Types[column] == records.Seconds {
 		return game.Second
@@ -95,6 +104,5 @@ func unitOf(r *rowReader, column string) game.Time {
 			return u.unit
 		}
 	}
-	r.report.note("Column %s is read as seconds. If that is wrong, end its name with _ms, _minutes or _hours.", quote(column))
-	return game.Second
+	return 0
 }

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"guildgraph/game"
+	"guildgraph/internal/identity"
 )
 
 // similarIDs finds the ids of one server that look the same to a person.
@@ -61,6 +62,9 @@ func (f *findings) checkID(p *pendingRow, id game.Word, role int) {
 	if !ok {
 		ids.byFold[role][key] = id
 		return
+	}
+	if identity.Spelling(text) == identity.Spelling(s.log.Text(other)) {
+		return // A sync makes them one.
 	}
 	if f.similar++; f.similar == 1 {
 		f.firstSimilar = quoteASCII(s.log.Text(other)) + " and " + quoteASCII(text)

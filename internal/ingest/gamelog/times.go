@@ -109,5 +109,5 @@ func (tr *timeReader) resolveDateOrder() error {
 		tr.parser.Order = timestamp.DayFirst
 		return nil
 	}
-	return fmt.Errorf("line %d: %s %w, and no other row shows it; give --date-order dmy, mdy or ymd", line, quote(date), timestamp.ErrAmbiguous)
+	return dateOrderDoubt(fmt.Sprintf("line %d: %s %v, and no other row shows it", line, quote(date), timestamp.ErrAmbiguous))
 }

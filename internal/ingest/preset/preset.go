@@ -78,10 +78,12 @@ func (f *File) Skipped() bool { return len(f.Read) == 0 && f.JQ == nil }
 // Mapping reads the rows that match Where as one kind of log. Kind, Columns,
 // Values and Where are written as the flags of the same names are.
 type Mapping struct {
-	Kind    string   `yaml:"kind"`
-	Where   []string `yaml:"where,flow,omitempty"`
-	Columns []string `yaml:"columns,omitempty"`
-	Values  []string `yaml:"values,omitempty"`
+	// ByHeader finds the fields that Columns leaves out by their columns' names, as sync does without a preset. Kind may then be empty.
+	ByHeader bool     `yaml:"by_header,omitempty"`
+	Kind     string   `yaml:"kind,omitempty"`
+	Where    []string `yaml:"where,flow,omitempty"`
+	Columns  []string `yaml:"columns,omitempty"`
+	Values   []string `yaml:"values,omitempty"`
 	// OtherEvents is "skip" if the file has all of a game's events, so that a name such as exit need not be about a guild.
 	OtherEvents string `yaml:"other_events,omitempty"`
 	// Keep lists the other columns that go into the portrait.
@@ -100,6 +102,9 @@ func (p *Pattern) UnmarshalYAML(node *yaml.Node) (err error) {
 	p.Regexp, err = compile(node, regexp.Compile)
 	return err
 }
+
+// MarshalYAML returns the pattern as it was written.
+func (p *Pattern) MarshalYAML() (any, error) { return p.String(), nil }
 
 // Expression is a jq program in a preset.
 type Expression struct{ *jq.Program }

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -153,36 +153,13 @@ func CheckEncoding(name string) error {
 	return nil
 }
 
-func (f *File) decode(r io.Reader, magic []byte, name string) (io.Reader, error) {
-	var enc encoding.Encoding
-	switch {
-	case bytes.HasPrefix(magic, utf8BOM):
-		return r, nil
-	case bytes.HasPrefix(magic, []byte("\xff\xfe\x00\x00")), bytes.HasPrefix(magic, []byte("\x00\x00\xfe\xff")):
-		name, enc = "utf-32", utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
-	case bytes.HasPrefix(magic, []byte("\xff\xfe")), zeroEveryOther(magic, 1):
-		name, enc = "utf-16", unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case bytes.HasPrefix(magic, []byte("\xfe\xff")), zeroEveryOther(magic, 0):
-		name, enc = "utf-16", unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	case name == "":
-		return r, nil
-	default:
-		var err error
-		if enc, err = htmlindex.Get(name); err != nil {
+// decode lets a byte-order mark overrule the named encoding. With neither, the bytes pass as they are.
+func decode(r io.Reader, name string) (io.Reader, error) {
+	named, err := encoding.Nop, error(nil)
+	if name != "" {
+		if named, err = htmlindex.Get(name); err != nil {
 			return nil, CheckEncoding(name)
 		}
 	}
-	f.Encoding = name
-	return enc.NewDecoder().Reader(r), nil
-}
-
-// zeroEveryOther detects UTF-16 with no byte-order mark by its ASCII header.
-func zeroEveryOther(magic []byte, zeroAt int) bool {
-	pairs, ascii := min(len(magic)/2, 16), 0
-	for i := range pairs {
-		if magic[2*i+zeroAt] == 0 && magic[2*i+1-zeroAt] != 0 {
-			ascii++
-		}
-	}
-	return 2*ascii > pairs
+	return transform.NewReader(r, unicode.BOMOverride(named.NewDecoder())), nil
 }

@@ -1,5 +1,5 @@
 // Package records turns a file's bytes into rows of named text cells. It detects
-// the compression, encoding and format from the content, never from the name,
+// the compression and the format from the content, never from the name,
 // and does not interpret the cells.
 package records
 
@@ -101,8 +101,8 @@ const (
 // File is an open file.
 type File struct {
 	Source
-	// Format is csv, tsv, jsonl, json, parquet, xlsx or sql. Compression and Encoding are
-	// empty for none and for UTF-8.
+	// Format is csv, tsv, jsonl, json, parquet, xlsx or sql. Compression is empty for none,
+	// and Encoding unless the options named one.
 	Format, Compression, Encoding string
 	// Separator is that of a delimited file, else 0.
 	Separator byte
@@ -161,7 +161,8 @@ func (f *File) open(r io.Reader, opts Options) error {
 	if name := unsupportedFormat(magic); name != "" {
 		return fmt.Errorf("this is %s; %s", name, supportedFormats)
 	}
-	text, err := f.decode(plain, magic, opts.Encoding)
+	f.Encoding = opts.Encoding
+	text, err := decode(plain, opts.Encoding)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -111,8 +112,24 @@ func (f *File) sheetAsCSV(book workbook, sheet string, limit int64) (io.Reader, 
 	saved := &spool{}
 	f.closers = append(f.closers, saved.close)
 	out := csv.NewWriter(saved)
+	merged, err := book.mergedDown(sheet)
+	if err != nil {
+		return nil, err
+	}
 	var failed error
-	err := book.eachRow(sheet, func(cells []string) bool {
+	var above []string
+	row := 0
+	err = book.eachRow(sheet, func(cells []string) bool {
+		row++
+		for _, column := range merged[row] {
+			if column < len(above) && len(cells) > 0 {
+				cells = append(cells, make([]string, max(0, column+1-len(cells)))...)
+				cells[column] = above[column]
+			}
+		}
+		if len(cells) > 0 {
+			above = cells
+		}
 		if failed = errors.Join(out.Write(cells), f.cancelled()); saved.size > limit {
 			failed = tooLarge(limit)
 		}
@@ -123,6 +140,35 @@ func (f *File) sheetAsCSV(book workbook, sheet string, limit int64) (io.Reader, 
 		return nil, err
 	}
 	return saved.contents()
+}
+
+// mergedDown returns, by row, the columns whose cell is merged with the one above. Only the top one holds the value.
+func (b workbook) mergedDown(sheet string) (map[int][]int, error) {
+	areas, err := b.GetMergeCells(sheet, true)
+	merged := map[int][]int{}
+	for _, area := range areas {
+		column, top, badStart := excelize.CellNameToCoordinates(area.GetStartAxis())
+		_, bottom, badEnd := excelize.CellNameToCoordinates(area.GetEndAxis())
+		if err := cmp.Or(badStart, badEnd); err != nil {
+			return nil, err
+		}
+		for row := top + 1; row <= bottom; row++ {
+			merged[row] = append(merged[row], column-1)
+		}
+	}
+	return merged, err
+}
+
+// isRounded reports whether a cell is a number of more digits than a spreadsheet keeps. Text of that length is exact.
+func (b workbook) isRounded(sheet, stored string, column, row int) bool {
+	if len(stored) < len("1E+15") {
+		return false
+	} else if number, err := strconv.ParseFloat(stored, 64); err != nil || number < 1e15 {
+		return false
+	}
+	name, _ := excelize.CoordinatesToCellName(column+1, row) // Both are positive.
+	kind, _ := b.GetCellType(sheet, name)
+	return kind == excelize.CellTypeUnset || kind == excelize.CellTypeNumber
 }
 
 // eachRow calls visit with each row's cells until it returns false. A cell's
@@ -139,14 +185,19 @@ func (b workbook) eachRow(sheet string, visit func([]string) bool) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, displayed.Close()) }()
-	for stored.Next() && displayed.Next() {
+	for row := 1; stored.Next() && displayed.Next(); row++ {
 		cells, storedErr := stored.Columns(excelize.Options{RawCellValue: true})
 		shown, shownErr := displayed.Columns()
 		if err := errors.Join(storedErr, shownErr); err != nil {
 			return err
 		}
 		for i := range min(len(cells), len(shown)) {
-			cells[i] = b.cellText(cells[i], shown[i])
+			if b.isRounded(sheet, cells[i], i, row) {
+				number, _ := strconv.ParseFloat(cells[i], 64)
+				cells[i] = strconv.FormatFloat(number, 'E', 14, 64) // It is still a number, and is refused as an id.
+			} else {
+				cells[i] = b.cellText(cells[i], shown[i])
+			}
 		}
 		if !visit(cells) {
 			break

@@ -122,7 +122,9 @@ func (w *walk) enter(ctx context.Context, folder string) error {
 	// Links come last, so that a file is listed under its real name.
 	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return int(a.Type()&fs.ModeSymlink) - int(b.Type()&fs.ModeSymlink) })
 	for _, entry := range entries {
-		if isHidden(entry.Name()) {
+		if err := CheckFolder(filepath.Join(folder, entry.Name())); err != nil {
+			return err
+		} else if isHidden(entry.Name()) {
 			continue
 		}
 		if err := w.visit(ctx, filepath.Join(folder, entry.Name())); err != nil {

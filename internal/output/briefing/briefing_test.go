@@ -51,7 +51,7 @@ func TestTheWholeGameIsRankedByExpectedLoss(t *testing.T) {
 		"Smaller incidents: 1.", "6 in 40 (15.0%)", "against 2.0%")
 }
 
-func TestMarksAndHeldOutPlayersAreShown(t *testing.T) {
+func TestMarksAreShownAndHeldOutPlayersAreNot(t *testing.T) {
 	b := serverBrief("eu", "Red", 9, 2)
 	until := monday.AddDate(0, 0, 7)
 	b.AddOutreach(game.Outreach{
@@ -61,6 +61,8 @@ func TestMarksAndHeldOutPlayersAreShown(t *testing.T) {
 		},
 		HeldOut: map[string]bool{"ann": true},
 	}, monday)
-	holds(t, briefing.Text(b, 0), "1. Red", "2.0 players", "Contacted on 2024-03-04 by Kim.", "Red (ann)", "Held out: do not contact.",
-		"Not shown", "Incident eu-a.", "Snoozed until 2024-03-11: Merger agreed")
+	holds(t, briefing.Text(b, 0), "1. Red", "2.0 players", "Contacted on 2024-03-04 by Kim.", "Not shown", "Incident eu-a.", "Snoozed until 2024-03-11: Merger agreed")
+	if text := briefing.Text(b, 0); strings.Contains(text, "(ann)") {
+		t.Errorf("a held-out player is named in\n%s", text)
+	}
 }

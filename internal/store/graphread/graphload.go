@@ -32,6 +32,9 @@ type GraphHistory struct {
 	Revision int64
 	// Off says what the graph could not give the models, and Warnings what else the user should know.
 	Off, Warnings []string
+	// FeedNotes say which feeds are failing, and Hold why that leaves membership in doubt, if it does. A graph has no feeds.
+	FeedNotes []string
+	Hold      string
 }
 
 // LoadGraph returns a server's history as its nodes and relationships show it, whoever

@@ -208,7 +208,7 @@ func (a *appender) report(call *appendCall, log *game.Log, added int) *game.Sync
 			Kind: game.Events, Rows: log.Rows(), New: added, Repeated: log.Rows() - added, First: span.From.UTC(), Last: (span.To - 1).UTC(),
 		})
 	}
-	derive.Diagnose(report, a.findings, a.state.Rules, span)
+	derive.Diagnose(report, a.findings, span)
 	return report
 }
 

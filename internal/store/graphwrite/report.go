@@ -14,7 +14,7 @@ func (j *syncJob) report() game.SyncReport {
 		Server: j.server, At: time.Now().UTC(), DryRun: j.options.DryRun,
 		Files: lists.Map(j.options.Files, func(f rowstore.File) string { return f.Name }),
 		Kinds: []game.KindReport{}, Graph: j.fingerprints.Totals(j.replayed),
-		Refused: j.refused, Forgotten: j.erased,
+		Refused: j.refused, Forgotten: j.erased, Warnings: j.options.Warnings,
 	}
 	if j.rules.PrunedBefore != j.state.Rules.PrunedBefore {
 		report.PrunedBefore = j.rules.PrunedBefore
@@ -37,7 +37,7 @@ func (j *syncJob) report() game.SyncReport {
 			report.Replaced.From, report.Replaced.To = r.Span.From.UTC(), r.Span.To.UTC()
 		}
 	}
-	derive.Diagnose(&report, j.replayed, j.rules, j.activitySpan())
+	derive.Diagnose(&report, j.replayed, j.activitySpan())
 	return report
 }
 

@@ -46,6 +46,8 @@ type Options struct {
 	DeferTies bool
 	// Files are where the log came from.
 	Files []rowstore.File
+	// Warnings are about the files, and are stored with the report. They name no player.
+	Warnings []string
 }
 
 // Sync adds a log's rows to a server and brings its graph up to date.
@@ -140,7 +142,7 @@ type syncJob struct {
 }
 
 func (j *syncJob) run(ctx context.Context) (game.SyncReport, error) {
-	for _, step := range []func(context.Context) error{j.open, j.followErasures, j.filterLog, j.merge, j.erase, j.prune, j.derive} {
+	for _, step := range []func(context.Context) error{j.open, j.respell, j.followErasures, j.filterLog, j.merge, j.erase, j.prune, j.derive} {
 		if err := step(ctx); err != nil {
 			return game.SyncReport{}, err
 		}
@@ -260,6 +262,10 @@ func (j *syncJob) derive(ctx context.Context) (err error) {
 		return game.Errorf(game.ErrInvalid, "server %q: %w", j.server, err)
 	} else if err != nil {
 		return err
+	}
+	if currencies := j.replayed.Currencies; len(currencies) > 1 && j.log.Extent(game.Purchases) != (game.Span{}) {
+		return game.Errorf(game.ErrInvalid, "server %q would have purchases in several currencies (%.40q), which cannot be added up; "+
+			"give a rate for all but one, as in --value currency:EUR=1.08, and --replace if they are stored already", j.server, currencies)
 	}
 	j.plan = j.fingerprints.Plan(j.replayed, j.checkpoint.Day)
 	return nil

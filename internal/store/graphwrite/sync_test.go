@@ -68,13 +68,13 @@ func TestEveryKindLandsUnderItsPublicNames(t *testing.T) {
 		"guild,name,capacity,open,classes\n0,Zero,40,yes,mage|rogue",
 	))
 	f.ExpectDump(server, []string{
-		"[Day] {coverage=0.0139 date=2024-03-02}",
-		"[Day] {coverage=0.0208 date=2024-03-01}",
+		"[Day] {coverage=0.0139 date=2024-03-02 play_days=1}",
+		"[Day] {coverage=0.0208 date=2024-03-01 play_days=1}",
 		"[Guild] {capacity=40 classes=[mage rogue] id=0 name=Zero open=true size=1}",
 		"[Guild] {id='}) DELETE p // size=1}",
 		"[Player] {attr_ltv=12.5 id=007 name=Bond}",
-		"[Player] {first_seen=2024-03-01T10:00:00Z guild='}) DELETE p // id=9 last_seen=2024-03-02T09:10:00Z level=6}",
-		"[Player] {first_seen=2024-03-01T10:00:00Z guild=0 id=10 last_seen=2024-03-01T10:20:00Z level=7}",
+		"[Player] {first_seen=2024-03-01T10:00:00Z guild='}) DELETE p // id=9 last_played=2024-03-02T09:10:00Z last_seen=2024-03-02T09:10:00Z level=6}",
+		"[Player] {first_seen=2024-03-01T10:00:00Z guild=0 id=10 last_played=2024-03-01T10:20:00Z last_seen=2024-03-01T10:20:00Z level=7}",
 		"[Server] {blanks_to_quit=3 complete_until=2024-03-02T09:20:00Z day_start_hour=0 idle_zones=[Dalaran Darnassus Ironforge Orgrimmar " +
 			"Shattrath City Silvermoon City Stormwind City The Exodar Thunder Bluff Undercity] interval_minutes=10 partial_rosters=false tie_minutes=25 time_zone=UTC}",
 		"007 FRIEND_OF 9 {intimacy=0.5}",

@@ -39,7 +39,7 @@ func TestGraphAndTemporalValuesBecomePlainData(t *testing.T) {
 	f := storetest.New(t)
 	server := f.Server(storetest.SmallWorld(t))
 	const (
-		day    = `{"labels":["Day"],"properties":{"coverage":1,"date":"2024-03-12","server":"S"}}`
+		day    = `{"labels":["Day"],"properties":{"coverage":1,"date":"2024-03-12","play_days":1,"server":"S"}}`
 		active = `"properties":{"minutes":45}`
 		seek   = `MATCH (d:Day {server: $server, date: date('2024-03-12')})<-[r:ACTIVE_ON]-(p {id: 'eve'}) `
 	)

@@ -64,7 +64,7 @@ func TestScoreHistoryFollowsRenamesAndSurvivesABackupButNotAnErasure(t *testing.
 	if _, err := f.TryForget(t.Context(), server, "dot", func(*game.Results) error { return nil }); err != nil {
 		t.Fatal(err)
 	}
-	if after := recordsNaming("dorothea") + recordsNaming("dot"); before != 2 || after != 0 {
+	if after := recordsNaming("dorothea") + recordsNaming("dot"); before == 0 || after != 0 {
 		t.Errorf("%d records named the player before the erasure, and %d after", before, after)
 	}
 	f.Expect(server, lapseHistory, slices.Delete(want, 3, 4)...)

@@ -29,9 +29,9 @@ func TestARunIsStoredWholeAndCopiedToTheNodes(t *testing.T) {
 	server := f.Server(logtest.Parse(t, storetest.SmallCensus))
 	run := f.Publish(server, 0, storetest.Giving(storetest.SampleResults("9"), ""))
 
-	f.Expect(server, `MATCH (p:Scored {server: $s}) RETURN p{.*, server: null, guild: null, first_seen: null, last_seen: null, history_cutoffs: null}`,
+	f.Expect(server, `MATCH (p:Scored {server: $s}) RETURN p{.*, server: null, guild: null, first_seen: null, last_seen: null, last_played: null, history_cutoffs: null}`,
 		"{clustering=0 damage_if_quit=2 damage_inferred=false embedding=[0.5 -1] expected_damage=0.5 "+
-			"history_damage_if_quit=[2] history_lapse_risk=[0.125] history_quit_risk=[0.25] history_runs=[1] history_value_at_risk=[0.75] id=9 lapse_reason_codes=[] lapse_reasons=[] lapse_risk=0.125 level=6 quit_risk=0.25 "+
+			"history_damage_if_quit=[2] history_lapse_from_day=[1] history_lapse_risk=[0.125] history_quit_risk=[0.25] history_runs=[1] history_value_at_risk=[0.75] id=9 lapse_reason_codes=[] lapse_reasons=[] lapse_risk=0.125 level=6 quit_risk=0.25 "+
 			"reason_codes=[why] reasons=[Because.] recommended=[0] run=1 tags=[] unknown_reasons=[] unknown_scores=[] value_at_risk=0.75 weighted_degree=0}")
 	f.Expect(server, `MATCH (:Player {server: $s, id: '9'})-[r:FOLLOWED]->(b) RETURN b.id, properties(r)`, "10 {at=2024-03-02T09:00:00Z blame=1 guild=0 inferred=false}")
 	f.Expect(server, damage, "1.5")

@@ -106,11 +106,12 @@ func TestSavedQueriesAnswerAsWorkedOutOnPaper(t *testing.T) {
 		"poaching":                              "007 red 2 0.667 1 2024-03-06", // Ann had played with no member, and bob with ann.
 		"poaching day=2024-03-05 guild=007":     "007 red 1 1 0 2024-03-05",
 		"poaching within_days=0":                "",
-		"risk_over_time":                        "1 Mar13 0.5 1 1 0.3",
-		"risk_over_time player=cat":             "1 Mar13 0.1",
+		"risk_over_time":                        "1 Mar13 0.5 1 1 0.3 1",
+		"risk_over_time player=cat":             "1 Mar13 0.1 1",
 		"risk_over_time player=gus":             "",
 		"guild_risk_over_time guild=red":        "1 Mar13 0 2 0.2 0.4",
-		"lapsing_newcomers min_risk=0.1":        "cat 0.1 Mar1 Mar7 3",
+		"lapsing_newcomers min_risk=0.1":        "cat 0.1 Mar1 Mar7 3 Mar7 false",
+		"win_back":                              "",
 		"lapsing_newcomers min_risk=0.1 days=5": "",
 		"lapsing_newcomers":                     "",
 		// Both scored members of 007 were once dan's guildmates. Hour 10 is 2/3 of their hours and 1/2 of his, and hour 12 is 0 and 1/2.
@@ -120,7 +121,7 @@ func TestSavedQueriesAnswerAsWorkedOutOnPaper(t *testing.T) {
 		"guild_flows day=2024-03-05":                "red 007 1",
 		"keep_first limit=2":                        "ann 007 1 0.5 1 why false; dan red 0.2 0.2 0 false",
 		"keep_first guild=red":                      "dan red 0.2 0.2 0 false",
-		"lapsing_players":                           "ann 007 0.3 20 Mar11 false; bob 007 0.9 5 Mar11 false",
+		"lapsing_players":                           "ann 007 0.3 20 Mar11 false Mar11; bob 007 0.9 5 Mar11 false Mar11; cat 0.1 0 Mar7 false Mar7",
 		"bridges":                                   "eve red 1 45 1; ann red 1 30 0.136",
 		"isolated_members guild=red":                "gus 1 90 false; dan 2 75 0.2 false",
 		"isolated_members guild=red day=2024-03-04": "",
@@ -138,7 +139,7 @@ func TestSavedQueriesAnswerAsWorkedOutOnPaper(t *testing.T) {
 		"retention":                                 "2024-02-26 5 0.4; 2024-03-04 3 1",
 		"guild_health min_size=2 days=10":           "red 2 2 1 3 0.2 0.4; 007 3 3 2 0 0.6 0.1",
 		"guild_history":                             "red Mar1 true Mar5 left 1.25 007; 007 Mar5 true",
-		"daily_activity day=2024-03-02 days=1":      "2024-03-02 " + brief(f.Rows(server, `MATCH (d:Day {server: $s, date: date('2024-03-02')}) RETURN d.coverage`)) + " 3 2.5",
+		"daily_activity day=2024-03-02 days=1":      "2024-03-02 " + brief(f.Rows(server, `MATCH (d:Day {server: $s, date: date('2024-03-02')}) RETURN d.coverage`)) + " 3 2.5 1",
 	} {
 		delete(untested, strings.Fields(call)[0])
 		if diff := cmp.Diff(want, brief(saved(f, server, call))); diff != "" {

@@ -3,8 +3,6 @@ package features
 import (
 	"cmp"
 	"math"
-	"slices"
-	"strings"
 	"sync"
 
 	"guildgraph/game"
@@ -120,9 +118,7 @@ func zoneShare(minutes, played float32) float32 { return minutes / (played + 1) 
 func (sc *Scene) summariseZones() {
 	sc.zones = make([]zoneSummary, sc.Known.Zones)
 	for z := range sc.zones {
-		sc.zones[z].idle = slices.ContainsFunc(sc.Rules().IdleZones, func(name string) bool {
-			return strings.EqualFold(name, sc.Names.Zones[z])
-		})
+		sc.zones[z].idle = sc.Today.IsIdle(game.Zone(z), sc.Names.Zones[z], sc.Rules())
 	}
 	for i := range sc.Players {
 		p := &sc.Players[i]

@@ -13,7 +13,13 @@ import (
 type facts func(column string) string
 
 func factsOf(columns []string, p timeline.Portrait) facts {
-	return func(column string) string { return p.Text(int32(slices.Index(columns, column))) }
+	text := func(column string) string { return p.Text(int32(slices.Index(columns, column))) }
+	return func(column string) string {
+		if dated := text(column); dated != "" {
+			return dated
+		}
+		return text(game.UndatedPrefix + column)
+	}
 }
 
 // with overrides the facts with a portrait's values. A user's own column may come without its prefix.

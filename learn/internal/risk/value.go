@@ -1,11 +1,13 @@
 package risk
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"guildgraph/game"
+	"guildgraph/internal/lists"
 	"guildgraph/learn/internal/timeline"
 )
 
@@ -20,7 +22,8 @@ func values(h *game.History, s *timeline.State, e *snapshot, names []string) (va
 		}
 		return value, len(value)
 	}
-	texts := latestTexts(h, s.Days, names)
+	texts := latestTexts(h, s.Days, lists.Map(names, func(name string) string { return game.UndatedPrefix + name }))
+	maps.Copy(texts, latestTexts(h, s.Days, names))
 	var known []float64
 	for row, p := range e.players {
 		value[row] = max(0, timeline.ParseNumber(texts[p]))

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"guildgraph/game"
 )
@@ -47,8 +48,10 @@ func (s *State) Column(name string) int32 {
 	return int32(slices.Index(s.Names.Columns[:s.Known.Columns], name))
 }
 
-// IsLabel reports whether a column identifies its subject, and so is no quantity even if it holds digits.
-func IsLabel(column string) bool { return column == game.AttrName || column == game.AttrAccount }
+// IsLabel reports whether a column is not for a model to read: it identifies its subject, or it is undated.
+func IsLabel(column string) bool {
+	return column == game.AttrName || column == game.AttrAccount || strings.HasPrefix(column, game.UndatedPrefix)
+}
 
 // PlayerColumns lists the columns in which a player's number has changed so far.
 func (s *State) PlayerColumns() []int32 { return s.playerMoves.columns() }

@@ -115,7 +115,7 @@ func Synced(w io.Writer, r game.SyncReport) {
 	}
 	gaps(w, r.Gaps)
 	if len(r.IdleLooking) > 0 {
-		line(w, "  zones that look idle: %s (if so, list them with --idle-zone and --rebuild)", some(r.IdleLooking, 10))
+		line(w, "  idle zones, whose crowds make no ties: %s (--idle-zone with --rebuild sets others)", some(r.IdleLooking, 10))
 	}
 	for _, warning := range r.Warnings {
 		line(w, "  warning: %s", warning)

@@ -17,7 +17,7 @@ import (
 )
 
 // Files syncs each new or changed file once it has stayed the same for one
-// interval. A bad file is skipped until it changes. Any other failure is
+// interval, and the whole lines of one that keeps growing. A bad file is skipped until it changes. Any other failure is
 // retried, and does not hold up the other files.
 func Files(ctx context.Context, sources source.Set, every time.Duration, sync func([]pipeline.Input) error, report func(error)) error {
 	w := &fileWatcher{sources: sources, every: every, sync: sync, report: report, files: map[string]*watchedFile{}}
@@ -79,11 +79,14 @@ func (w *fileWatcher) poll(ctx context.Context, stableBefore time.Time) (stable 
 				continue
 			}
 			listed[f.Name] = true
-			unchanged := w.files[f.Name] != nil && w.files[f.Name].Version == f.Version
+			f = wholeLines(f)
+			before := w.files[f.Name]
+			unchanged := before != nil && before.Version == f.Version
 			if !unchanged {
 				w.files[f.Name] = &watchedFile{File: f}
 			}
-			if unchanged || f.Modified.Before(stableBefore) {
+			growing := before != nil && !before.done && f.Size > before.Size && hasLines(f)
+			if unchanged || growing || f.Modified.Before(stableBefore) {
 				stable = append(stable, w.files[f.Name])
 			}
 		}

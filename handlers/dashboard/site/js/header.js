@@ -3,7 +3,7 @@ import { key, path } from "./api.js";
 import { button, form, h, select } from "./dom.js";
 import { reload } from "./view.js";
 
-const sections = { "": "Brief", overview: "Overview", guilds: "Guilds", players: "Players", models: "Models", queries: "Queries" };
+const sections = { "": "Brief", overview: "Overview", guilds: "Guilds", players: "Players", models: "Models", checks: "Logs",  queries: "Queries" };
 
 /**
  * @param {HTMLElement} main

@@ -5,6 +5,7 @@ import { fill, h } from "./dom.js";
 import { header } from "./header.js";
 import { briefPage } from "./pages/brief.js";
 import { campaignPage } from "./pages/campaigns.js";
+import { checksPage } from "./pages/checks.js";
 import { experimentPage } from "./pages/experiments.js";
 import { guildPage } from "./pages/guild.js";
 import { guildsPage, playersPage, searchPage } from "./pages/lists.js";
@@ -30,7 +31,8 @@ const pages = new Map(
     models: modelsPage,
     experiments: experimentPage,
     campaigns: campaignPage,
-    queries: queriesPage,
+        queries: queriesPage,
+    checks: checksPage,
   }),
 );
 

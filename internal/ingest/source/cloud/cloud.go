@@ -121,6 +121,9 @@ func (b *bucket) list(ctx context.Context) ([]source.File, error) {
 		case isPattern && !matches(b.key, o.Key):
 			continue
 		}
+		if err := source.CheckFolder("/" + o.Key); err != nil {
+			return nil, err
+		}
 		if found = true; o.Size > 0 && source.IsLog(o.Key[len(folder):]) {
 			files = append(files, b.file(o.Key, o.Size, o.MD5, o.ModTime))
 		}

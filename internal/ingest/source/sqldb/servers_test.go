@@ -81,8 +81,12 @@ func testCursor(t *testing.T, server *sqltest.Server) {
 		db.Exec(joins(5, "10:00:00.000002", "tied"))
 		s.sync(r, 2)
 		db.Exec(joins(0, "08:00", "beyond"))
+		r.SkipRecount = true
 		s.sync(r, 0)
-		s.expect(players, "a", "b", "c", "d", "late", "tied")
+		r.SkipRecount = false
+		s.sync(r, 7)
+		s.expect(players, "a", "b", "beyond", "c", "d", "late", "tied")
+		s.sync(r, 0)
 		r.Reread = true
 		s.sync(r, 7)
 	}

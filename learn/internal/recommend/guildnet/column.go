@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -69,7 +70,7 @@ func findColumns(h *game.History, subjects int, facts func(*game.DayRecord) []ga
 	for i, values := range latest {
 		c := Column{Name: h.Columns[i], Index: int32(i)}
 		values = slices.DeleteFunc(values, func(v string) bool { return v == "" })
-		if c.Name != game.AttrName && len(columns) < maxColumns && c.fit(values) {
+		if c.Name != game.AttrName && !strings.HasPrefix(c.Name, game.UndatedPrefix) && len(columns) < maxColumns && c.fit(values) {
 			columns = append(columns, c)
 		}
 	}
