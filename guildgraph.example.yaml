@@ -137,7 +137,7 @@ temporal:
 # docs/api.md
 serve:
   idle_timeout_seconds: 120
-    # key_file: /run/secrets/api-key # An admin key of your own, in place of the one that the service makes.
+  # key_file: /run/secrets/api-key # An admin key of your own.
   listen: 127.0.0.1:8080
   allow_unauthenticated: false
   max_body_bytes: 1048576

@@ -30,9 +30,9 @@ type GuildSearch struct {
 	Exclude    []string
 	// IncludePast allows guilds that they have left.
 	IncludePast bool
-	// Lasting orders by the chance of joining and then staying.
+	// Lasting orders by the chance of joining and then still playing.
 	Lasting bool
-	Model   string // Empty for the run's default.
+	Model   string // Empty for the default model's guilds, spread by room and ordered by feedback. DefaultModel gives their plain order.
 	Limit   int
 	// Wording, unless it is nil, words the reasons for the player and not for the studio.
 	Wording *Wording
@@ -85,6 +85,8 @@ type Advice struct {
 	// if it is not the one asked for.
 	Model    string
 	Fallback string
+	// Explored says that the player is among the few whose order ignores feedback.
+	Explored bool
 	Guilds   []Recommendation
 }
 
@@ -109,15 +111,18 @@ type PlayerStanding struct {
 	Portrait            Portrait
 	Former              *Former
 	Account             string
+	// TransferredTo is the server that they have moved to, if that is known.
+	TransferredTo string
 	// Spend is their purchases net of refunds, or nil if they have made none.
 	Spend *float64
 }
 
 // GuildStanding is a guild as the graph has it now.
 type GuildStanding struct {
-	Size     int
-	Portrait Portrait
-	Former   *Former
+	Size       int
+	MergedInto string
+	Portrait   Portrait
+	Former     *Former
 }
 
 // Former holds what a player or a guild used to be called, oldest first. It is nil for one who has never been renamed.

@@ -12,12 +12,26 @@ type Brief struct {
 	Incidents []Incident `json:"incidents"`
 	// Changes are since each server's previous run: incidents first, then players.
 	Changes []Change `json:"changes"`
+	// Contact lists the playing players who are most worth contacting, incident or not, by expected loss.
+	Contact []BriefPlayer `json:"contact"`
+	// Watch lists the guilds whose playing members are likeliest to quit, the likeliest first.
+	Watch []WatchedGuild `json:"watch"`
 	// Idle lists the guilds that are about to lose members who no longer play, those with the most first.
 	Idle []IdleMembers `json:"idle"`
 	// AtRisk lists the playing members whose quit risk has risen to the server's threshold
 	// and has not since stayed below half of it, by expected loss.
 	AtRisk    []BriefPlayer `json:"at_risk"`
 	Scorecard Scorecard     `json:"scorecard"`
+}
+
+// WatchedGuild is a guild whose members are likelier to quit than others.
+type WatchedGuild struct {
+	Server string `json:"server"`
+	Guild  string `json:"guild"`
+	// Members counts those who are playing, and QuitRisk is their mean.
+	Members  int     `json:"members"`
+	QuitRisk float64 `json:"quit_risk"`
+	Summary  string  `json:"summary"`
 }
 
 // IdleMembers is a guild's members who are away or gone, and likely to be off its roster soon. Contact
@@ -129,6 +143,8 @@ type BriefPlayer struct {
 	Reason       string  `json:"reason,omitempty"`
 	// Quiet says that they used to play on most days, and have not been seen for several.
 	Quiet bool `json:"quiet,omitempty"`
+	// Leader marks the player whom an incident of the kind QuietLeader is about.
+	Leader bool `json:"leader,omitempty"`
 	// Moved says that logs newer than the run show them leaving or joining a guild.
 	Moved bool `json:"moved,omitempty"`
 	// HeldOut is always false, since a brief names nobody whom a running campaign holds out.

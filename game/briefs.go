@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -12,9 +13,12 @@ func (b *Brief) Sort() {
 	slices.SortStableFunc(b.Incidents, func(x, y Incident) int {
 		return cmp.Or(snoozedLast(x.Mark, y.Mark), cmp.Compare(y.ExpectedLoss, x.ExpectedLoss))
 	})
-	slices.SortStableFunc(b.AtRisk, func(x, y BriefPlayer) int {
-		return cmp.Or(snoozedLast(x.Mark, y.Mark), cmp.Compare(y.ExpectedLoss, x.ExpectedLoss))
-	})
+	for _, players := range [][]BriefPlayer{b.AtRisk, b.Contact} {
+		slices.SortStableFunc(players, func(x, y BriefPlayer) int {
+			return cmp.Or(snoozedLast(x.Mark, y.Mark), cmp.Compare(y.ExpectedLoss, x.ExpectedLoss))
+		})
+	}
+	slices.SortStableFunc(b.Watch, func(x, y WatchedGuild) int { return cmp.Compare(y.QuitRisk, x.QuitRisk) })
 	slices.SortStableFunc(b.Idle, func(x, y IdleMembers) int { return cmp.Compare(y.ExpectedQuits, x.ExpectedQuits) })
 	for _, in := range b.Incidents {
 		slices.SortStableFunc(in.Players, func(x, y BriefPlayer) int { return snoozedLast(x.Mark, y.Mark) })
@@ -34,7 +38,8 @@ func snoozedLast(a, b *Mark) int {
 // AddOutreach adds to one server's brief the marks that are in force at now, and takes out the players who are held out.
 func (b *Brief) AddOutreach(o Outreach, now time.Time) {
 	heldOut := func(p BriefPlayer) bool { return o.LeavesAlone(p.ID, p.Guild) }
-	b.AtRisk = slices.DeleteFunc(b.AtRisk, heldOut)
+	b.AtRisk, b.Contact = slices.DeleteFunc(b.AtRisk, heldOut), slices.DeleteFunc(b.Contact, heldOut)
+	b.Watch = slices.DeleteFunc(b.Watch, func(g WatchedGuild) bool { return o.HeldOutGuilds[g.Guild] })
 	b.Changes = slices.DeleteFunc(b.Changes, func(c Change) bool { return c.Player != "" && o.LeavesAlone(c.Player, c.Guild) })
 	for i := range b.Incidents {
 		in := &b.Incidents[i]
@@ -47,14 +52,28 @@ func (b *Brief) AddOutreach(o Outreach, now time.Time) {
 	b.Sort()
 }
 
+// WriteToLeader starts the action of an incident about a quiet leader, whose name no stored sentence may hold.
+const WriteToLeader = "Write to its "
+
+// NameLeaders puts each quiet leader's name into their incident's action.
+func (b *Brief) NameLeaders() {
+	for i := range b.Incidents {
+		in := &b.Incidents[i]
+		if at := slices.IndexFunc(in.Players, func(p BriefPlayer) bool { return p.Leader }); at >= 0 {
+			in.Action = strings.Replace(in.Action, WriteToLeader, "Write to "+cmp.Or(in.Players[at].Name, "player "+in.Players[at].ID)+", its ", 1)
+		}
+	}
+}
+
 // JoinBriefs makes one brief of several servers' own.
 func JoinBriefs(briefs ...*Brief) *Brief {
-	joined := &Brief{Servers: []BriefServer{}, Incidents: []Incident{}, Changes: []Change{}, Idle: []IdleMembers{}, AtRisk: []BriefPlayer{}}
+	joined := &Brief{Servers: []BriefServer{}, Incidents: []Incident{}, Changes: []Change{}, Contact: []BriefPlayer{}, Watch: []WatchedGuild{}, Idle: []IdleMembers{}, AtRisk: []BriefPlayer{}}
 	var players []Change
 	var cards []Scorecard
 	for _, b := range briefs {
 		joined.Servers = append(joined.Servers, b.Servers...)
 		joined.Incidents = append(joined.Incidents, b.Incidents...)
+		joined.Contact, joined.Watch = append(joined.Contact, b.Contact...), append(joined.Watch, b.Watch...)
 		joined.Idle = append(joined.Idle, b.Idle...)
 		joined.AtRisk = append(joined.AtRisk, b.AtRisk...)
 		cards = append(cards, b.Scorecard)
@@ -113,7 +132,7 @@ func (b *Brief) Forget(player string) {
 		return
 	}
 	is := func(p BriefPlayer) bool { return p.ID == player }
-	b.AtRisk = slices.DeleteFunc(b.AtRisk, is)
+	b.AtRisk, b.Contact = slices.DeleteFunc(b.AtRisk, is), slices.DeleteFunc(b.Contact, is)
 	b.Changes = slices.DeleteFunc(b.Changes, func(c Change) bool { return c.Player == player })
 	for i := range b.Incidents {
 		b.Incidents[i].Players = slices.DeleteFunc(b.Incidents[i].Players, is)
@@ -129,6 +148,9 @@ func (b *Brief) Players() (all []*BriefPlayer) {
 	}
 	for i := range b.AtRisk {
 		all = append(all, &b.AtRisk[i])
+	}
+	for i := range b.Contact {
+		all = append(all, &b.Contact[i])
 	}
 	return all
 }

@@ -1,17 +1,34 @@
 package game
 
-import "time"
+import (
+	"hash/crc32"
+	"time"
+)
 
 // Response is a player's or a guild's reaction to a recommendation.
 type Response string
 
-// Accepted and Rejected imply Applied, which implies Shown.
+// Accepted and Rejected imply Applied. All imply Shown.
 const (
-	Shown    Response = "shown"
-	Applied  Response = "applied"
-	Accepted Response = "accepted"
-	Rejected Response = "rejected"
+	Shown     Response = "shown"
+	Clicked   Response = "clicked"
+	Dismissed Response = "dismissed"
+	Applied   Response = "applied"
+	Accepted  Response = "accepted"
+	Rejected  Response = "rejected"
 )
+
+// IsApplication reports whether the player applied to the guild.
+func (r Response) IsApplication() bool { return r == Applied || r == Accepted || r == Rejected }
+
+// Excludes reports whether the guild and the player stay out of each other's lists for a while.
+func (r Response) Excludes() bool { return r == Rejected || r == Dismissed }
+
+// GuildHash is how the id of an answer names each of its guilds.
+type GuildHash uint32
+
+// HashGuild returns a guild's hash. It is part of a stored format.
+func HashGuild(id string) GuildHash { return GuildHash(crc32.ChecksumIEEE([]byte(id))) }
 
 // Feedback is one response to one answer. Recommendation, Event and Guild identify it.
 type Feedback struct {
@@ -22,6 +39,9 @@ type Feedback struct {
 	Player         string
 	// Experiment and Arm are empty outside an experiment.
 	Experiment, Arm, Model string
+	// List holds the answer's first guilds, and Explored says that their order ignored feedback. Both come from its id.
+	List     []GuildHash
+	Explored bool
 }
 
 // Campaign is one server's part of an attempt to keep players.

@@ -69,6 +69,8 @@ type DayRecord struct {
 	// Unconfirmed counts the members who, at the day's end, are missing from
 	// rosters that were set aside. They still count as members.
 	Unconfirmed int
+	// Absent lists the members whom the latest rosters lack, while that is not yet believed.
+	Absent []Player
 	// Accepted says that the user has vouched for the day's rosters.
 	Accepted bool
 	// PlayDays is the number of days, ending with this one, whose play it shows: 1 for most logs, 7 for a weekly dump.

@@ -65,11 +65,25 @@ type GuildScore struct {
 	Embedding     []float32 `json:"-"`
 	// ExpectedLoss is the value of the members that it is expected to lose. It is set with the Brief.
 	ExpectedLoss *float64 `json:"expected_loss,omitempty"`
+	// LossReason says where most of ExpectedLoss comes from.
+	LossReason string `json:"loss_reason,omitempty"`
+	// Newcomers is nil if no join is old enough to tell, or the logs do not show play.
+	Newcomers *NewcomerRetention `json:"newcomers,omitempty"`
 	// Reasons say why its ExpectedQuits for each active member are above the server's, or why below.
 	Reasons []Reason `json:"reasons,omitempty"`
 
 	// Unknown is as in PlayerScore.
 	Unknown map[string]string `json:"unknown,omitempty"`
+}
+
+// NewcomerRetention is the share of a guild's joiners who still play two weeks on, less the share that their
+// own earlier play predicted. It is shrunk towards 0 for small numbers. It is an association, and not a cause.
+type NewcomerRetention struct {
+	Value float64 `json:"value"`
+	// Low and High are its 95% interval.
+	Low     float64 `json:"low"`
+	High    float64 `json:"high"`
+	Joiners int     `json:"joiners"`
 }
 
 // Reason is one feature's part in a score.

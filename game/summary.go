@@ -29,6 +29,20 @@ type Summary struct {
 	Warnings    []string `json:"warnings,omitempty"`
 	// Borrowed lists what the models took from elsewhere, while the server's own evidence was thin.
 	Borrowed []Borrowed `json:"borrowed,omitempty"`
+	// Feedback is nil if the run had none to learn from.
+	Feedback *FeedbackSummary `json:"feedback,omitempty"`
+}
+
+// FeedbackSummary counts the lists of recommendations that a run had feedback on.
+type FeedbackSummary struct {
+	Lists int `json:"lists"`
+	// Explored counts those whose order ignored feedback.
+	Explored int `json:"explored"`
+	// Gain is the share of the other lists that led to an accepted application, less that of the explored ones.
+	// Low and High are its 95% interval. Each is nil if there are too few lists.
+	Gain *float64 `json:"gain"`
+	Low  *float64 `json:"low"`
+	High *float64 `json:"high"`
 }
 
 // ToContact returns the stages of those whom a list of players to contact names by default.

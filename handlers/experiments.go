@@ -27,8 +27,8 @@ import (
 
 type feedbackEvent struct {
 	RecommendationID string        `json:"recommendation_id" maxLength:"8192"`
-	Event            game.Response `json:"event" enum:"shown,applied,accepted,rejected" doc:"accepted and rejected imply applied, which implies shown."`
-	Guild            string        `json:"guild,omitempty" maxLength:"4096" doc:"The guild applied to. Needed for every event but shown."`
+	Event            game.Response `json:"event" enum:"shown,clicked,dismissed,applied,accepted,rejected" doc:"accepted and rejected imply applied. All imply shown."`
+	Guild            string        `json:"guild,omitempty" maxLength:"4096" doc:"The guild that it is about. Needed for every event but shown."`
 	At               time.Time     `json:"at,omitzero" doc:"When it happened; by default, now."`
 }
 
@@ -135,7 +135,7 @@ func (h *experimentRoutes) takeFeedback(ctx context.Context, in *struct {
 		}
 	}
 	added, err := h.store.Outreach.AddFeedback(ctx, in.Server, feedback)
-	if err == nil && slices.ContainsFunc(feedback, func(f game.Feedback) bool { return f.Event == game.Rejected }) {
+	if err == nil && slices.ContainsFunc(feedback, func(f game.Feedback) bool { return f.Event.Excludes() }) {
 		h.hub.Refresh(ctx, in.Server)
 	}
 	return feedbackAnswer{New: added, Repeated: len(feedback) - added}, err

@@ -63,8 +63,8 @@ type adviceQuery struct {
 	wire.IDPath
 	wire.AudienceQuery
 	Limit   int    `query:"limit" minimum:"1" maximum:"100" doc:"By default, as many as the run stores."`
-	Model   string `query:"model" doc:"Asking for a model takes the answer out of any experiment."`
-	Lasting bool   `query:"lasting" doc:"Order by the chance of joining and then staying."`
+	Model   string `query:"model" doc:"default gives the plain order, which is not spread by room. Asking for a model takes the answer out of any experiment."`
+	Lasting bool   `query:"lasting" doc:"Order by the chance of joining and then still playing."`
 }
 
 type recommendationRoutes struct {
@@ -114,7 +114,7 @@ func (h *recommendationRoutes) addTo(api *router) {
 // language returns the zero Language, which has no Wording, for the studio's own team.
 func (h *recommendationRoutes) language(reader wire.AudienceQuery) (ingame.Language, error) {
 	switch {
-	case reader.Audience == "player":
+	case reader.Audience != "team":
 		return h.languages.Nearest(reader.Language)
 	case reader.Language != "":
 		return ingame.Language{}, game.Errorf(game.ErrInvalid, "language needs audience=player: the team's reasons are in English only")
@@ -148,7 +148,8 @@ func (h *recommendationRoutes) advise(snap *live.Snapshot, search game.GuildSear
 	if err != nil {
 		return nil, err
 	}
-	ticket.Model = advice.Model
+	ticket.Model, ticket.Explored = advice.Model, advice.Explored
+	ticket.List = lists.Map(advice.Guilds, func(r game.Recommendation) game.GuildHash { return game.HashGuild(r.Guild) })
 	return &adviceAnswer{
 		Provenance: wire.ProvenanceOf(snap), Player: wire.OrNull(search.Player), Status: wire.ScoresOf(snap, snap.Player(search.Player)).Status,
 		RecommendationID: ticket.Issue(server), Experiment: wire.OrNull(ticket.Experiment), Arm: wire.OrNull(ticket.Arm),

@@ -25,7 +25,7 @@ type searchRequest struct {
 	Exclude     []string       `json:"exclude,omitempty" maxItems:"1000" doc:"Guilds to leave out."`
 	Candidates  []string       `json:"candidates,omitempty" maxItems:"1000" doc:"The only guilds to consider. An empty list allows none."`
 	IncludePast bool           `json:"include_past,omitempty" doc:"Allow guilds that they have left."`
-	Lasting     bool           `json:"lasting,omitempty" doc:"Order by the chance of joining and then staying."`
+	Lasting     bool           `json:"lasting,omitempty" doc:"Order by the chance of joining and then still playing."`
 	Model       string         `json:"model,omitempty" doc:"Asking for a model takes the answer out of any experiment."`
 	Limit       int            `json:"limit,omitempty" minimum:"1" maximum:"100" doc:"By default, as many as the run stores."`
 	Audience    string         `json:"audience,omitempty" enum:"team,player" doc:"As the query parameter, which it overrides."`

@@ -12,13 +12,14 @@ import (
 )
 
 type serverOverview struct {
-	Server        string     `json:"server"`
-	CompleteUntil *time.Time `json:"complete_until" doc:"Where its logs are complete."`
-	Revision      int64      `json:"revision" doc:"Goes up with each sync that changes anything."`
-	Syncing       bool       `json:"syncing"`
-	Trouble       string     `json:"trouble,omitempty" doc:"Present if its newest state cannot be loaded, and an older one is served."`
-	Players       int        `json:"players"`
-	Guilds        int        `json:"guilds" doc:"Those with a member."`
+	Server           string     `json:"server"`
+	CompleteUntil    *time.Time `json:"complete_until" doc:"Where its logs are complete."`
+	Revision         int64      `json:"revision" doc:"Goes up with each sync that changes anything."`
+	OutreachRevision int64      `json:"outreach_revision" doc:"Changes with each mark and campaign."`
+	Syncing          bool       `json:"syncing"`
+	Trouble          string     `json:"trouble,omitempty" doc:"Present if its newest state cannot be loaded, and an older one is served."`
+	Players          int        `json:"players"`
+	Guilds           int        `json:"guilds" doc:"Those with a member."`
 	wire.Provenance
 	RunCreatedAt  *time.Time         `json:"run_created_at"`
 	ActivePlayers *int               `json:"active_players"`
@@ -34,7 +35,8 @@ func overviewOf(snap *live.Snapshot) serverOverview {
 	server := snap.Server
 	o := serverOverview{
 		Server: server.Name, CompleteUntil: wire.TimeOrNull(server.CompleteUntil), Revision: server.Revision, Syncing: server.Syncing,
-		Players: len(snap.Players()), Provenance: wire.ProvenanceOf(snap), Warnings: []string{}, Settings: server.Rules,
+		OutreachRevision: server.OutreachRevision,
+		Players:          len(snap.Players()), Provenance: wire.ProvenanceOf(snap), Warnings: []string{}, Settings: server.Rules,
 	}
 	if snap.Stale {
 		o.Trouble = "its newest state cannot be loaded; the service's log says why"

@@ -60,3 +60,6 @@ func (a *Advisor) Recruits(search game.RecruitSearch, now *game.Standing) []game
 func (a *Advisor) Holds(score *game.PlayerScore, now *game.Standing) bool {
 	return a.advisor.Holds(score.ID, score.Recommended, now)
 }
+
+// Explores reports whether a player is among the few whose default order ignores feedback.
+func (a *Advisor) Explores(player string) bool { return a.advisor.Explores(player) }

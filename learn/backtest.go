@@ -59,6 +59,7 @@ func Backtest(ctx context.Context, whole *game.History, plan BacktestPlan, o Opt
 		return nil, err
 	}
 	guilds.addTo(b, o)
+	b.Table = append(b.Table, retentionRows(h, o.Seed)...)
 	if err := theirs.scoreLists(ctx, b, guilds.weeks, o.Seed); err != nil {
 		return nil, err
 	}

@@ -11,18 +11,21 @@ import (
 	"guildgraph/learn/internal/timeline"
 )
 
-// backtestIncidents judges the incidents of a brief at each cutoff by the quits that
+// backtestIncidents judges the guilds of a brief, and a plan, at each cutoff by the quits that
 // followed. The forecasts run parallel to the cutoffs, and last is the state at the history's end.
 func backtestIncidents(ctx context.Context, h *game.History, o Options, cutoffs []game.Day, forecasts []*risk.Forecast, last *timeline.State) ([]game.BacktestRow, error) {
 	var trial incident.Backtest
+	var plans planTrial
 	outcomes := quits(last)
 	_, err := timeline.Sweep(ctx, h, o.graphSettings(), func(s *timeline.State) error {
 		if i := slices.Index(cutoffs, s.Today.Day+1); i >= 0 {
-			trial.Add(forecastServer(s, forecasts[i]), outcomes, h.Calendar.Start(cutoffs[i]+game.Day(o.HorizonDays)).UTC())
+			server, end := forecastServer(s, forecasts[i]), h.Calendar.Start(cutoffs[i]+game.Day(o.HorizonDays)).UTC()
+			trial.Add(server, outcomes, end)
+			return plans.add(s, forecasts[i], server, outcomes, end)
 		}
 		return nil
 	})
-	return trial.Rows(o.Seed), err
+	return append(trial.Rows(o.Seed), plans.rows(o.Seed)...), err
 }
 
 // forecastServer returns what a run at the state's cutoff would make its brief from, without reasons.

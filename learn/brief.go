@@ -62,9 +62,10 @@ func AddExpectedLosses(results *game.Results) {
 }
 
 func setExpectedLosses(results *game.Results, server *incident.Server) {
-	losses := server.ExpectedLosses()
+	losses, reasons := server.ExpectedLosses(), server.LossReasons()
 	for i := range results.Guilds {
 		results.Guilds[i].ExpectedLoss = new(losses[results.Guilds[i].ID])
+		results.Guilds[i].LossReason = reasons[results.Guilds[i].ID]
 	}
 }
 
@@ -75,7 +76,12 @@ func incidentServer(results *game.Results) (server *incident.Server, valued bool
 		values := cascades.cascades.ValuesByPlayer()
 		value, valued = func(id string) float64 { return values[id] }, true
 	}
-	server = &incident.Server{Quits: results.Quits}
+	server = &incident.Server{Quits: results.Quits, GuildReasons: map[string]game.Reason{}}
+	for _, g := range results.Guilds {
+		if len(g.Reasons) > 0 && g.Reasons[0].Effect > 0 {
+			server.GuildReasons[g.ID] = g.Reasons[0]
+		}
+	}
 	_, server.NoStages = results.Summary.ToContact()
 	for i := range results.Players {
 		score := &results.Players[i]
@@ -83,9 +89,7 @@ func incidentServer(results *game.Results) (server *incident.Server, valued bool
 			ID: score.ID, Guild: score.Guild, Stage: results.StageOf(score.ID), Value: value(score.ID),
 			QuitRisk: scores.QuitRisk.Number(score), LapseRisk: scores.LapseRisk.Number(score),
 		}
-		if len(score.Reasons) > 0 {
-			p.Reason = score.Reasons[0].Text
-		}
+		p.Reasons, p.LapseReasons = score.Reasons, score.LapseReasons
 		if len(score.Recommended) > 0 {
 			p.Suits = score.Recommended[0].Guild
 		}

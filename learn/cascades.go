@@ -37,3 +37,12 @@ func OpenCascades(results *game.Results) (*Cascades, error) {
 func (c *Cascades) Of(players []string, stays func(id string) bool) game.Cascade {
 	return c.cascades.Of(players, stays)
 }
+
+// Choose picks at most size of the members in quitRisks, each time the one whose staying adds most
+// value to those picked before. The first one's gain is their value at risk. stays is as in Of.
+func (c *Cascades) Choose(quitRisks map[string]float64, size int, stays func(id string) bool) (players []string, gains []float64) {
+	return c.cascades.Choose(quitRisks, size, stays)
+}
+
+// Values returns what each player who was active at the cutoff is worth.
+func (c *Cascades) Values() map[string]float64 { return c.cascades.ValuesByPlayer() }

@@ -30,6 +30,9 @@ type Options struct {
 	// HorizonDays is how soon a quit must become known to count in quit risk.
 	HorizonDays int          `json:"horizon_days"`
 	Blame       BlameOptions `json:"blame"`
+	// Feedback is what was done with the recommendations before the cutoff. Excluded holds, by player, the guilds to keep out of their stored list.
+	Feedback []game.Feedback     `json:"-"`
+	Excluded map[string][]string `json:"-"`
 	// ValueColumn is the portrait column that says what a player is worth. Without one, each is
 	// worth the sum of their purchases, or 1 if the logs have none.
 	ValueColumn string `json:"value_column"`

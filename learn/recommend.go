@@ -23,7 +23,7 @@ type TagRule = tags.Rule
 func RecommendModels() []string { return recommend.Models() }
 
 func (o Options) recommendConfig() recommend.Config {
-	return recommend.Config{Options: o.Recommend, Timeline: o.graphSettings(), Seed: o.Seed, Peers: o.Peers}
+	return recommend.Config{Options: o.Recommend, Timeline: o.graphSettings(), Seed: o.Seed, Peers: o.Peers, Feedback: o.Feedback, Excluded: o.Excluded}
 }
 
 func addRecommendations(ctx context.Context, trained recommend.Trained, o Options, results *game.Results) error {

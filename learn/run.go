@@ -34,6 +34,7 @@ func Run(ctx context.Context, whole *game.History, o Options) (*game.Results, er
 	if err != nil {
 		return nil, err
 	}
+	addNewcomerRetention(h, results)
 	if err := addRecommendations(ctx, trained, o, results); err != nil {
 		return nil, err
 	}

@@ -88,6 +88,7 @@ func (p *Pipeline) serverBrief(ctx context.Context, server game.Server) (*game.B
 			return nil, err
 		}
 		brief.AddOutreach(outreach, time.Now())
+		brief.NameLeaders()
 	}
 	if len(runs) > 0 && runs[0].State == game.Held {
 		part := &brief.Servers[0]
@@ -108,7 +109,11 @@ func stamp(brief *game.Brief, server game.Server, run game.Run) {
 	for i := range brief.Incidents {
 		brief.Incidents[i].Server = server.Name
 	}
-	brief.Idle = append([]game.IdleMembers{}, brief.Idle...) // A brief of release 2 has no such list.
+	// A brief of release 2 has no such lists.
+	brief.Idle, brief.Watch, brief.Contact = append([]game.IdleMembers{}, brief.Idle...), append([]game.WatchedGuild{}, brief.Watch...), append([]game.BriefPlayer{}, brief.Contact...)
+	for i := range brief.Watch {
+		brief.Watch[i].Server = server.Name
+	}
 	for i := range brief.Idle {
 		brief.Idle[i].Server = server.Name
 	}

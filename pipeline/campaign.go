@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"crypto/rand"
+	"slices"
 
 	"guildgraph/game"
 	"guildgraph/internal/abtest/campaign"
@@ -23,6 +24,8 @@ type CampaignPlan struct {
 	ByLapse bool
 	// Stages says among whom to pick. If it is nil, that is those who are playing.
 	Stages *game.StageFilter
+	// FromPlan takes the players whom Plan chooses on each server, and not those with the highest scores one by one.
+	FromPlan bool
 }
 
 // CreateCampaign picks players on each of the servers that has a run, and stores the campaign.
@@ -47,6 +50,11 @@ func (p *Pipeline) CreateCampaign(ctx context.Context, plan CampaignPlan, server
 		if err != nil {
 			return nil, err
 		}
+		if plan.FromPlan {
+			if err := p.keepPlanned(ctx, plan, server, results); err != nil {
+				return nil, err
+			}
+		}
 		if part := campaign.Plan(plan).Pick(server, results, now, controls); len(part.Players) > 0 {
 			part.ID = id
 			parts = append(parts, part)
@@ -59,4 +67,19 @@ func (p *Pipeline) CreateCampaign(ctx context.Context, plan CampaignPlan, server
 		return nil, game.Errorf(game.ErrInvalid, "no published run has scored a guild member in these stages, so there is nobody to pick")
 	}
 	return parts, store.Of(p.Store).Outreach.AddCampaign(ctx, parts)
+}
+
+// keepPlanned leaves in the results only the players of the server's plan.
+func (p *Pipeline) keepPlanned(ctx context.Context, c CampaignPlan, server game.Server, results *game.Results) error {
+	by := game.PlanByQuit
+	if c.ByLapse {
+		by = game.PlanByLapse
+	}
+	chosen, err := p.Plan(ctx, by, c.Size, []game.Server{server})
+	picked := map[string]bool{}
+	for _, pick := range chosen.Picks {
+		picked[pick.Player] = true
+	}
+	results.Players = slices.DeleteFunc(results.Players, func(s game.PlayerScore) bool { return !picked[s.ID] })
+	return err
 }

@@ -110,6 +110,9 @@ func (p *Pipeline) compute(ctx context.Context, request RunRequest, lease *publi
 	if err != nil {
 		return game.Run{}, nil, err
 	}
+	if model.Feedback, model.Excluded, err = p.feedbackBefore(ctx, request.Server, run.Cutoff, atCutoff.Moves(present.Keys())); err != nil {
+		return game.Run{}, nil, err
+	}
 	results, err := learn.Run(ctx, history, model)
 	if err != nil {
 		return game.Run{}, nil, err

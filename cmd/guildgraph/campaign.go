@@ -62,6 +62,7 @@ func createCampaignCommand(a *app) *cobra.Command {
 	cmd.Flags().IntVar(&plan.Size, "size", 500, "how many players to pick on each server, those held out included")
 	cmd.Flags().StringVar(&by, "by", "quit", "the `RISK` to pick by: quit for value_at_risk, or lapse for lapse_value_at_risk")
 	addStageFlag(cmd.Flags(), &plan.Stages, "playing")
+	cmd.Flags().BoolVar(&plan.FromPlan, "from-plan", false, "take the players whom the plan command chooses together")
 	cmd.Flags().Float64Var(&plan.Holdout, "holdout", 0.3, "the `SHARE` of their guilds to hold out")
 	cmd.Flags().IntVar(&plan.Days, "days", 28, "how long outcomes count for, from where the logs are complete now")
 	cmd.Flags().Int64Var(&plan.Seed, "seed", 0, "the seed of the draw (default: a random one)")

@@ -1,17 +1,23 @@
 // The blame for each quit from a guild, worked out from stints and ties.
 // One unit is shared among the friends who quit earlier, in proportion to exp(-alpha * days between).
-// With the defaults it equals the FOLLOWED relationships of a run.
+// With the defaults it equals the FOLLOWED relationships of a run. Blame is null for a quit whose days have been pruned.
 // $guild (guild): The guild.
 // $window_days (integer = 15): How long before a quit a friend's may be.
 // $alpha (number = 1): How quickly, per day, an earlier quit's share falls.
 // $hostile (list = attack,attacked,block,blocked,gank,ganked,hostile,ignore,ignored,kill,killed,mute,muted,pk,plunder,report,reported,siege,steal,war): Words that make a kind of interaction hostile.
+MATCH (s:Server {server: $server}) USING INDEX SEEK s:Server(server)
+MATCH (g:Guild {server: $server, id: $guild})<-[m:MEMBER_OF {reason: 'left'}]-(p) USING INDEX SEEK g:Guild(server, id)
+WHERE m.until_day <= s.pruned_before
+RETURN p.id AS player, m.until AS at, null AS followed, null AS blame
+ORDER BY at, player
+UNION ALL
 MATCH (s:Server {server: $server}) USING INDEX SEEK s:Server(server)
 MATCH (g:Guild {server: $server, id: $guild}) USING INDEX SEEK g:Guild(server, id)
 MATCH (g)<-[m:MEMBER_OF]-(p)
 WHERE m.reason IN ['left', 'kicked', 'disbanded']
 WITH s, collect({player: p, at: m.until, day: m.until_day, reason: m.reason}) AS quits
 // Only one who left by choice follows anyone, but a kicked friend can be followed.
-UNWIND [q IN quits WHERE q.reason = 'left'] AS quit
+UNWIND [q IN quits WHERE q.reason = 'left' AND NOT coalesce(q.day <= s.pruned_before, false)] AS quit
 WITH s, quit, quit.player AS p, quit.at - duration({days: $window_days}) AS from, quits
 WITH s, quit, p, [q IN quits WHERE from <= q.at < quit.at AND q.player <> p] AS candidates
 WHERE size(candidates) > 0

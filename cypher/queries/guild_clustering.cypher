@@ -1,5 +1,5 @@
 // How closely knit a guild is: closed over connected triplets of its members.
-// With the defaults it equals the guild's clustering in a run.
+// With the defaults it equals the guild's clustering in a run. It is null for a day whose play has been pruned.
 // $guild (guild): The guild.
 // $day (date): The last day to count.
 // $days (integer = 28): How many days to count.
@@ -38,5 +38,8 @@ CALL (rows, degrees) {
   RETURN sum((degrees[i] + degrees[j] - differing) / 2) AS closed
 }
 WITH members, closed, reduce(pairs = 0, degree IN degrees | pairs + degree * (degree - 1) / 2) AS connected
+MATCH (s:Server {server: $server})
+WITH members, CASE WHEN date($day) < s.pruned_before THEN [null, null] ELSE [closed, connected] END AS triplets
+WITH members, triplets[0] AS closed, triplets[1] AS connected
 RETURN $guild AS guild, size(members) AS members, closed, connected,
   CASE WHEN connected = 0 THEN 0.0 ELSE toFloat(closed) / connected END AS clustering

@@ -1,6 +1,7 @@
 // Which guilds take members from which.
 // A move counts if the player left of their own accord and joined the other guild soon after.
 // knew_a_member counts the movers who, in the 28 days before they left, played or interacted with someone already in it.
+// It is null if a move is on a day whose play has been pruned.
 // $guild (guild = null): Only moves into or out of this guild.
 // $day (date): The last day on which a move may start.
 // $days (integer = 28): How many days to count.
@@ -24,8 +25,9 @@ WITH g, poacher, m, EXISTS {
   MATCH (friend)-[theirs:MEMBER_OF]->(poacher)
   WHERE theirs.since < m.until AND (theirs.until IS NULL OR theirs.until > m.until)
 } AS knew
-WITH g, poacher, count(*) AS moves, count(CASE WHEN knew THEN 1 END) AS knew_a_member, max(m.until_day) AS last_move
+WITH g, poacher, count(*) AS moves, count(CASE WHEN knew THEN 1 END) AS knew_a_member, max(m.until_day) AS last_move, min(m.until_day) AS first_move
+MATCH (s:Server {server: $server})
 RETURN poacher.id AS poacher, poacher.name AS poacher_name, g.id AS from_guild, g.name AS from_name, moves,
   toFloat(moves) / COUNT { (g)<-[q:MEMBER_OF {reason: 'left'}]-() WHERE date($day) - duration({days: $days}) < q.until_day <= date($day) } AS share_of_quits,
-  knew_a_member, last_move
+    CASE WHEN first_move <= s.pruned_before THEN null ELSE knew_a_member END AS knew_a_member, last_move
 ORDER BY moves DESC, share_of_quits DESC, poacher, from_guild LIMIT $limit

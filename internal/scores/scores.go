@@ -79,6 +79,21 @@ var Guilds = Table[guild]{
 	ExpectedLoss,
 	texts("reasons", func(g *guild) []string { return lists.Map(g.Reasons, ReasonText) }),
 	texts("reason_codes", func(g *guild) []string { return lists.Map(g.Reasons, ReasonCode) }),
+	ofNewcomers(NewcomerRetention, func(n *game.NewcomerRetention) *float64 { return &n.Value }),
+	ofNewcomers(NewcomerRetention+"_low", func(n *game.NewcomerRetention) *float64 { return &n.Low }),
+	ofNewcomers(NewcomerRetention+"_high", func(n *game.NewcomerRetention) *float64 { return &n.High }),
+}
+
+// NewcomerRetention names a guild's score, and starts the names of its interval's ends.
+const NewcomerRetention = "newcomer_retention"
+
+func ofNewcomers(name string, field func(*game.NewcomerRetention) *float64) Score[guild] {
+	return ofGuild(name, func(g *guild) *float64 {
+		if g.Newcomers == nil {
+			return nil
+		}
+		return field(g.Newcomers)
+	})
 }
 
 // ReasonText returns a reason's sentence.

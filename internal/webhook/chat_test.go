@@ -49,7 +49,6 @@ New: x\_y
 Evidence: x\_y
 Players: x\_y
 Already contacted: x\_y (met)
-
 Action: x\_y
 
 At risk: x\_y
@@ -89,7 +88,7 @@ func TestInDiscordPlayersTextStaysTextAndFits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		body := discordBody(hostileMessage(t))
 		content := body["content"].(string)
-		if len([]rune(content)) > 2000 || !utf8.ValidString(content) || !strings.Contains(content, "\nNew: ") || !strings.Contains(content, "do not contact") {
+		if len([]rune(content)) > 2000 || !utf8.ValidString(content) || !strings.Contains(content, "\nNew: ") || !strings.Contains(content, "Already contacted") {
 			t.Fatalf("%d characters:\n%s", len([]rune(content)), content)
 		}
 		// What is left once the escapes and the title's own bold are gone would be parsed.

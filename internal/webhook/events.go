@@ -71,6 +71,7 @@ func briefEvents(run game.Run, brief *game.Brief, outreach game.Outreach, now ti
 func withOutreach(brief *game.Brief, outreach game.Outreach, now time.Time) *game.Brief {
 	marked := *brief
 	marked.Incidents, marked.AtRisk, marked.Changes = slices.Clone(brief.Incidents), slices.Clone(brief.AtRisk), slices.Clone(brief.Changes)
+	marked.Contact, marked.Watch = nil, nil
 	for i := range marked.Incidents {
 		marked.Incidents[i].Players = append([]game.BriefPlayer{}, marked.Incidents[i].Players...)
 	}

@@ -95,6 +95,9 @@ func incidentDetails(in *game.Incident) (lines []string) {
 		if p.Name != "" && p.Name != p.ID {
 			name = fmt.Sprintf("%s (%s)", shorten(p.Name, maxNameLength), p.ID)
 		}
+		if p.Leader {
+			name += ", who has gone quiet"
+		}
 		names[warningAbout(p)] = append(names[warningAbout(p)], name)
 	}
 	for _, warning := range []string{"", contactedWarning} {

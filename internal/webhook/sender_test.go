@@ -68,7 +68,7 @@ func TestAFailureIsClassedAndNeverQuotesTheURL(t *testing.T) {
 		want        SendError
 	}{
 		{answer: hooktest.Status(404), want: SendError{cause: "the receiver answered 404 Not Found"}},
-		{answer: hooktest.Status(410), want: SendError{cause: "the receiver answered 410 Gone", Final: true}},
+		{answer: hooktest.Status(410), want: SendError{cause: ErrGone.cause, Final: true}},
 		{answer: say(503, "", "1e30"), want: SendError{cause: "the receiver answered 503 Service Unavailable", Pause: time.Hour}},
 		{answer: http.RedirectHandler(elsewhere.URL, http.StatusTemporaryRedirect).ServeHTTP, want: SendError{cause: "the receiver answered 307 Temporary Redirect, and redirects are not followed"}},
 		{answer: hooktest.Hang, timeout: 50 * time.Millisecond, want: SendError{cause: "there was no answer within 50ms", Pause: time.Second}},

@@ -10,6 +10,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"guildgraph/game"
+	"guildgraph/internal/lists"
 	"guildgraph/learn"
 )
 
@@ -94,12 +95,18 @@ func (r *Index) adviseFromBase(search game.GuildSearch) (game.Advice, error) {
 // stored returns the run's own list, while nothing that affects it has changed.
 func (r *Index) stored(search game.GuildSearch) (game.Advice, bool) {
 	p, run := r.players[search.Player], r.Run
-	if p == nil || p.Score == nil || search.Lasting || search.Wording != nil || search.Model != "" && search.Model != game.DefaultModel ||
+	if p == nil || p.Score == nil || search.Lasting || search.Wording != nil && run.advisor != nil || search.Model != "" ||
 		max(search.Limit, 1) > len(p.Score.Recommended) || !r.holds(p) {
 		return game.Advice{}, false
 	}
 	advice := run.storedAdvice
 	advice.Guilds = p.Score.Recommended[:cmp.Or(search.Limit, len(p.Score.Recommended))]
+	advice.Explored = run.advisor != nil && run.advisor.Explores(p.ID)
+	if search.Wording != nil { // Without the models, no reason can be worded for a player.
+		advice.Guilds = lists.Map(advice.Guilds, func(r game.Recommendation) game.Recommendation {
+			return game.Recommendation{Guild: r.Guild, Score: r.Score, StayChance: r.StayChance}
+		})
+	}
 	return advice, true
 }
 

@@ -21,6 +21,7 @@ type PlayerFields struct {
 	FormerIDs      []string   `json:"former_ids,omitempty"`
 	FormerNames    []string   `json:"former_names,omitempty"`
 	GuildName      string     `json:"guild_name,omitempty"`
+	TransferredTo  string     `json:"transferred_to,omitempty" doc:"The server that they have moved to."`
 	FirstSeen      *time.Time `json:"first_seen"`
 	LastSeen       *time.Time `json:"last_seen" doc:"When any log last showed them, a roster too."`
 	LastPlayed     *time.Time `json:"last_played" doc:"Their latest reading, session, action or rise in a number. Null if the logs show none."`
@@ -51,7 +52,7 @@ func playerOf(snap *live.Snapshot, p *live.Player, score *game.PlayerScore) Play
 		PlayerRisk: riskOf(snap, p, score), Provenance: ProvenanceOf(snap),
 		Name: p.Portrait[game.AttrName], Level: portrait[game.AttrLevel], Class: p.Portrait[game.AttrClass], Race: p.Portrait[game.AttrRace],
 		GuildName: GuildName(snap, p.Guild), FirstSeen: TimeOrNull(p.FirstSeen), LastSeen: TimeOrNull(p.LastSeen), LastPlayed: TimeOrNull(p.LastPlayed),
-		Account: p.Account, Spend: p.Spend, Tags: []string{}, Recommended: []string{}, Mark: snap.Outreach.PlayerMark(p.ID, time.Now()),
+		Account: p.Account, TransferredTo: p.TransferredTo, Spend: p.Spend, Tags: []string{}, Recommended: []string{}, Mark: snap.Outreach.PlayerMark(p.ID, time.Now()),
 	}
 	if p.Former != nil {
 		fields.FormerIDs, fields.FormerNames = p.Former.IDs, p.Former.Names

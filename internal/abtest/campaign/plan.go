@@ -30,6 +30,8 @@ type Plan struct {
 	ByLapse bool
 	// Stages says among whom to pick. If it is nil, that is those who are playing.
 	Stages *game.StageFilter
+	// FromPlan says that the results hold only the players whom a plan chose.
+	FromPlan bool
 }
 
 var plainName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$`)
@@ -39,6 +41,8 @@ func (p Plan) Check() error {
 	switch {
 	case !plainName.MatchString(p.Name):
 		return game.Errorf(game.ErrInvalid, "a campaign's name has 1 to 64 letters, digits, dots, hyphens and underscores, unlike %q", p.Name)
+	case p.FromPlan && p.Stages != nil:
+		return game.Errorf(game.ErrInvalid, "a plan has only those who are playing, so --from-plan takes no --stage")
 	case p.Size < 1:
 		return game.Errorf(game.ErrInvalid, "--size must be at least 1")
 	case !(p.Holdout > 0 && p.Holdout < 1):

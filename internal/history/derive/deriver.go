@@ -67,6 +67,7 @@ func (d *deriver) finish(first bool) (game.DayRecord, error) {
 	}
 	d.rosters.applyNotes(d.rows.Rows(game.RosterNotes, today))
 	events := d.renamer.withCurrentIDs(game.Events, d.renamer.takeRenames(d.rows.Rows(game.Events, sinceEver)))
+	d.tail.recordDead()
 	d.renamer.freeDeadGuildIDs(events)
 	// A log of renames, merges and transfers alone does not show who joins and leaves.
 	hasEvents := d.memberships.noteMergesAndTransfers(events)
@@ -94,6 +95,7 @@ func (d *deriver) finish(first bool) (game.DayRecord, error) {
 	d.sightings.closePresences()
 	d.tail.recordDay(hasEvents)
 	d.day.Unconfirmed, d.day.Accepted = d.state.unconfirmed(), d.rosters.decision == game.DoubtAccepted
+	d.day.Absent = d.state.absentees()
 	d.renamer.endDay()
 	if day := &d.day; day.Day < d.rules.PrunedBefore {
 		// The few rows left of a pruned day would look like a day of very little play.

@@ -112,6 +112,18 @@ func (s *state) unconfirmed() (members int) {
 	return max(members, unrecognised)
 }
 
+func (s *state) absentees() (absent []game.Player) {
+	if !slices.ContainsFunc(s.Doubts, func(d doubt) bool { return d.Waiting > 0 }) {
+		return nil
+	}
+	for p := range s.Players {
+		if s.Players[p].Absence.Since != 0 {
+			absent = append(absent, game.Player(p))
+		}
+	}
+	return absent
+}
+
 // rosterLosses compares a roster with the memberships before it.
 type rosterLosses struct {
 	guilds []guildLoss

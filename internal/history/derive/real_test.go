@@ -94,10 +94,16 @@ func TestTheCapitalsLookIdleIfTheyAreNotListed(t *testing.T) {
 		t.Fatal(err)
 	}
 	rules := game.DefaultRules()
-	rules.IdleZones = nil
+	// Under other names, the built-in list does not know them.
+	log.Edit(func(_ game.Kind, row *game.Row, text func(game.Word) string) bool {
+		if row.Zone != game.Blank {
+			row.Zone = log.Word(text(row.Zone) + " 2")
+		}
+		return true
+	})
 	var report game.SyncReport
 	derive.Diagnose(&report, replay(t, log, rules), log.Extent(game.Census))
-	if diff := cmp.Diff([]string{"Orgrimmar", "Shattrath City"}, report.IdleLooking); diff != "" {
+	if diff := cmp.Diff([]string{"Orgrimmar 2", "Shattrath City 2"}, report.IdleLooking); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -205,6 +205,7 @@ func (rn *renamer) freeDeadGuildIDs(events []game.Row) {
 			continue
 		}
 		if dead := &rn.state.Guilds[g]; dead.Disbanded != 0 && r.Time >= dead.Disbanded && len(dead.members) == 0 {
+			rn.state.Origins[rn.rows.Text(r.Guild)] = dead.Origin
 			rn.displace(true, g, r.Time)
 			rn.guilds.free(r.Guild)
 		}

@@ -146,7 +146,7 @@ func (rr *rosterReader) chooseRows(l *listing) {
 		if twice && row.Player != game.Blank {
 			other := l.rows[earlier]
 			keepOther := rr.isMember(other) || !rr.isMember(row) && row.Time == other.Time
-			if isGhost := ghosts()[row.Guild]; isGhost != ghosts()[other.Guild] && other.Guild != game.Blank {
+			if isGhost := ghosts()[row.Guild]; isGhost != ghosts()[other.Guild] && other.Guild != game.Blank && rr.decision != game.DoubtAccepted {
 				keepOther = isGhost
 			}
 			if row.Guild == game.Blank || keepOther {

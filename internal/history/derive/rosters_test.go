@@ -153,7 +153,7 @@ func TestTheUsersLatestDecisionSettlesARoster(t *testing.T) {
 func TestOfTwoGuildsTheOlderMembershipStands(t *testing.T) {
 	log := logtest.Parse(t, rosters("01:00,a,h; 01:00,b,g; 02:00,a,g; 02:00,a,h; 02:00,b,g"))
 	r := replay(t, log, game.DefaultRules())
-	want := []string{`player "a" is in "h", and the roster of 2024-03-01 also lists them in "g"; the older membership stands`}
+	want := []string{`player "a" is in "h", and the roster of 2024-03-01 also lists them in "g"`}
 	if diff := cmp.Diff([]string{"h seen 01:00"}, stintsOf(r)) + cmp.Diff(want, derive.DoubleListingWarnings(r, log.Extent(game.Rosters))); diff != "" {
 		t.Error(diff)
 	}

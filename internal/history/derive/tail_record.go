@@ -32,7 +32,7 @@ func (d *deriver) newTail(first game.Day, resumed bool) *Tail {
 	for _, r := range d.rows.Rows(game.Events, game.Span{From: from, To: lastEvent + 1}) {
 		if !isPlain(r, d.rows.Text) {
 			t.after = max(t.after, r.Time)
-			t.unsettled[r.Guild] = t.unsettled[r.Guild] || d.rows.Text(r.Label) == game.EventDisband // A join may make a new guild of it.
+
 		}
 	}
 	return t
@@ -52,6 +52,18 @@ func (t *Tail) recordEvents(events []game.Row) {
 	}
 }
 
+// recordDead is called as a replay starts a day. A join may make a new guild of a disbanded one.
+func (t *Tail) recordDead() {
+	if t == nil || t.d.day.End <= t.after {
+		return
+	}
+	for g, guild := range t.d.state.Guilds {
+		if guild.Disbanded != 0 {
+			t.unsettle(t.d.state.Names.Guilds[g])
+		}
+	}
+}
+
 // recordDay is called as a replay ends a day.
 func (t *Tail) recordDay(hasEvents bool) {
 	if t == nil || t.d.day.End <= t.after {
@@ -64,11 +76,7 @@ func (t *Tail) recordDay(hasEvents bool) {
 	for _, r := range d.day.Renames {
 		t.unsettle(r.Old, r.New)
 	}
-	for g := range d.state.Guilds {
-		if d.state.Guilds[g].Disbanded != 0 {
-			t.unsettle(d.state.Names.Guilds[g])
-		}
-	}
+
 	day := &tailDay{active: map[game.Player]bool{}, mergingInto: d.memberships.mergingInto, transferring: d.memberships.transferring}
 	for _, p := range d.day.Presences {
 		if !p.Listed {

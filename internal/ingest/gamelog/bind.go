@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -19,6 +20,9 @@ const (
 	// sureHeader is a score that no title and no row of data reaches.
 	sureHeader = completeHeader + 3
 )
+
+// startsWithDate marks a row of data, even if a cell such as "join" is also the name of a column.
+var startsWithDate = regexp.MustCompile(`^\s*\d{4}-\d\d-\d\d`)
 
 var allAliases = sync.OnceValue(func() map[string]int {
 	all := map[string]int{}
@@ -61,6 +65,9 @@ func (b *binder) isGuess() bool {
 
 // headerScore is 0 for a row with no known column name, and highest for one that has all the columns of a kind.
 func (b *binder) headerScore(names []string) int {
+	if slices.ContainsFunc(names, startsWithDate.MatchString) && !slices.ContainsFunc(names, func(name string) bool { return anyPlayer.matches(column{keys: lookupKeys(name)}) }) {
+		return 0
+	}
 	known := 0
 	columns := columnsOf(names)
 	for _, c := range columns {

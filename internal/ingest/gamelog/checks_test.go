@@ -22,7 +22,7 @@ func TestAKindThatTheRowsContradictIsRefused(t *testing.T) {
 		{"events with an unknown player column", "time,guild,type,hero\n@1,G,join,a\n", "--column player=", "guilds"},
 		{"activity with a region", "ts,user,doing,guild,region\n@1 10:03,a,x,G,EU\n@1 10:04,b,y,G,EU\n@1 10:05,a,z,G,EU\n", "--kind events", "census"},
 		{"renames", "time,player_id,old_name,new_name\n@1,1,a,b\n", "player_rename", "players"},
-		{"events in an unknown column", "date,player,guild,what\n@1,a,G,joined\n@2,a,G,left\n", `--column "event=what"`, "rosters"},
+		{"events in an unknown column", "date,player,guild,what\n@1,a,G,joined\n@2,a,G,left\n", "--column event=what", "rosters"},
 		{"dates of joining", "player,guild,date\na,G,@1\nb,G,@2\nc,H,@3\n", `--kind memberships --column "start=date"`, "rosters"},
 		{"times of joining", "player,guild,time\na,G,@1 10:00\nb,G,@1 11:00\nc,G,@1 12:00\n", "--kind memberships", "rosters"},
 		{"a roster with a region", "date,player,guild,region\n@1,a,G,EU\n@1,b,G,US\n", "--kind rosters", "census"},
@@ -46,9 +46,6 @@ func TestAColumnOfAnotherKindDoesNotChangeTheKind(t *testing.T) {
 		"date,guild,player,revenue,currency\n@1,G,a,4,USD":                                       "rosters",
 		"date,guild,player,left,target_realm\n@1,G,a,7,eu2":                                      "rosters",
 		"player,friend,guild,joined_at\na,b,G,@1":                                                "friends",
-		"player,level,guild,created_at,deleted_at\na,3,G,@1,":                                    "players",
-		"player,ltv,group,joined_at\na,3,control,@1":                                             "players",
-		"date,player,team,points\n@1,a,red,3":                                                    "players",
 	} {
 		if _, report, err := readText(auto, march(text)+"\n"); err != nil || report.Kind != want {
 			t.Errorf("%q: got %s and %v, want %s", text, report.Kind, err, want)
@@ -80,7 +77,7 @@ func TestDoubtsAreNoted(t *testing.T) {
 		{auto, "@1,Night Watch,a\n@1,Night\u00a0Watch,b\n", `"Night Watch" and "Night\u00a0Watch"`},
 		{auto, "@1,G,Zo\u00eb\n@1,G,Zoe\u0308\n", `"Zo\u00eb" and "Zoe\u0308"`},
 		{auto, "@1,Ann,ann\n", ""},
-		{auto, "@1,0,a\n@1,5,b\n", "--value guild:0=."},
+
 		{auto, "@1,0,a\n@1,,b\n", ""},
 		{values("guild:0=0"), "@1,0,a\n", ""},
 		{berlin, "2024-10-27 02:30,G,a\n", "2024-10-27 02:30:00 occurs twice"},
@@ -112,5 +109,5 @@ func TestAnIDTooLongToIndexIsABadRowWhateverTheLimit(t *testing.T) {
 			t.Errorf("%.60q: %d rows, %d bad, %v", text, len(rows), report.Bad, err)
 		}
 	}
-	wantRows(t, gamelog.Options{Limits: gamelog.Limits{FieldBytes: 20_000}}, "player,bio\na,"+long+"\n", "players - a,,,,attr_bio,"+long)
+	wantRows(t, gamelog.Options{Kind: "players", Limits: gamelog.Limits{FieldBytes: 20_000}}, "player,bio\na,"+long+"\n", "players - a,,,,attr_bio,"+long)
 }

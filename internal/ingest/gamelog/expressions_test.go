@@ -21,7 +21,7 @@ func withJQ(expression string) gamelog.Options {
 	return ownPreset(fmt.Sprintf("files: [{name: '', jq: %q}]", expression))
 }
 
-func parquetOf[T any](rows ...T) string {
+func parquetOfRows[T any](rows ...T) string {
 	var b bytes.Buffer
 	must(0, parquet.Write(&b, rows))
 	return b.String()

@@ -124,7 +124,7 @@ func TestOptionsSayWhatCannotBeDetected(t *testing.T) {
 	wantRows(t, gamelog.Options{
 		Server:  "eu1",
 		Columns: must(gamelog.ParseColumns([]string{"guild=params.team", "Event=name"})),
-		Values:  must(gamelog.ParseValues([]string{"event:Team_Abandoned=leave", "event:*=skip"})),
+		Values:  must(gamelog.ParseValues([]string{"event:Team_Abandoned=leave", "guild:0=0", "event:*=skip"})),
 	}, `{"ts":1709668800000,"name":"team_abandoned","user":{"id":9007199254740993},"params":{"team":0}}
 {"ts":1709668800000,"name":"purchase","params":{}}
 {"ts":1709668801000,"name":"joinGuild","user":{"id":"007"},"params":{"team":1e3}}

@@ -76,8 +76,8 @@ func TestMembershipsBecomeJoinsAndExits(t *testing.T) {
 			name: "short spans are sessions", text: "player,guild,start,end\na,G,@1 00:00,@1 01:00\n", want: "sessions @1T a,G 3600",
 		},
 		{
-			name: "a few long spans are pointed out", text: "player,guild,start,end\na,G,@1,@1 01:00\nb,G,@1,@1 01:00\nc,G,@1,@3\n",
-			want: "sessions @1T a,G 3600; sessions @1T b,G 3600; sessions @1T c,G 172800", note: "--kind memberships",
+			name: "a few long spans", opts: gamelog.Options{Kind: "sessions"}, text: "player,guild,start,end\na,G,@1,@1 01:00\nb,G,@1,@1 01:00\nc,G,@1,@3\n",
+			want: "sessions @1T a,G 3600; sessions @1T b,G 3600; sessions @1T c,G  172800",
 		},
 		{name: "a roster may show when each joined", text: "date,player,guild,joined_at\n@5,a,G,@1\n", want: "rosters @5T a,G"},
 		{name: "so may a dated list", file: "members_@5.csv", text: "player,guild,joined_at\na,G,@1\n", want: "rosters @5T a,G"},
@@ -159,7 +159,7 @@ func TestPurchasesKeepEveryPayment(t *testing.T) {
 		{name: "a rate", opts: values("currency:EUR=1.5"), text: "time,player,amount,currency\n@1,a,2,EUR\n@1,b,1,usd\n", want: "purchases @1T a 3; purchases @1T b,,,USD 1"},
 		{name: "a quantity", text: "time,player,item,price,qty\n@1,a,gems,2,3\n", want: "purchases @1T a,,,,gems 6"},
 		{name: "revenue as it comes", text: "time,player,revenue\n@1,a,2\n@2,a,3\n", want: "purchases @1T a 2; purchases @2T a 3"},
-		{name: "revenue so far", text: "date,player,revenue\n@1,a,2\n", want: "players @1T a,,,,attr_revenue,2", note: "--kind purchases"},
+		{name: "revenue so far", opts: gamelog.Options{Kind: "players"}, text: "date,player,revenue\n@1,a,2\n", want: "players @1T a,,,,attr_revenue,2"},
 		{name: "a trade", text: "time,seller,buyer,kind,amount\n@1,a,b,trade,2\n", want: "interactions @1T a,,b,,trade 1"},
 	})
 	wantError(t, auto, march("time,player,amount,currency\n@1,a,2,EUR\n@1,b,300,JPY\n"), `"EUR" "JPY"`, "--value currency:")
@@ -288,7 +288,7 @@ func TestTheUserPicksWhichRowsCount(t *testing.T) {
 	checkExamples(t, []example{
 		{name: "a type of group", opts: gamelog.Options{GroupType: "guild"}, text: rosters, want: "rosters @1T a,G"},
 		{name: "in events", opts: gamelog.Options{GroupType: "clan"}, text: events, want: "events @1T a,G,,,join"},
-		{name: "no type chosen", text: rosters, want: "rosters @1T a,G; rosters @1T a,P", note: "--group-type"},
+		{name: "no type chosen", opts: gamelog.Options{Kind: "rosters"}, text: rosters, want: "rosters @1T a,G; rosters @1T a,P", note: "--group-type"},
 		{
 			name: "a condition", opts: gamelog.Options{Where: must(gamelog.ParseWhere([]string{"State!=3|4"}))},
 			text: "date,guild,player,state\n@1,G,a,x\n@1,G,b,3\n", want: "rosters @1T a,G",

@@ -97,22 +97,35 @@ func (p *Proposal) describe(ctx context.Context, shape string, files []source.Fi
 		d, _ := errors.AsType[*gamelog.Doubt](err)
 		name := filepath.Base(files[min(len(reports), len(files))-1].Name)
 		switch {
+		case entry.JQ == nil && (d == nil || d.Guessed) && isKeyed(ctx, files[0]):
+			program, _ := jq.Compile(keyedRosters) // It is a constant.
+			entry.JQ = &preset.Expression{Program: program}
+			p.Doubts = append(p.Doubts, name+": its keys are taken to be guilds, with any keys above those as servers.")
 		case d != nil && len(d.Choices) > 0:
 			chosen, err := ask(name, d)
 			if err != nil {
 				return err
 			}
 			p.choose(&entry, name, d, chosen)
-		case entry.JQ == nil && strings.Contains(strings.ToLower(name), ".json"):
-			program, _ := jq.Compile(keyedRosters) // It is a constant.
-			entry.JQ = &preset.Expression{Program: program}
-			p.Doubts = append(p.Doubts, name+": its keys are taken to be guilds, with any keys above those as servers.")
 		default:
 			return first
 		}
 	}
 	return first
 }
+
+// isKeyed reports whether a file is one JSON object that starts with a list, at most two keys down.
+func isKeyed(ctx context.Context, f source.File) bool {
+	in, err := f.Open(ctx)
+	if err != nil {
+		return false
+	}
+	defer in.Close()
+	head, _ := io.ReadAll(io.LimitReader(in, 1<<10)) // A read that fails will fail again, with its message.
+	return keyedStart.Match(head)
+}
+
+var keyedStart = regexp.MustCompile(`^\x{FEFF}?\s*(\{\s*"(\\.|[^"\\])*"\s*:\s*){1,2}\[`)
 
 // addBuiltin copies the entries of a built-in preset, once, so that the user can adapt them.
 func (p *Proposal) addBuiltin(name string) {

@@ -32,7 +32,7 @@ type delimited struct {
 
 func (f *File) openDelimited(w *window, candidates string, opts Options) error {
 	if bytes.Count(w.rest(), []byte{0}) > len(w.rest())/4 {
-		return errors.New("this is not text; " + supportedFormats)
+		return errors.New("this is not text in UTF-8; name its encoding with --encoding, such as utf-16le, or " + supportedFormats)
 	}
 	if stated, ok := readSepLine(w); ok {
 		candidates = stated

@@ -20,7 +20,7 @@ var (
 )
 
 // schemaFile matches the .sql files that are not logs.
-var schemaFile = regexp.MustCompile(`(schema|migrat|create|ddl|query|queries).*\.sql$`)
+var schemaFile = regexp.MustCompile(`(schema|migrat|init|create|ddl|query|queries).*\.sql$`)
 
 // CheckFolder refuses a path within a table whose folder also holds files that the table has replaced or deleted.
 func CheckFolder(location string) error {

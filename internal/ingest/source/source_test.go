@@ -102,9 +102,9 @@ func TestAMistypedDatabaseAddressIsNotRepeated(t *testing.T) {
 	}
 }
 
-func TestOnlyMapDumpsAreLogsAmongSQLFiles(t *testing.T) {
+func TestSQLFilesAreLogsUnlessNamedAsSchemas(t *testing.T) {
 	for name, want := range map[string]bool{
-		"map.sql": true, "ts1/map_2025-03-01.sql": true, "2025-03-01.sql": true, "schema.sql": false, "0001_init.sql": false, "mapping.sql": false,
+		"map.sql": true, "ts1/map_2025-03-01.sql": true, "2025-03-01.sql": true, "schema.sql": false, "0001_init.sql": false, "world_ts1.sql": true,
 	} {
 		if source.IsLog(name) != want {
 			t.Errorf("IsLog(%q) is %v", name, !want)

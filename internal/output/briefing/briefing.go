@@ -48,6 +48,8 @@ func write(p page, b *game.Brief, limit int) string {
 	w.opening()
 	if scored {
 		w.incidents(limit)
+		w.contact(limit)
+		w.watch(limit)
 		w.idle(limit)
 		w.changes(limit)
 		w.heading(2, "Scorecard")
@@ -127,6 +129,23 @@ func (w writer) incidents(limit int) {
 	w.list(lists.Map(snoozed, func(in game.Incident) string {
 		return fmt.Sprintf("Incident %s. %s %s", in.ID, w.on(in.Server, in.Summary), markText(in.Mark))
 	}))
+}
+
+func (w writer) contact(limit int) {
+	if shown, _ := first(w.brief.Contact, limit); len(shown) > 0 {
+		w.heading(2, "Most worth contacting")
+		w.players(lists.Map(shown, func(p game.BriefPlayer) game.BriefPlayer {
+			p.Reason = w.on(p.Server, p.Reason)
+			return p
+		}))
+	}
+}
+
+func (w writer) watch(limit int) {
+	if shown, _ := first(w.brief.Watch, limit); len(shown) > 0 {
+		w.heading(2, "Guilds to watch")
+		w.list(lists.Map(shown, func(g game.WatchedGuild) string { return w.on(g.Server, g.Summary) }))
+	}
 }
 
 func (w writer) idle(limit int) {

@@ -10,7 +10,7 @@ import (
 )
 
 type playerRow struct {
-	ID, Guild, Account string
+	ID, Guild, Account, TransferredTo string
 	// Another program's graph may have anything here.
 	FirstSeen, LastSeen, LastPlayed any
 	Portrait                        []any
@@ -19,7 +19,7 @@ type playerRow struct {
 }
 
 type guildRow struct {
-	ID                     string
+	ID, MergedInto         string
 	Size                   int
 	Portrait               []any
 	FormerIDs, FormerNames []string
@@ -36,14 +36,14 @@ func (s *Store) Standing(ctx context.Context, server string) (standing *game.Sta
 			texts.Share(&p.Guild)
 			standing.Players[p.ID] = game.PlayerStanding{
 				Guild: p.Guild, FirstSeen: neo.AsTime(p.FirstSeen), LastSeen: neo.AsTime(p.LastSeen), LastPlayed: neo.AsTime(p.LastPlayed),
-				Portrait: AsPortrait(p.Portrait), Account: p.Account, Spend: p.Spend, Former: formerOf(p.FormerIDs, p.FormerNames),
+				Portrait: AsPortrait(p.Portrait), Account: p.Account, TransferredTo: p.TransferredTo, Spend: p.Spend, Former: formerOf(p.FormerIDs, p.FormerNames),
 			}
 		})
 		if err != nil {
 			return err
 		}
 		return neo.Each(t, "serve/guilds", func(g guildRow) {
-			standing.Guilds[g.ID] = game.GuildStanding{Size: g.Size, Portrait: AsPortrait(g.Portrait), Former: formerOf(g.FormerIDs, g.FormerNames)}
+			standing.Guilds[g.ID] = game.GuildStanding{Size: g.Size, MergedInto: g.MergedInto, Portrait: AsPortrait(g.Portrait), Former: formerOf(g.FormerIDs, g.FormerNames)}
 		})
 	})
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"guildgraph/game"
 	"guildgraph/internal/identity"
+	"guildgraph/internal/lists"
 	"guildgraph/internal/store/catalog"
 	"guildgraph/internal/store/lookup"
 	"guildgraph/internal/store/neo"
@@ -52,7 +53,7 @@ func (s *Store) AddFeedback(ctx context.Context, server string, feedback []game.
 			return err
 		}
 		added = changed.NodesCreated()
-		if slices.ContainsFunc(feedback, func(f game.Feedback) bool { return f.Event == game.Rejected }) {
+		if slices.ContainsFunc(feedback, func(f game.Feedback) bool { return f.Event.Excludes() }) {
 			return reviseOutreach(t)
 		}
 		return nil
@@ -60,13 +61,13 @@ func (s *Store) AddFeedback(ctx context.Context, server string, feedback []game.
 	return added, err
 }
 
-// rejectionPrefix starts the id of a rejection, so that the index of ids finds them among the far commoner other events.
+// rejectionPrefix starts the id of a rejection or a dismissal, so that the index of ids finds them among the far commoner other events.
 const rejectionPrefix = "rejected:"
 
 func feedbackID(f game.Feedback) string {
 	hash := sha256.Sum256([]byte(f.Recommendation + " " + string(f.Event) + " " + f.Guild))
 	id := base64.RawURLEncoding.EncodeToString(hash[:18])
-	if f.Event == game.Rejected {
+	if f.Event.Excludes() {
 		return rejectionPrefix + id
 	}
 	return id
@@ -77,16 +78,24 @@ func (s *Store) Rejections(ctx context.Context, server string, since time.Time) 
 	return neo.Rows[game.Rejection](s.client.Read(ctx, server, "serve/rejections", neo.Params{"prefix": rejectionPrefix, "since": neo.Datetime(since)}))
 }
 
+type feedbackRow struct {
+	Server   string
+	Feedback game.Feedback
+}
+
 // Feedback returns an experiment's feedback, by server. If a database fails, it
 // returns what the others hold and the error.
 func (s *Store) Feedback(ctx context.Context, experiment string) (map[string][]game.Feedback, error) {
-	rows, err := neo.ReadByServer[struct {
-		Server   string
-		Feedback game.Feedback
-	}](ctx, s.client, nil, "serve/feedback", neo.Params{"experiment": experiment})
+	rows, err := neo.ReadByServer[feedbackRow](ctx, s.client, nil, "serve/feedback", neo.Params{"experiment": experiment})
 	feedback := map[string][]game.Feedback{}
 	for _, row := range rows {
 		feedback[row.Server] = append(feedback[row.Server], row.Feedback)
 	}
 	return feedback, err
+}
+
+// FeedbackIn returns a server's feedback within a span.
+func (s *Store) FeedbackIn(ctx context.Context, server string, from, to time.Time) ([]game.Feedback, error) {
+	rows, err := neo.Rows[feedbackRow](s.client.Read(ctx, server, "load/feedback", neo.Params{"from": neo.Datetime(from), "to": neo.Datetime(to)}))
+	return lists.Map(rows, func(row feedbackRow) game.Feedback { return row.Feedback }), err
 }

@@ -11,6 +11,7 @@ import (
 
 	"guildgraph/cypher"
 	"guildgraph/game"
+	"guildgraph/internal/fold"
 	"guildgraph/internal/lists"
 	"guildgraph/internal/store/catalog"
 	"guildgraph/internal/store/neo"
@@ -97,7 +98,28 @@ func ResolveID(ctx context.Context, client *neo.Client, server, what, id string)
 	case found != nil:
 		return *found, nil
 	case id != "":
-		return nil, game.Errorf(game.ErrNotFound, "server %q has no %s %.200q", server, what, id)
+		return resolveName(ctx, client, server, what, id)
 	}
 	return nil, nil
+}
+
+// resolveName finds the one guild or player whom the pages call so, in any case and with or without accents.
+func resolveName(ctx context.Context, client *neo.Client, server, what, name string) (any, error) {
+	all, err := neo.Rows[struct{ ID, Name string }](client.Read(ctx, server, "load/"+what+"_names", nil))
+	var ids []string
+	wanted := fold.Text(name)
+	for _, one := range all {
+		if id := fold.Text(one.ID); fold.Text(one.Name) == wanted || id == wanted || what+" "+id == wanted {
+			ids = append(ids, one.ID)
+		}
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case len(ids) == 0:
+		return nil, game.Errorf(game.ErrNotFound, "server %q has no %s %.200q", server, what, name)
+	case len(ids) > 1:
+		return nil, game.Errorf(game.ErrInvalid, "several %ss are called %.200q; give one of the ids %.100q", what, name, ids[:min(len(ids), 10)])
+	}
+	return ids[0], nil
 }

@@ -131,7 +131,7 @@ func (sc *Scene) GuildFacts(g game.Guild, own, server TraitCounts, worse bool) (
 	if rank := sc.guildSizes().Rank(own.members); worse && rank < 0.25 && own.members <= smallGuild {
 		facts = append(facts, GuildFact{"size", "It has only " + counted("active member")(own.members), float64(own.members), []string{"size"}})
 	} else if !worse && rank > 0.5 && own.members > smallGuild {
-		facts = append(facts, GuildFact{"size", "It is large, with " + counted("active member")(own.members), float64(own.members), []string{"size"}})
+		facts = append(facts, GuildFact{"size", "It is larger than most, with " + counted("active member")(own.members), float64(own.members), []string{"size"}})
 	}
 	if age := sc.age(guild.Founded); worse && age <= newDays {
 		facts = append(facts, GuildFact{"new_guild", "It was first seen only " + days(age) + " ago", float64(age), []string{"guild_age"}})

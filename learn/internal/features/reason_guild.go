@@ -16,7 +16,7 @@ func sizeReason(v *View, c Claim) string {
 	}
 	members := counted("active member")(v.active())
 	return c.warn(v.active() <= smallGuild && c.low(), "Their guild has only "+members) +
-		c.reassure(v.active() > smallGuild && c.high(), "Their guild is large, with "+members)
+		c.reassure(v.active() > smallGuild && c.high(), "Their guild is larger than most members' guilds, with "+members)
 }
 
 // countActive counts the guild's active members of whom something is true.

@@ -79,8 +79,8 @@ func sessionsReason(v *View, c Claim) string {
 }
 
 func sessionLengthReason(_ *View, c Claim) string {
-	return c.warn(c.low() && c.Value > 0, "Their sessions are short, at "+minutes(c.Value)+" on average") +
-		c.reassure(c.high(), "Their sessions are long, at "+minutes(c.Value)+" on average")
+	return c.warn(c.low() && c.Value > 0, "Their sessions are shorter than most, at "+minutes(c.Value)+" on average") +
+		c.reassure(c.high(), "Their sessions are longer than most, at "+minutes(c.Value)+" on average")
 }
 
 func recordReason(v *View, c Claim) string {

@@ -10,7 +10,7 @@ var (
 	companyReason = lowWarns("They spend less time with other players than most do", "They spend more time with other players than most do")
 	matesReason   = withGuildmates("They play with their guildmates less than most members do")
 	// matesShareReason is for shares, which can be low for someone who plays with guildmates a great deal.
-	matesShareReason = withGuildmates("Their guildmates make up little of their company")
+	matesShareReason = withGuildmates("They spend a smaller share of their time with guildmates than most members do")
 )
 
 const friendsLeft = "Friends of theirs have lately left the guild"

@@ -3,6 +3,7 @@ package incident
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"guildgraph/game"
@@ -54,7 +55,8 @@ func (s *Server) Observe(state *timeline.State) {
 	}
 	for _, id := range state.Active {
 		if p := s.player(state.Names.Players[id]); p != nil {
-			p.Name = state.Players[id].Portrait.Text(name)
+			p.Name, p.standing = state.Players[id].Portrait.Text(name), describeStanding(state, id)
+			_, p.absent = slices.BinarySearch(state.Today.Absent, id)
 			if state.ShowsPlay() {
 				p.activity = activityOf(state, id)
 			}
@@ -64,6 +66,18 @@ func (s *Server) Observe(state *timeline.State) {
 	if state.ShowsPlay() {
 		s.findAbsentLeaders(state)
 	}
+}
+
+func describeStanding(state *timeline.State, id game.Player) string {
+	stint := state.Stint(id)
+	if stint == nil {
+		return ""
+	}
+	day := state.Past()[0].Day + game.Day(sort.Search(len(state.Past()), func(i int) bool { return state.Past()[i].End > stint.Since }))
+	if stint.Joined {
+		return "They joined the guild on " + day.String()
+	}
+	return "They have been in the guild since " + day.String() + " at least"
 }
 
 func activityOf(state *timeline.State, id game.Player) activity {

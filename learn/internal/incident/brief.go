@@ -30,6 +30,7 @@ func (s *Server) Brief(previous *game.Brief) *game.Brief {
 		before, part.PreviousCutoff = previous, previous.Servers[0].Cutoff
 	}
 	b := &game.Brief{Servers: []game.BriefServer{part}, Incidents: s.incidents(before.Incidents), Changes: []game.Change{}}
+	b.Contact, b.Watch = s.contact(), s.watch()
 	b.AtRisk, b.Idle = s.atRisk(part.RiskThreshold, before.AtRisk), s.idleMembers(part.RiskThreshold)
 	if previous != nil {
 		b.Changes = append(b.Changes, s.incidentChanges(before.Incidents, b.Incidents)...)
@@ -85,7 +86,9 @@ func (d *detector) complete(in game.Incident, concerned group, open *game.Incide
 	if open != nil {
 		in.ID, in.Status, in.Since, named = open.ID, game.TrendWorse, open.Since, open.Players
 		meanValue := concerned.mean(func(p *Player) float64 { return p.Value })
-		if in.ExpectedLoss <= max(worseFactor*open.ReportedLoss, open.ReportedLoss+meanValue) {
+		if graver := slices.Index(guildKinds, open.Kind) - slices.Index(guildKinds, in.Kind); graver < 0 {
+			in.Status = game.TrendNew
+		} else if graver == 0 && in.ExpectedLoss <= max(worseFactor*open.ReportedLoss, open.ReportedLoss+meanValue) {
 			in.Status, in.ReportedLoss = game.TrendOngoing, open.ReportedLoss
 		}
 	}
@@ -127,7 +130,7 @@ func (s *Server) withLeaderFirst(named []game.BriefPlayer, guild string) []game.
 	if p := s.player(l.id); p != nil {
 		first = s.name(p, eitherRisk)
 	}
-	first.Quiet, first.Reason = true, quietReason(l.away)
+	first.Quiet, first.Leader, first.Reason = true, true, quietReason(l.away)
 	named = slices.Insert(slices.DeleteFunc(named, func(p game.BriefPlayer) bool { return p.ID == l.id }), 0, first)
 	return named[:min(namedPlayers, len(named))]
 }

@@ -44,7 +44,7 @@ func (s *Server) atRisk(threshold float64, before []game.BriefPlayer) []game.Bri
 	slices.SortFunc(members, risk(quitRisk).order)
 	listed := []game.BriefPlayer{}
 	for _, p := range members {
-		listed = append(listed, s.name(p, quitRisk))
+		listed = append(listed, withGuildReason(s.name(p, quitRisk), p.Reasons))
 	}
 	return listed
 }
@@ -89,6 +89,8 @@ func (s *Server) playerChanges(before, now []game.BriefPlayer, since time.Time) 
 	for _, p := range before {
 		switch current := s.player(p.ID); {
 		case listedNow[p.ID] == p.Guild:
+		case current != nil && current.Guild == p.Guild && current.absent:
+			add(p, game.TrendOver, "is missing from the latest roster of %s.", s.guildLabel(p.Guild))
 		case current != nil && current.Guild == p.Guild && !s.canBeKept(current):
 			add(p, game.TrendOver, "is still in %s, but no longer plays regularly.", s.guildLabel(p.Guild))
 		case current != nil && current.Guild == p.Guild:

@@ -20,6 +20,12 @@ func (s *Server) guildSubject(id string) string { return cmp.Or(s.GuildNames[id]
 // describeGuild returns a guild's incident with its sentences.
 func (d *detector) describeGuild(guild string, kind game.IncidentKind) game.Incident {
 	s, in := d.server, game.Incident{Kind: kind, Guild: &guild}
+	if n := d.missing(guild); n > 0 {
+		in.Summary = fmt.Sprintf("%s has gone from the rosters.", s.guildSubject(guild))
+		in.Evidence = []string{fmt.Sprintf("%d of its %d active members are missing from the latest roster.", n, len(d.guilds[guild]))}
+		in.Action = "Find out whether it has disbanded, or the export missed it. If it has disbanded, suggest guilds to its members."
+		return in
+	}
 	switch kind {
 	case game.Drain:
 		to, _ := d.chiefDestination(guild)
@@ -29,18 +35,25 @@ func (d *detector) describeGuild(guild string, kind game.IncidentKind) game.Inci
 			"If most mean to go, help the two guilds merge, so that nobody is left behind.", s.guildLabel(to))
 	case game.QuitCascade:
 		in.Summary = fmt.Sprintf("A wave of quits is under way in %s.", s.guildLabel(guild))
+		if !d.leftWithin(guild, ongoingDays, anywhere) {
+			in.Summary = fmt.Sprintf("%s has had a wave of quits.", s.guildSubject(guild))
+		}
 		in.Action = "Ask its officers what happened, and talk to the players named here. Suggest guilds to the leavers who have none."
 	case game.Fading:
 		in.Summary = fmt.Sprintf("%s is fading: its regular players are staying away.", s.guildSubject(guild))
 		in.Action = "The players named here still play. Ask them to invite the others back, and help them to recruit, or to move to a livelier guild together."
 	default:
 		in.Summary = fmt.Sprintf("The %s of %s has gone quiet.", s.absentLeaders[guild].title(), s.guildLabel(guild))
-		in.Action = "Write to the first player named here. If they are not coming back, help the guild to choose someone to take over."
+		in.Action = game.WriteToLeader + s.absentLeaders[guild].title() + ". If they are not coming back, help the guild to choose someone to take over."
 	}
 	// The evidence for its kind comes first, and then whatever else is wrong with the guild.
 	evidence := [][]string{d.quitEvidence(guild), d.quietEvidence(guild), s.leaderEvidence(guild)}
 	own := max(0, slices.Index(guildKinds, kind)-1)
 	in.Evidence = slices.Concat(evidence[own], slices.Concat(evidence[:own]...), slices.Concat(evidence[own+1:]...))
+	// What its members have in common is said here, once, unless a line above has said it.
+	if reason, ok := s.GuildReasons[guild]; ok && reason.Code != "recent_losses" && reason.Code != "members_away" {
+		in.Evidence = append(in.Evidence, reason.Text+".")
+	}
 	return in
 }
 
@@ -56,9 +69,9 @@ func (d *detector) quitEvidence(guild string) (lines []string) {
 	if len(leavers) < d.players {
 		return nil
 	}
-	size := len(d.guilds[guild]) + len(leavers)
-	lines = append(lines, fmt.Sprintf("%d of its %d active members left in the last %d days (%s, against %s on the whole server).",
-		len(leavers), size, d.days, percent(ratio(len(leavers), size)), percent(d.quitRate)))
+	left := len(d.guilds[guild])
+	lines = append(lines, fmt.Sprintf("%d members left in the last %d days, and %d active %s. The leavers are %s of the two together, against %s on the whole server.",
+		len(leavers), d.days, left, plural(left, "member remains", "members remain"), percent(ratio(len(leavers), left+len(leavers))), percent(d.quitRate)))
 	if to, moved := d.chiefDestination(guild); moved > 1 {
 		back := "none"
 		if n := d.moved(to, guild); n > 0 {
@@ -101,8 +114,8 @@ func (s *Server) leaderEvidence(guild string) []string {
 func (s *Server) describeNewcomers(unplaced group, newcomers int) game.Incident {
 	in := game.Incident{
 		Kind: game.Newcomers, Summary: fmt.Sprintf("%d newcomers keep playing and have found no guild.", len(unplaced)),
-		Evidence: []string{fmt.Sprintf("Of %d players who arrived in the last %d days and have played on %d days or more, %s have never had a guild.",
-			newcomers, newcomerDays, minNewcomerDays, percent(ratio(len(unplaced), newcomers)))},
+		Evidence: []string{fmt.Sprintf("Of %d players who arrived in the last %d days, have played on %d days or more and have not been away for %d, %s have never had a guild.",
+			newcomers, newcomerDays, minNewcomerDays, quietDays, percent(ratio(len(unplaced), newcomers)))},
 		Action: "Show them their recommended guilds.",
 	}
 	suited := map[string]int{}
@@ -120,14 +133,14 @@ func (s *Server) describeNewcomers(unplaced group, newcomers int) game.Incident 
 func (s *Server) name(p *Player, r risk) game.BriefPlayer {
 	named := game.BriefPlayer{
 		Server: s.Name, ID: p.ID, Name: p.Name, Guild: p.Guild, Stage: p.Stage,
-		QuitRisk: p.QuitRisk, LapseRisk: p.LapseRisk, ExpectedLoss: r.loss(p), Reason: p.Reason,
+		QuitRisk: p.QuitRisk, LapseRisk: p.LapseRisk, ExpectedLoss: r.loss(p), Reason: ownReason(p, p.reasonsFor(r)),
 		Quiet: p.quiet(),
 	}
 	switch {
 	case p.quiet() && r(p) > quitRisk(p):
 		named.Reason = quietReason(p.away)
 	case p.Guild == "" && p.Suits != "":
-		named.Reason = fmt.Sprintf("They would suit %s.", s.guildLabel(p.Suits))
+		named.Reason = strings.TrimPrefix(fmt.Sprintf("%s. They would suit %s.", named.Reason, s.guildLabel(p.Suits)), ". ")
 	}
 	return named
 }

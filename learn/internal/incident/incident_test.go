@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"guildgraph/game"
+	"guildgraph/internal/lists"
 	"guildgraph/learn/internal/historytest"
 	"guildgraph/learn/internal/incident"
 	"guildgraph/learn/internal/timeline"
@@ -119,7 +120,7 @@ func TestAnIncidentGivesItsEvidenceItsLossAndWhoGoesNext(t *testing.T) {
 		t.Errorf("got %q, in %s", in.Summary, b.Servers[0].Unit)
 	}
 	want := []string{
-		"4 of its 20 active members left in the last 7 days (20%, against 1.7% on the whole server).",
+		"4 members left in the last 7 days, and 16 active members remain. The leavers are 20% of the two together, against 1.7% on the whole server.",
 		"4 of them went to Blue Moon, and none came the other way.",
 	}
 	if !slices.Equal(in.Evidence, want) {
@@ -144,8 +145,9 @@ func TestAnIncidentKeepsItsIdentityUntilItIsOver(t *testing.T) {
 		{28, 0.07, game.TrendOngoing, ""}, // Too little to open one, and enough to keep it.
 		{29, 0.25, game.TrendOngoing, ""},
 		{30, 0.35, game.TrendWorse, game.TrendWorse},
-		{36, 0.35, game.TrendOngoing, ""},
-		{41, 0.35, "", game.TrendOver},
+		{31, 0.35, game.TrendNew, game.TrendNew}, // The drain has stopped, and what is left is a wave of quits.
+		{33, 0.35, game.TrendOngoing, ""},
+		{34, 0.35, "", game.TrendOver},
 	} {
 		b := drained(step.cutoff, step.risk).Brief(previous)
 		if i == 0 {
@@ -304,8 +306,8 @@ func TestAnIncidentOutlastsARenameOfItsGuild(t *testing.T) {
 	}
 }
 
-func TestTheBacktestGivesEachMethodAsManyGuilds(t *testing.T) {
-	// Guild c had more quits than a, though few for its size. Next week a loses 4 of 16, and c 1 of 195.
+func TestTheBacktestGivesEachMethodAsManyMembers(t *testing.T) {
+	// Last week's worst, c and a, have 211 members. They are also the likeliest to quit. Next week a loses 4, and c 1.
 	now := func() *world { return drained(30, 0.2).move(27, "", ids("c", 0, 5)...) }
 	later := now().move(31, "b", ids("a", 10, 14)...).move(32, "", "c50", "a10").move(38, "", "a19")
 	var trial incident.Backtest
@@ -314,7 +316,7 @@ func TestTheBacktestGivesEachMethodAsManyGuilds(t *testing.T) {
 	for _, row := range trial.Rows(1) {
 		got = append(got, fmt.Sprintf("%s %.3f %.3f", row.Model, row.Metrics[0].Value, row.Metrics[1].Value))
 	}
-	if want := []string{"brief 0.800 0.250", "guilds by expected loss 0.800 0.250", "most quits last week 0.200 0.005"}; !slices.Equal(got, want) {
+	if want := []string{"brief 1.000 0.024", "most quits last week 1.000 0.024"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -332,5 +334,25 @@ func TestOnlyPlayingMembersAreNamedAndIdleOnesGetALine(t *testing.T) {
 	w.NoStages = "The logs cannot tell."
 	if b := w.Brief(nil); len(b.AtRisk) != 4 || !slices.Contains(b.Servers[0].Notes, w.NoStages) {
 		t.Errorf("without stages, %d are at risk and the notes are %q", len(b.AtRisk), b.Servers[0].Notes)
+	}
+}
+
+func TestAGuildThatTheRosterLacksIsNotFading(t *testing.T) {
+	b := observed(t, 24, ids("a", 0, 20), func(_ *world, h *historytest.Builder) {
+		h.Day(29).Absent = slices.Sorted(slices.Values(lists.Map(ids("a", 0, 20), h.Player)))
+	}).Brief(nil)
+	if in := b.Incidents[0]; in.Summary != "Guild a has gone from the rosters." || len(in.Players) > 0 {
+		t.Errorf("got %+v", in)
+	}
+}
+
+func TestEveryBriefNamesPlayersWithReasonsOfTheirOwn(t *testing.T) {
+	if b := newWorld(30).Brief(nil); len(b.Incidents) > 0 || len(b.Contact) != 20 {
+		t.Errorf("a quiet day has %d incidents, and names %d", len(b.Incidents), len(b.Contact))
+	}
+	w := drained(30, 0.2).risk(0.5, "a15")
+	w.player("a15").Reasons = []game.Reason{{Text: "4 members left their guild in the last 7 days", Effect: 1}, {Text: "They have quit 2 guilds before", Effect: 0.5}}
+	if b := w.Brief(nil); b.Incidents[0].Players[0].Reason != "They have quit 2 guilds before" || b.Watch[0].Guild != "a" {
+		t.Errorf("got %+v and %+v", b.Incidents[0].Players[0], b.Watch)
 	}
 }

@@ -33,6 +33,9 @@ var (
 // minDrainShare is the least part of a guild that must have moved. A very large guild loses a few to each rival every week.
 const minDrainShare = 0.02
 
+// Quits are under way for ongoingDays after the last one, and are news for staleDays.
+const ongoingDays, staleDays = 4, 7
+
 // guildKinds are in order of precedence.
 var guildKinds = []game.IncidentKind{game.Drain, game.QuitCascade, game.Fading, game.QuietLeader}
 
@@ -80,16 +83,21 @@ func (d *detector) unusual(k, n int, rate float64) bool {
 // fits reports whether a guild has an incident of a kind.
 func (d *detector) fits(guild string, kind game.IncidentKind) bool {
 	members, left := d.guilds[guild], len(d.leavers[guild])
-	if d.loss.players(members) < d.expected {
+	if d.missing(guild) > 0 {
+		return kind == game.QuitCascade
+	}
+	// An open incident lasts while members keep leaving, however few the model expects next.
+	stillLosing := d.thresholds == toKeep && left >= d.players && d.leftWithin(guild, ongoingDays, anywhere)
+	if d.loss.players(members) < d.expected && !stillLosing {
 		return false
 	}
 	switch kind {
 	case game.Drain:
 		to, moved := d.chiefDestination(guild)
 		// Two guilds that swap members are not draining each other.
-		return moved >= d.players && ratio(moved, left) >= d.share && ratio(moved, len(members)+left) >= minDrainShare && moved >= 2*d.moved(to, guild)
+		return d.leftWithin(guild, ongoingDays, func(next string) bool { return next == to }) && moved >= d.players && ratio(moved, left) >= d.share && ratio(moved, len(members)+left) >= minDrainShare && moved >= 2*d.moved(to, guild)
 	case game.QuitCascade:
-		return d.unusual(left, len(members)+left, d.quitRate)
+		return stillLosing || d.leftWithin(guild, staleDays, anywhere) && d.unusual(left, len(members)+left, d.quitRate)
 	case game.Fading:
 		quiet, regulars := countQuiet(members)
 		return ratio(quiet, regulars) >= d.share && d.unusual(quiet, regulars, d.quietRate)
@@ -97,6 +105,20 @@ func (d *detector) fits(guild string, kind game.IncidentKind) bool {
 		_, absent := d.server.absentLeaders[guild]
 		return absent
 	}
+}
+
+// missing counts the active members whom the latest roster lacks, if they are most of a guild that is large enough for an incident.
+func (d *detector) missing(guild string) int {
+	if n := len(d.guilds[guild].where(func(p *Player) bool { return p.absent })); n >= toOpen.players && 2*n > len(d.guilds[guild]) {
+		return n
+	}
+	return 0
+}
+
+func anywhere(string) bool { return true }
+
+func (d *detector) leftWithin(guild string, days int, to func(string) bool) bool {
+	return slices.ContainsFunc(d.leavers[guild], func(q game.Quit) bool { return to(q.To) && !q.KnownAt.Before(d.server.Cutoff.AddDate(0, 0, -days)) })
 }
 
 func (d *detector) moved(from, to string) (n int) {
@@ -130,7 +152,7 @@ func commonest(counts map[string]int) []string {
 func (d *detector) unplacedNewcomers() (unplaced group, newcomers int) {
 	all := d.server.everyone().where(func(p *Player) bool { return p.newcomer })
 	unplaced = all.where(func(p *Player) bool { return !p.placed })
-	if len(unplaced) < d.players || ratio(len(unplaced), len(all)) < d.share || d.loss.players(unplaced) < d.expected {
+	if len(unplaced) < d.players || ratio(len(unplaced), len(all)) < d.share || unplaced.sum(lapseRisk) < d.expected/2 {
 		return nil, len(all)
 	}
 	return unplaced, len(all)

@@ -22,6 +22,8 @@ type Server struct {
 	// GuildNames holds the names in the guilds' portraits, by id.
 	GuildNames map[string]string
 
+	// GuildReasons holds the chief reason of each guild whose members are likelier to quit than others.
+	GuildReasons map[string]game.Reason
 	// NoStages, unless empty, is the sentence which says that the logs cannot tell who is playing.
 	NoStages string
 
@@ -36,8 +38,14 @@ type Player struct {
 	Stage               game.Stage
 	QuitRisk, LapseRisk *float64
 	Value               float64
-	// Reason is the chief reason for QuitRisk, and Suits the first guild recommended to them.
-	Reason, Suits string
+	// Reasons and LapseReasons are those of the two risks, the strongest first.
+	Reasons, LapseReasons []game.Reason
+	// Suits is the first guild recommended to them.
+	Suits string
+	// absent says that the latest roster lacks them, though they still count as a member.
+	absent bool
+	// standing is a sentence on their time in the guild, for when the model has no reason of their own.
+	standing string
 
 	activity
 }
@@ -72,7 +80,7 @@ func (s *Server) members() group {
 
 // canBeKept reports whether a brief may ask the team to contact a player.
 func (s *Server) canBeKept(p *Player) bool {
-	return s.NoStages != "" || p.Stage == game.StagePlaying || p.Stage == game.StageOccasional && p.newcomer && p.Guild == ""
+	return !p.absent && (s.NoStages != "" || p.Stage == game.StagePlaying || p.Stage == game.StageOccasional && p.newcomer && p.Guild == "")
 }
 
 func (s *Server) guilds() map[string]group {

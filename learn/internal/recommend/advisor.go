@@ -94,7 +94,7 @@ func (a *Advisor) Recommend(search game.GuildSearch, standing *game.Standing) (g
 	if a.beforeRun && q.model == Default {
 		advice.Model, advice.Fallback = a.Ranker.name(), beforeRunReason
 	}
-	if q.spread {
+	if advice.Explored = q.spread && a.Explores(search.Player); q.spread && search.Model == Spread {
 		advice.Model = Spread
 	} else if search.Model == Spread {
 		advice.Fallback = noSpreadReason

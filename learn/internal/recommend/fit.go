@@ -26,6 +26,8 @@ type fitted struct {
 	pool        *parallel.Pool
 	// ranking and staying are the evaluations on held-out weeks.
 	ranking, staying *eval.Evaluation
+	excluded         map[string][]string
+	feedback         *game.FeedbackSummary
 }
 
 // fit trains the models on a history, up to its cutoff. GuildNet is the costliest, and may be left out.

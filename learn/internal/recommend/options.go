@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"guildgraph/game"
 	"guildgraph/learn/internal/borrow"
 	"guildgraph/learn/internal/recommend/guildnet"
 	"guildgraph/learn/internal/recommend/match"
@@ -47,6 +48,9 @@ type Config struct {
 	Timeline timeline.Settings
 	Seed     uint64
 	Peers    []borrow.Peer
+	// Feedback and Excluded are as in learn.Options.
+	Feedback []game.Feedback
+	Excluded map[string][]string
 	// Prior replaces the built-in one, unless it is nil.
 	Prior *Prior
 

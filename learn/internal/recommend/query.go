@@ -86,7 +86,7 @@ func (now *serverState) without(exclude []string, allowed func(game.Guild) bool)
 
 func (a *Advisor) chooseModel(q *query) {
 	q.model = cmp.Or(q.Model, Default)
-	if q.model == Spread {
+	if q.model == Spread || q.Model == "" && len(q.Candidates) == 0 {
 		q.model, q.spread = Default, a.Penalties != nil
 	}
 	switch {

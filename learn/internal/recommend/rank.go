@@ -128,7 +128,7 @@ func (a *Advisor) choose(q *query, v *match.Matcher, s candidates) []game.Recomm
 		var row []float32
 		for i, g := range s.guilds {
 			row = a.features.Append(row[:0], v.SetGuild(g, s.net[i]))
-			keys[i] *= a.stayChance(v, g, row)
+			keys[i] *= a.lastingChance(v, g, row)
 		}
 	}
 	order := a.order(q.GuildSearch, s, keys)

@@ -18,6 +18,10 @@ type Trained struct{ fitted *fitted }
 // Train needs nothing of the risk models, so it may run beside them.
 func Train(ctx context.Context, h *game.History, config Config) (Trained, error) {
 	f, err := fit(ctx, h, config, true)
+	if err == nil {
+		f.learnFromFeedback(config)
+		f.learnWhoKeeps(h)
+	}
 	return Trained{f}, err
 }
 
@@ -26,6 +30,7 @@ func Train(ctx context.Context, h *game.History, config Config) (Trained, error)
 func (t Trained) AddTo(ctx context.Context, results *game.Results) error {
 	f := t.fitted
 	f.summarise(&results.Summary)
+	results.Summary.Feedback = f.feedback
 	f.trainingSet = nil // Its examples are the largest thing in memory.
 	given := tags.Apply(f.state, f.Options.Tags)
 	f.GuildTags = given.Guilds
@@ -95,7 +100,7 @@ func (f *fitted) inactiveProspects() (players []game.Player) {
 func (f *fitted) withPlainQuery(p game.Player, model string, answer func(*query, *match.Matcher) error) error {
 	search := game.GuildSearch{Model: model}
 	if int(p) < len(f.Players) {
-		search.Player = f.Players[p]
+		search.Player, search.Exclude = f.Players[p], f.excluded[f.Players[p]]
 	}
 	q, err := f.newQuery(f.cutoff, search)
 	if err != nil {
@@ -136,7 +141,7 @@ func (f *fitted) recommendAll(ctx context.Context, players []game.Player) ([][]g
 	f.setPenalties(players, scored)
 	lists := make([][]game.Recommendation, len(f.Players))
 	return lists, f.each(ctx, "explaining recommendations", len(players), func(n int) error {
-		return f.withPlainQuery(players[n], Default, func(q *query, v *match.Matcher) error {
+		return f.withPlainQuery(players[n], "", func(q *query, v *match.Matcher) error {
 			lists[players[n]], scored[n] = f.choose(q, v, scored[n]), candidates{}
 			return nil
 		})
@@ -155,7 +160,7 @@ func (f *fitted) recommendInactive(ctx context.Context) ([]game.PlayerScore, err
 	players := f.inactiveProspects()
 	scores := make([]game.PlayerScore, min(len(players), max(storedLists-len(f.state.Active), minInactiveLists)))
 	err := f.each(ctx, "ranking guilds for inactive players", len(scores), func(n int) error {
-		advice, err := f.Recommend(game.GuildSearch{Player: f.Players[players[n]]}, nil)
+		advice, err := f.Recommend(game.GuildSearch{Player: f.Players[players[n]], Exclude: f.excluded[f.Players[players[n]]]}, nil)
 		scores[n] = game.PlayerScore{ID: f.Players[players[n]], Recommended: advice.Guilds}
 		return err
 	})

@@ -12,7 +12,7 @@ import (
 
 // Spread orders a player's guilds by
 //
-//	log chance − the guild's penalty + spreadNoise × Gumbel noise
+//	log chance + the guild's boost from feedback − its penalty + spreadNoise × Gumbel noise
 //
 // The penalties are the prices of an ascending auction (Bertsekas, 1988) for first places among the
 // players in no guild, of which each guild may have SpreadLimit times its share of the server's room. An
@@ -36,7 +36,7 @@ func (a *Advisor) sortKeys(q *query, s candidates) []float64 {
 	if !q.spread {
 		return s.chances
 	}
-	keys := q.now.noisyLogChances(q.Player, s)
+	keys := a.noisyLogChances(q.now, q.Player, s)
 	for i, g := range s.guilds {
 		if int(g) < len(a.Penalties) {
 			keys[i] -= a.Penalties[g]
@@ -46,11 +46,14 @@ func (a *Advisor) sortKeys(q *query, s candidates) []float64 {
 	return keys
 }
 
-func (now *serverState) noisyLogChances(player string, s candidates) []float64 {
-	values := make([]float64, len(s.guilds))
+func (a *Advisor) noisyLogChances(now *serverState, player string, s candidates) []float64 {
+	values, boosted := make([]float64, len(s.guilds)), !a.Explores(player)
 	for i, g := range s.guilds {
 		gumbel := -math.Log(-math.Log(playerHash(player + "\x00" + now.guilds.list[g])))
 		values[i] = math.Log(s.chances[i]) + spreadNoise*gumbel
+		if boosted && int(g) < len(a.Boosts) {
+			values[i] += a.Boosts[g]
+		}
 	}
 	return values
 }
@@ -60,7 +63,7 @@ func (a *Advisor) setPenalties(players []game.Player, scored []candidates) {
 	var bidders []bidder
 	for n, p := range players {
 		if a.Seekers[p].Guild == game.NoGuild && len(scored[n].guilds) > 0 {
-			bidders = append(bidders, bidder{scored[n].guilds, a.cutoff.noisyLogChances(a.Players[p], scored[n])})
+			bidders = append(bidders, bidder{scored[n].guilds, a.noisyLogChances(a.cutoff, a.Players[p], scored[n])})
 		}
 	}
 	a.Penalties = auction(bidders, quotas(a.cutoff.rooms(), cmp.Or(a.Options.SpreadLimit, defaultSpreadLimit)*float64(len(bidders))))

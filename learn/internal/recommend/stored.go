@@ -54,6 +54,12 @@ type stored struct {
 	Bars []float64
 	// Penalties hold, by guild, what Spread takes off the logarithm of its chance; nil in a run of release 1.
 	Penalties []float64
+	// Boosts hold, by guild, what feedback adds to the logarithm of its chance; nil without feedback. Draw picks the players who do without.
+	Boosts []float64
+	Draw   string
+	// Keeps hold, by guild, the chance that a joiner still plays two weeks on; nil unless that carried over from earlier joins to later ones.
+	Keeps     []float64
+	UsualKeep float64
 	// Shortlists hold, by guild, the likeliest recruits at the cutoff.
 	Shortlists [][]game.Player
 }

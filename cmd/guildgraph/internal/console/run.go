@@ -26,6 +26,11 @@ func Run(w io.Writer, run game.Run) {
 	for _, b := range q.Borrowed {
 		line(w, "  borrowed: %.0f%% of %s, from %s", 100*b.Weight, b.Output, lenders(b))
 	}
+	if f := q.Feedback; f != nil && f.Low != nil {
+		line(w, "  feedback on %s: learning from it adds %.1f accepted applications in 100 lists (%.1f to %.1f)", count(f.Lists, "list"), 100**f.Gain, 100**f.Low, 100**f.High)
+	} else if f != nil {
+		line(w, "  feedback on %s, %s of them explored: too few to estimate the gain", count(f.Lists, "list"), number(f.Explored))
+	}
 	for _, off := range q.FeaturesOff {
 		line(w, "  off: %s", off)
 	}

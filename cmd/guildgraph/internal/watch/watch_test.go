@@ -3,6 +3,7 @@ package watch_test
 import (
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -37,22 +38,46 @@ func watchFolder(t *testing.T, dir string, duration time.Duration, result func(n
 	return calls
 }
 
-func TestAFileIsSyncedOnceItStopsGrowing(t *testing.T) {
+func TestOnlyWholeLinesOfAGrowingFileAreRead(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
-		put(dir, "old.csv", "x")
+		go func() {
+			for i := range 4 {
+				time.Sleep(time.Second + time.Millisecond)
+				put(dir, "log.csv", strings.Repeat("row\n", i+1)+"ro")
+			}
+		}()
+		ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+		defer cancel()
+		var read []string
+		must(0, watch.Files(ctx, must(source.OpenAll(ctx, []string{dir}, nil)), time.Second, func(inputs []pipeline.Input) error {
+			in := must(inputs[0].Open(ctx))
+			read = append(read, string(must(io.ReadAll(in))))
+			return in.Close()
+		}, func(error) {}))
+		// A last line with no end counts once the file has been left alone.
+		if whole := "row\nrow\nrow\nrow\n"; !slices.Equal(read, []string{"row\nrow\n", whole, whole + "ro"}) {
+			t.Errorf("got %q", read)
+		}
+	})
+}
+
+func TestAFileWithoutLinesIsSyncedOnceItStopsGrowing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dir := t.TempDir()
+		put(dir, "old.gz", "x")
 		time.Sleep(time.Hour)
 		go func() {
 			time.Sleep(30 * time.Second)
 			for size := 1; size <= 3; size++ { // at 0:30, 1:30 and 2:30
-				put(dir, "growing.csv", strings.Repeat("x", size))
+				put(dir, "growing.gz", strings.Repeat("x", size))
 				time.Sleep(time.Minute)
 			}
 			time.Sleep(2 * time.Minute)
-			put(dir, "old.csv", "changed") // at 5:30
+			put(dir, "old.gz", "changed") // at 5:30
 		}()
 		got := watchFolder(t, dir, 10*time.Minute, func(string) error { return nil })
-		if want := []string{"0s old.csv", "4m0s growing.csv", "7m0s old.csv"}; !slices.Equal(got, want) {
+		if want := []string{"0s old.gz", "4m0s growing.gz", "7m0s old.gz"}; !slices.Equal(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	})

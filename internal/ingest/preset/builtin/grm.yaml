@@ -5,7 +5,7 @@ files:
     # Connected realms share a guild, and a name is unique only within its realm. An alt's account is its main.
     jq: |
       .player = if ."Realm Name" and (.Name | contains("-") | not) then "\(.Name)-\(."Realm Name" | gsub("[ -]"; ""))" else .Name end
-      | .guild = ($path | capture("/guild=(?<name>[^/]+)/").name // "guild")
+      | .guild = ($path | capture("(^|/)guild=(?<name>[^/]+)/").name // "guild")
       | (."Player Alts" // "" | capture("(?<name>[^,; ]+) ?\\(main\\)"; "i").name // null) as $main
       | .main = if $main == null then .player elif .player | contains("-") then $main else $main | split("-")[0] end
     columns: [server=]

@@ -10,7 +10,7 @@ files:
       | if .event == "struct" then
           .name = "\(.se_category)_\(.se_action)" | .data = {guild: .se_label}
         elif .event == "unstruct" then
-          .data = (.unstruct_event | parsed | .data.data) // first(to_entries[] | select(.key | startswith("unstruct_event_")).value | parsed | objects | select(any(. != null))) // {}
+          .data = ((.unstruct_event | parsed | .data.data) // first(to_entries[] | select(.key | startswith("unstruct_event_")).value | parsed | objects | select(any(. != null))) // {})
           | .name = if (.event_name | IN("guild", "clan", "alliance")) and .data.action then "\(.event_name)_\(.data.action)" else .event_name end
         else .name = .event end
     columns: &columns [time=derived_tstamp|collector_tstamp, player=user_id|domain_userid, server=]

@@ -1,0 +1,41 @@
+package impact_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"guildgraph/game"
+	"guildgraph/internal/impact"
+)
+
+// quitting has 60 whole days of events, with a number of quits on each.
+func quitting(quits func(day int) int) *game.History {
+	h := &game.History{Names: game.Names{Players: []string{"a"}}}
+	for d := range 60 {
+		h.Days = append(h.Days, game.DayRecord{
+			Day: game.Day(d), Coverage: 1, Known: game.Known{Kinds: game.KindSet(0).With(game.Events)},
+			Moves: slices.Repeat([]game.Move{{To: game.NoGuild, Reason: game.Left}}, quits(d)),
+		})
+	}
+	return h
+}
+
+func TestAChangeIsFoundAndAWeekendOrAnOutageIsNone(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	usual := func(day int) int { return 20 + 20*(day%7/5) + r.IntN(8) }
+	outage := quitting(func(day int) int { return usual(day) * (1 + map[int]int{41: -1, 42: -1, 43: 2}[day]) })
+	outage.Days[41].Coverage, outage.Days[42].Coverage = 0, 0
+	for want, histories := range map[string][]*game.History{
+		"usual":  {quitting(usual), outage},
+		"higher": {quitting(func(day int) int { return usual(day) * (1 + day/40) })},
+		"lower":  {quitting(func(day int) int { return usual(day) / (1 + 2*(day/40)) })},
+	} {
+		for _, h := range histories {
+			got, err := impact.Of(h, 40, 7, "")
+			if err != nil || got.Effects[0].Verdict != want || got.Effects[1].Verdict != "unknown" || got.Effects[1].Observed != nil {
+				t.Errorf("want %s, got %+v, %v", want, got.Effects, err)
+			}
+		}
+	}
+}
