@@ -28,7 +28,7 @@ export GOLANGCI_LINT_CACHE ?= $(CURDIR)/bin/.lint-cache
 build_binary = go build -ldflags '-s -w -X main.version=$(VERSION)'
 run_tests    = go test -count=1 -timeout=30m $(TESTFLAGS) $(PACKAGES)
 sha256       = $$(command -v sha256sum || echo shasum -a 256)
-shipped      = $(wildcard README.md CHANGELOG.md LICENSE* docs *.example.yaml)
+shipped      = $(wildcard README.md CHANGELOG.md LICENSE* docs deploy *.example.yaml)
 
 # $(call need,PROGRAM,ADVICE) stops with the advice if the program is missing.
 need = @command -v $(1) >/dev/null || { echo "$(1) was not found. $(2)" >&2; exit 1; }

@@ -31,14 +31,14 @@ services:
     restart: unless-stopped
     # Requests in flight get 20 s to finish, and the default of 10 s would cut them off.
     stop_grace_period: 45s
-        # The first start makes an API key. `docker compose logs guildgraph` shows the address that signs you in.
+    # The first start makes an API key. `docker compose logs guildgraph` shows the address that signs you in.
     command: [serve, --listen, "0.0.0.0:8080"]
     volumes:
       - home:/home/guildgraph
     ports:
       - 127.0.0.1:8080:8080
     environment: &settings
-            GUILDGRAPH_SCHEDULE_EVERY: ${GUILDGRAPH_SCHEDULE_EVERY:-24h}
+      GUILDGRAPH_SCHEDULE_EVERY: ${GUILDGRAPH_SCHEDULE_EVERY:-24h}
       # With the profile "temporal", set this to temporal:7233.
       GUILDGRAPH_TEMPORAL_ADDRESS: ${GUILDGRAPH_TEMPORAL_ADDRESS:-}
       GUILDGRAPH_NEO4J_URI: bolt://neo4j:7687
@@ -88,5 +88,4 @@ services:
 
 volumes:
   graph:
-
   home:

@@ -34,6 +34,7 @@ type Config struct {
 	Serve       Serve             `json:"serve"`
 	Experiments Experiments       `json:"experiments"`
 	Webhooks    Webhooks          `json:"webhooks"`
+	Exports     Exports           `json:"exports"`
 }
 
 // Runs holds the settings of runs that are not the models'.
@@ -93,7 +94,7 @@ func (c *Config) validate() error {
 	case c.Runs.MemoryMB < 0:
 		return errors.New("runs.memory_mb cannot be negative")
 	}
-	return errors.Join(validateDatabases(c.Databases), c.Schedule.validate(), c.Serve.validate(), c.Experiments.validate(), c.Webhooks.validate())
+	return errors.Join(validateDatabases(c.Databases), c.Schedule.validate(), c.Serve.validate(), c.Experiments.validate(), c.Webhooks.validate(), c.Exports.validate())
 }
 
 // FirstKeyFile is where a service keeps the API key that it makes when there is none.

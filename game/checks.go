@@ -7,9 +7,10 @@ type Checks struct {
 	Server string `json:"server"`
 	// Until is the instant as of which the feeds are judged.
 	Until time.Time `json:"until,omitzero"`
-	// Failing is true if any feed is.
-	Failing bool   `json:"failing"`
-	Feeds   []Feed `json:"feeds"`
+	// Failing is true if any feed or export is.
+	Failing bool           `json:"failing"`
+	Feeds   []Feed         `json:"feeds"`
+	Exports []ExportStatus `json:"exports"`
 	// Findings are the warnings of the latest syncs.
 	Findings []string `json:"findings"`
 	// Scores says which scores the feeds support, and Additions what one more kind of log would add.
@@ -71,4 +72,27 @@ type ScoreSupport struct {
 type Addition struct {
 	Kind Kind   `json:"kind"`
 	Adds string `json:"adds"`
+}
+
+// ExportState says whether an export has a server's current run.
+type ExportState string
+
+// The states of an export.
+const (
+	ExportCurrent ExportState = "current"
+	// ExportBehind has yet to be written.
+	ExportBehind ExportState = "behind"
+	// ExportFailing is behind, and the last attempt to write it failed.
+	ExportFailing ExportState = "failing"
+)
+
+// ExportStatus is how one of the exports in the settings stands for one server.
+type ExportStatus struct {
+	Name  string      `json:"name"`
+	Table string      `json:"table"`
+	State ExportState `json:"state"`
+	// Run is the one that it holds, written at WrittenAt. Both are empty until the first.
+	Run       string    `json:"run,omitempty"`
+	WrittenAt time.Time `json:"written_at,omitzero"`
+	Error     string    `json:"error,omitempty"`
 }

@@ -27,7 +27,7 @@ type Leavers struct {
 // Association compares how often players left the game after a guild event with how often
 // others did, who were as active before it. It does not show that the event was the cause.
 type Association struct {
-	// Event is "join", "quit" or "collapse".
+	// Event is "join", "quit", "collapse" or "friend_lapse".
 	Event string `json:"event"`
 	// Cases counts the players who met the event and could be compared.
 	Cases int `json:"cases"`

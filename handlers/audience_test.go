@@ -26,7 +26,7 @@ func playersGetTheirOwnWords(s *testService) {
 	sentences := 0
 	for _, id := range s.players("status=no_guild&limit=8") {
 		path := "~/players/" + id + "/recommendations?model=default"
-		team, player := s.get(path).has(), s.get(path+"&audience=player").has("language", `"en"`, "guilds.0.reason_values", "[]")
+		team, player := s.get(path+"&audience=team").has(), s.get(path).has("language", `"en"`, "guilds.0.reason_values", "[]")
 		if !slices.Equal(team.texts("recommended"), player.texts("recommended")) {
 			s.t.Errorf("the team is shown %q, and the player %q", team.texts("recommended"), player.texts("recommended"))
 		}
@@ -48,7 +48,7 @@ func playersGetTheirOwnWords(s *testService) {
 	if got := german.texts("guilds.0.reasons"); len(got) != 1 || !strings.HasSuffix(got[0], " Mitglieder") {
 		s.t.Errorf("got %q", got)
 	}
-	s.post("~/recommendations", `{"language": "de"}`).is(http.StatusUnprocessableEntity, "needs audience=player")
+	s.post("~/recommendations", `{"language": "de", "audience": "team"}`).is(http.StatusUnprocessableEntity, "needs audience=player")
 }
 
 func rejectionsHide(s *testService) {

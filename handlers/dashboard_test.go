@@ -189,7 +189,7 @@ func phoneKeepsFigures(s *testService, b tab) {
 		b.open("/search?q=w").isWhole()
 	}
 	for address, column := range map[string]string{
-		"/players": "Value at risk", "/players?sort=last_seen": "Last seen", "/players?sort=damage_if_quit": "Damage", "/players?sort=lapse_risk": "Lapse risk",
+		"/players": "Value at risk", "/players?sort=last_played": "Last played", "/players?sort=damage_if_quit": "Damage", "/players?sort=lapse_risk": "Lapse risk",
 		"/players?sort=lapse_value_at_risk": "Lapse value at risk", "/guilds": "Expected loss", "/guilds?sort=size": "Members", "/guilds?sort=expected_quits": "Expected quits",
 	} {
 		b.open(address).isWhole().shows("thead", column)

@@ -111,7 +111,7 @@ func TestHeldOutPlayersAreLeftOutUntilTheCampaignEnds(t *testing.T) {
 	s.get("~/players?held_out=true").has("items.*.id", `["ann"]`)
 	s.get("~/guilds?sort=id").has("items.*.held_out", "[false, true]")
 	s.get("~/brief").has("incidents.*.held_out", "[true, false]", "incidents.0.players", "[]", "at_risk", "[]")
-	s.get("~/players").has("items.*.id", `["cat"]`)
+	s.get("~/players").has("items.*.id", `["cat", "dan", "old"]`)
 	s.get("~/players?held_out=any&limit=2").has("items.*.id", `["ann", "bob"]`)
 	s.mark("players/ann", `{"state": "contacted"}`).has("held_out", "true")
 	s.mark("incidents/in-red", `{"state": "contacted"}`).has("held_out", "true")

@@ -122,7 +122,8 @@ func similarByCosine(s *testService) {
 }
 
 func storedRecommendations(s *testService) {
-	s.get("~/players/ann/recommendations").has("recommended", `["blue"]`, "guilds.0.name", `"Blue Moon"`, "guilds.0.tags", `["small"]`,
+	s.get("~/players/ann/recommendations").has("recommended", `["blue"]`, "guilds.0.tags", "[]", "language", `"en"`)
+	s.get("~/players/ann/recommendations?audience=team").has("recommended", `["blue"]`, "guilds.0.name", `"Blue Moon"`, "guilds.0.tags", `["small"]`,
 		"guilds.0.stay_chance", "0.8", "experiment", "null", "fallback", "null")
 	s.get("~/players/ann/cascade").is(http.StatusServiceUnavailable, "start a new run")
 }

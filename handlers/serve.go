@@ -71,6 +71,7 @@ func Serve(ctx context.Context, p *pipeline.Pipeline, log *slog.Logger, ready fu
 	url := urlOf(listener.Addr().(*net.TCPAddr), server.TLSConfig != nil)
 	work.Go(func() { hub.Follow(background, func() { ready(url) }) })
 	work.Go(func() { dispatcher.Run(background) })
+	work.Go(func() { store.Of(p.Store).Exports.Keep(background, p.Config.Exports, settings.Servers, log) })
 	return serveUntil(ctx, server, listener, log)
 }
 

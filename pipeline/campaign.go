@@ -66,7 +66,13 @@ func (p *Pipeline) CreateCampaign(ctx context.Context, plan CampaignPlan, server
 	if len(parts) == 0 {
 		return nil, game.Errorf(game.ErrInvalid, "no published run has scored a guild member in these stages, so there is nobody to pick")
 	}
-	return parts, store.Of(p.Store).Outreach.AddCampaign(ctx, parts)
+	if err := store.Of(p.Store).Outreach.AddCampaign(ctx, parts); err != nil {
+		return nil, err
+	}
+	for _, part := range parts {
+		p.updateExports(ctx, part.Server) // They say who is held out.
+	}
+	return parts, nil
 }
 
 // keepPlanned leaves in the results only the players of the server's plan.

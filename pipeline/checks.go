@@ -14,7 +14,7 @@ import (
 // The findings are those of the last syncsSearched syncs, within a day of the latest.
 const syncsSearched, maxFindings = 200, 5
 
-// Checks judges each of a server's feeds against its own rhythm. An empty server is the configured one.
+// Checks judges each of a server's feeds against its own rhythm, and says how its exports stand. An empty server is the configured one.
 func (p *Pipeline) Checks(ctx context.Context, name string) (game.Checks, error) {
 	server, err := p.Store.Server(ctx, cmp.Or(name, p.Config.Server))
 	if err != nil {
@@ -31,7 +31,11 @@ func (p *Pipeline) Checks(ctx context.Context, name string) (game.Checks, error)
 	if !server.External {
 		checks.Scores, checks.Additions = verdict.Support()
 	}
-	checks.Failing = slices.ContainsFunc(checks.Feeds, func(f game.Feed) bool { return f.State == game.FeedFailing })
+	if checks.Exports, err = store.Of(p.Store).Exports.Statuses(ctx, p.Config.Exports, server); err != nil {
+		return game.Checks{}, err
+	}
+	checks.Failing = slices.ContainsFunc(checks.Feeds, func(f game.Feed) bool { return f.State == game.FeedFailing }) ||
+		slices.ContainsFunc(checks.Exports, func(e game.ExportStatus) bool { return e.State == game.ExportFailing })
 	checks.Findings, err = p.findings(ctx, server.Name)
 	return checks, err
 }

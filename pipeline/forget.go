@@ -3,7 +3,9 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
+	"maps"
 	"slices"
 
 	"guildgraph/game"
@@ -41,7 +43,7 @@ type Erasure struct {
 	Remaining []string
 }
 
-// Erase takes a player, under all ids that they have had, out of the stored rows, graph, runs, feedback, campaigns, marks and files
+// Erase takes a player, under all ids that they have had, out of the stored rows, graph, runs, feedback, campaigns, marks, listed exports and files
 // of bad rows, on a server and on those that they transferred to or from. It keeps them from being stored again. If it is
 // cut short, calling it again finishes the job.
 func (p *Pipeline) Erase(ctx context.Context, r ForgetRequest) (Erasure, error) {
@@ -76,7 +78,8 @@ func (p *Pipeline) erase(ctx context.Context, server string, first erase.Request
 		return Erasure{}, err
 	}
 	// A server is looked at again whenever a neighbour has erased someone, since transfers can lead back to it.
-	for queue, seen := []string{server}, map[string]bool{server: true}; len(queue) > 0; queue = queue[1:] {
+	seen := map[string]bool{server: true}
+	for queue := []string{server}; len(queue) > 0; queue = queue[1:] {
 		neighbours, err := stores.Neighbours(ctx, queue[0])
 		if err != nil {
 			return e.Erasure, err
@@ -92,6 +95,12 @@ func (p *Pipeline) erase(ctx context.Context, server string, first erase.Request
 		}
 	}
 	err := e.findRemaining(ctx)
+	// Every server on the way is updated, since an earlier call may have erased there and then failed to export.
+	for _, name := range slices.Sorted(maps.Keys(seen)) {
+		if failure := store.Of(p.Store).Exports.Update(ctx, p.Config.Exports, name); failure != nil {
+			err = errors.Join(err, game.Errorf(game.ErrUnavailable, "they are erased here, but not yet from %w; erase them again once that is mended", failure))
+		}
+	}
 	return e.Erasure, err
 }
 

@@ -37,8 +37,10 @@ var ErrNothingNew = errors.New("nothing is new since the last run")
 
 // Run trains, scores and publishes. A run that is held is no error: its State
 // and Reason say so. Its events are queued for the webhooks, and a Dispatcher sends them.
+// The exports in the settings follow it, and Checks says if one failed.
 func (p *Pipeline) Run(ctx context.Context, request RunRequest) (game.Run, error) {
 	request.Server = cmp.Or(request.Server, p.Config.Server)
+	defer p.updateExports(ctx, request.Server)
 	settings, err := json.Marshal(p.Model)
 	if err != nil {
 		return game.Run{}, err
@@ -83,6 +85,7 @@ func (p *Pipeline) Run(ctx context.Context, request RunRequest) (game.Run, error
 // its events for the webhooks. An empty server is the configured one.
 func (p *Pipeline) RestoreRun(ctx context.Context, server, id string) (game.Run, error) {
 	server = cmp.Or(server, p.Config.Server)
+	defer p.updateExports(ctx, server)
 	return store.Of(p.Store).Publisher.Republish(ctx, server, id, p.Config.Webhooks.Subscriptions(server))
 }
 

@@ -18,7 +18,7 @@ func checkCommand(a *app) *cobra.Command {
 		Short: "Say whether each kind of log is sound, and which scores the logs support",
 		Long: `Judge each kind of log against its own rhythm: its freshness, volume, columns and
 distributions. Also say which scores the logs support, and what one more kind would add.
-It exits with 1 if a feed is failing.`,
+It exits with 1 if a feed or an export is failing.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return check(cmd.Context(), a, all) },
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -78,11 +79,13 @@ func syncSimulation(ctx context.Context, a *app) ([]game.SyncReport, error) {
 	if err != nil && !errors.Is(err, game.ErrNotFound) {
 		return nil, err
 	}
+	// The logs end as today begins, so that no page warns of their age.
+	today := game.DayOf(time.Now().UTC())
 	log, isNew := new(game.Log), server.CompleteUntil.IsZero()
 	if isNew {
 		a.note("Simulating a server. Its players and figures are made up.")
 		options := simulate.Demo()
-		options.Story = true
+		options.Story, options.Start = true, today-game.Day(options.Days)
 		if log, err = simulate.Log(ctx, options); err != nil {
 			return nil, err
 		}
@@ -101,7 +104,7 @@ func syncSimulation(ctx context.Context, a *app) ([]game.SyncReport, error) {
 		a.note("Scoring the week before by the simple rules, to compare with.")
 		quick := &pipeline.Pipeline{Store: p.Store, Config: p.Config, Model: p.Model}
 		quick.Model.Name, quick.Model.Recommend.Weeks, quick.Model.Recommend.MinJoins, quick.Model.Recommend.GuildNet.Steps = "rules", 1, 0, 1
-		_, err = quick.Run(ctx, pipeline.RunRequest{Cutoff: new(simulate.DemoEnd() - 7)})
+		_, err = quick.Run(ctx, pipeline.RunRequest{Cutoff: new(today - 7)})
 	}
 	return []game.SyncReport{report}, err
 }

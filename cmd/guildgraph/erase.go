@@ -87,6 +87,9 @@ func dropServer(ctx context.Context, a *app, server string, yes bool) error {
 		return err
 	}
 	known, _ := a.store.Servers.Get(ctx, server) // Drop reports the error.
+	if err := a.store.Exports.Withdraw(ctx, a.config.Exports, server); err != nil {
+		return fmt.Errorf("nothing was dropped, since its rows would stay in %w", err)
+	}
 	if err := a.store.Upkeep.Drop(ctx, server); err != nil {
 		return err
 	}

@@ -2,7 +2,7 @@ package main
 
 import (
 	"context"
-	"io"
+	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,7 +11,7 @@ import (
 	"guildgraph/game"
 	"guildgraph/internal/output/export"
 	"guildgraph/internal/output/table"
-	"guildgraph/internal/output/table/parquet"
+	"guildgraph/internal/output/target"
 )
 
 // exporter is the export command, with its flags.
@@ -26,9 +26,10 @@ func exportCommand(a *app) *cobra.Command {
 	c := &exporter{app: a}
 	cmd := &cobra.Command{
 		Use:   "export " + strings.Join(export.Names(), "|"),
-		Short: "Write a run's results, or the training table, as CSV, JSON Lines or Parquet",
+		Short: "Write a run's results, or the training table, to a file, a bucket or a database",
 		Example: `  guildgraph export players > players.csv
-  guildgraph export recommendations --out recommendations.parquet
+  guildgraph export recommendations --out s3://scores/recommendations.parquet
+  guildgraph export players --stage playing --out 'postgres://writer@db/warehouse?table=scores.players'
   guildgraph export quits --all-servers --format jsonl`,
 		Args:      cobra.ExactArgs(1),
 		ValidArgs: export.Names(),
@@ -41,7 +42,8 @@ func exportCommand(a *app) *cobra.Command {
 	addStageFlag(cmd.Flags(), &c.options.Stages, "the active players")
 	cmd.Flags().StringArrayVar(&c.options.Where, "where", nil, "a `CONDITION` on a column, such as 'quit_risk>0.2'; repeat it for several")
 	cmd.MarkFlagsMutuallyExclusive("run", "all-servers")
-	cmd.AddCommand(exportFeaturesCommand(a))
+	cmd.Flags().Lookup("out").Usage = "the `FILE` to write, or an s3://, gs://, postgres:// or mysql:// URL (default: standard output)"
+	cmd.AddCommand(exportFeaturesCommand(a), exportListedCommand(a))
 	return cmd
 }
 
@@ -72,37 +74,57 @@ func (c *exporter) export(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	return c.writeTo(c.out, func(w io.Writer) error {
-		out, err := parquet.New(w, format, what.Columns)
-		if err != nil {
-			return err
-		}
+	fill := func(out *table.Writer) error {
 		for _, server := range servers {
 			if c.all && server.CurrentRun == "" {
 				c.note("Server %q has no published run.", server.Name)
-			} else if err := c.exportRun(ctx, out, what, server, c.run); err != nil {
+				continue
+			}
+			if err := c.store.Writer.Repair(ctx, server.Name); err != nil {
+				return err
+			}
+			if err := c.store.Exports.Write(ctx, out, what, server, c.run); err != nil {
 				return err
 			}
 		}
-		return out.Close()
-	})
+		return nil
+	}
+	return c.writeTable(ctx, c.out, target.Table{Name: name, Columns: what.Columns, Format: format, Servers: serverNames(servers), Fill: fill})
 }
 
-func (c *exporter) exportRun(ctx context.Context, out *table.Writer, what export.Table, server game.Server, id string) error {
-	if err := c.store.Writer.Repair(ctx, server.Name); err != nil {
-		return err
+func exportListedCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "listed",
+		Short: "Bring the exports in the settings up to date, for every server",
+		Long: `Bring the exports in the settings up to date, for every server. They follow each run
+by themselves, so this is for a new one, or to try a failed one again at once.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if len(a.config.Exports) == 0 {
+				return usagef("the settings list no exports")
+			}
+			servers, err := a.servers(cmd.Context(), true)
+			for _, server := range servers {
+				err = errors.Join(err, a.store.Exports.Update(cmd.Context(), a.config.Exports, server.Name))
+			}
+			return err
+		},
 	}
-	run, err := c.store.Runs.Get(ctx, server.Name, id)
+}
+
+// warnOfExports is for a command whose own job matters more.
+func warnOfExports(ctx context.Context, a *app, name string) {
+	if len(a.config.Exports) == 0 {
+		return
+	}
+	server, err := a.store.Servers.Get(ctx, name)
 	if err != nil {
-		return err
+		return
 	}
-	results, err := c.store.Runs.Results(ctx, server.Name, run.ID)
-	if err != nil {
-		return err
+	statuses, _ := a.store.Exports.Statuses(ctx, a.config.Exports, server) // The command has reported a database that is out of reach.
+	for _, s := range statuses {
+		if s.State == game.ExportFailing {
+			a.note("Warning: export %s of server %s failed: %s. `guildgraph export listed` tries again.", s.Name, name, s.Error)
+		}
 	}
-	outreach, err := c.store.Outreach.Get(ctx, server)
-	if err != nil {
-		return err
-	}
-	return what.Write(out, run, results, outreach)
 }

@@ -2,14 +2,13 @@ package main
 
 import (
 	"context"
-	"io"
 
 	"github.com/spf13/cobra"
 
 	"guildgraph/game"
 	"guildgraph/internal/output/export"
 	"guildgraph/internal/output/table"
-	"guildgraph/internal/output/table/parquet"
+	"guildgraph/internal/output/target"
 	"guildgraph/pipeline"
 )
 
@@ -31,12 +30,15 @@ It needs no run.`,
 			if every < 1 {
 				return usagef("--every must be 1 or more, not %d", every)
 			}
+			if target.ByServer(out) {
+				return usagef("the training table goes to a file or a bucket, and not to a database")
+			}
 			chosen, err := a.tableFormat(format, out, table.CSV)
 			if err != nil {
 				return err
 			}
 			request := pipeline.FeaturesRequest{From: from.day, Every: every, Cutoff: cutoff.day, FromGraph: fromGraph}
-			return a.writeTo(out, func(w io.Writer) error { return exportFeatures(cmd.Context(), a, w, chosen, request) })
+			return exportFeatures(cmd.Context(), a, out, chosen, request)
 		},
 	}
 	cmd.Flags().Var(&from, "from", "the first cutoff (default: the end of the logs' first day)")
@@ -47,7 +49,7 @@ It needs no run.`,
 	return cmd
 }
 
-func exportFeatures(ctx context.Context, a *app, w io.Writer, format table.Format, request pipeline.FeaturesRequest) error {
+func exportFeatures(ctx context.Context, a *app, location string, format table.Format, request pipeline.FeaturesRequest) error {
 	p, err := a.connect(ctx)
 	if err != nil {
 		return err
@@ -59,13 +61,8 @@ func exportFeatures(ctx context.Context, a *app, w io.Writer, format table.Forma
 	for _, warning := range features.Warnings {
 		a.note("warning: %s", warning)
 	}
-	out, err := parquet.New(w, format, export.FeatureColumns(features.Features))
-	if err != nil {
-		return err
+	fill := func(out *table.Writer) error {
+		return features.Each(ctx, func(row game.FeatureRow) error { return export.WriteFeatures(out, row) })
 	}
-	err = features.Each(ctx, func(row game.FeatureRow) error { return export.WriteFeatures(out, row) })
-	if err != nil {
-		return err
-	}
-	return out.Close()
+	return a.writeTable(ctx, location, target.Table{Name: "features", Columns: export.FeatureColumns(features.Features), Format: format, Fill: fill})
 }

@@ -21,6 +21,7 @@ var version = "dev"
 const (
 	exitFailure = 1
 	exitUsage   = 2
+	exitHeld    = 3
 )
 
 func main() {
@@ -50,6 +51,9 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	case isUsage || !a.started:
 		fmt.Fprintf(stderr, "guildgraph: %v\nSee `%s --help`.\n", err, command.CommandPath())
 		return exitUsage
+	case onlyHeld(err):
+		fmt.Fprintf(stderr, "guildgraph: %v\n", err)
+		return exitHeld
 	default:
 		fmt.Fprintf(stderr, "guildgraph: %v\n", err)
 	}

@@ -1,16 +1,14 @@
 package main
 
 import (
-	"bufio"
-	"fmt"
+	"context"
 	"io"
 	"os"
-	"path/filepath"
 
-	"github.com/google/renameio/v2"
 	"golang.org/x/term"
 
 	"guildgraph/internal/output/table"
+	"guildgraph/internal/output/target"
 )
 
 // tableFormat picks a table's format from --format, then --json, then the file's name.
@@ -25,6 +23,9 @@ func (t *terminal) tableFormat(named, file string, otherwise table.Format) (tabl
 	if t.json {
 		return table.JSONLines, nil
 	}
+	if target.IsURL(file) {
+		return target.FormatOf(file), nil
+	}
 	if format, ok := table.FormatOf(file); ok {
 		return format, nil
 	}
@@ -38,7 +39,10 @@ func (t *terminal) writeTo(file string, write func(io.Writer) error) error {
 
 func (t *terminal) writeFile(file string, mode os.FileMode, write func(io.Writer) error) error {
 	if file == "" || file == "-" {
-		return buffered(t.stdout, write)
+		return target.Buffered(t.stdout, write)
+	}
+	if target.IsURL(file) {
+		return usagef("only `guildgraph export` writes to a URL; give a file")
 	}
 	// A pipe or a device must be written to, not replaced.
 	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
@@ -47,25 +51,17 @@ func (t *terminal) writeFile(file string, mode os.FileMode, write func(io.Writer
 			return err
 		}
 		defer out.Close()
-		return buffered(escapeIfTerminal(out), write)
+		return target.Buffered(escapeIfTerminal(out), write)
 	}
-	pending, err := renameio.NewPendingFile(file, renameio.WithTempDir(filepath.Dir(file)), renameio.WithPermissions(mode), renameio.WithExistingPermissions())
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", file, err)
-	}
-	defer func() { _ = pending.Cleanup() }() // Does nothing once the file is in place.
-	if err := buffered(pending, write); err != nil {
-		return err
-	}
-	return pending.CloseAtomicallyReplace()
+	return target.ReplaceFile(file, mode, write)
 }
 
-func buffered(w io.Writer, write func(io.Writer) error) error {
-	out := bufio.NewWriter(w)
-	if err := write(out); err != nil {
-		return err
+// writeTable writes to standard output, a file, a bucket or a database.
+func (t *terminal) writeTable(ctx context.Context, location string, what target.Table) error {
+	if target.IsURL(location) {
+		return target.Replace(ctx, location, what)
 	}
-	return out.Flush()
+	return t.writeTo(location, what.Encode)
 }
 
 // escapeIfTerminal keeps ids and names, which come from players, from controlling a terminal. Files and pipes get them unchanged.

@@ -40,7 +40,7 @@ func runCommand(a *app) *cobra.Command {
 and publish the scores to the graph and the API.
 
 A run whose last days look anomalous, as when a shard is missing, is
-stored but not published.
+stored but not published, and the command exits with 3.
 
 With --from-graph it reads the graph's own nodes and relationships, and not the
 stored logs. Use it for a graph that another program wrote, or that was corrected by hand.`,
@@ -106,7 +106,9 @@ func (c *runner) runServers(ctx context.Context, request pipeline.RunRequest) er
 	var failures []error
 	for _, server := range servers {
 		request.Server = server.Name
-		if err := c.printRun(run(ctx, request)); err != nil {
+		err := c.printRun(run(ctx, request))
+		warnOfExports(ctx, c.app, server.Name)
+		if err != nil {
 			if !c.all || ctx.Err() != nil {
 				return err
 			}
@@ -124,7 +126,7 @@ func (c *runner) runOrSendOutage(ctx context.Context, request pipeline.RunReques
 	return run, err
 }
 
-// printRun takes what a run returns. A run that is held is a failure here.
+// printRun takes what a run returns. A run that is held is an error here, with an exit code of its own.
 func (t *terminal) printRun(run game.Run, err error) error {
 	if err != nil {
 		return err
@@ -133,9 +135,23 @@ func (t *terminal) printRun(run game.Run, err error) error {
 		return err
 	}
 	if run.State == game.Held {
-		return fmt.Errorf("run %s is held unpublished: %s.\nSync what is missing and run again; or if the day is right, `guildgraph run --force`", run.ID, run.Reason)
+		return heldError{run}
 	}
 	return nil
+}
+
+type heldError struct{ run game.Run }
+
+func (e heldError) Error() string {
+	return fmt.Sprintf("run %s is held unpublished: %s.\nSync what is missing and run again; or if the day is right, `guildgraph run --force`", e.run.ID, e.run.Reason)
+}
+
+// onlyHeld reports whether nothing went wrong but that runs were held.
+func onlyHeld(err error) bool {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		return !slices.ContainsFunc(joined.Unwrap(), func(part error) bool { return !onlyHeld(part) })
+	}
+	return errors.As(err, new(heldError))
 }
 
 // sendOutage reports a run that failed with its database out of reach. Nothing can

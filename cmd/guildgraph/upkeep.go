@@ -56,6 +56,7 @@ func restoreRun(ctx context.Context, a *app, id string) error {
 	if err != nil {
 		return err
 	}
+	warnOfExports(ctx, a, run.Server)
 	defer sendQueued(ctx, a, []string{run.Server}, retryPatience)
 	return a.print(run, func(w io.Writer) error { console.Run(w, run); return nil })
 }

@@ -50,6 +50,7 @@ func work(ctx context.Context, a *app) error {
 	defer sending.Wait()
 	defer stop()
 	sending.Go(func() { dispatcher.Run(ctx) })
+	sending.Go(func() { a.store.Exports.Keep(ctx, a.config.Exports, nil, log) })
 	a.status.Clear()
 	return client.Work(ctx)
 }

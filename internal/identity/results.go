@@ -58,6 +58,9 @@ func (m Moves) ApplyToBrief(b *game.Brief) {
 		c := &b.Changes[i]
 		c.Player, c.Guild = m.Players.Of(c.Player), m.Guilds.Of(c.Guild)
 	}
+	for i := range b.Watch {
+		b.Watch[i].Guild = m.Guilds.Of(b.Watch[i].Guild)
+	}
 	for i := range b.Idle {
 		b.Idle[i].Guild = m.Guilds.Of(b.Idle[i].Guild)
 	}

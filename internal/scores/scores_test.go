@@ -34,7 +34,7 @@ func TestEveryFieldOfARunsResultsIsInATableAndInTheManual(t *testing.T) {
 		t.Fatal(err)
 	}
 	// These identify the node, or are shown under other names.
-	notScores := []string{"-", "id", "guild", "size", "unknown", "inferred"}
+	notScores := []string{"-", "id", "guild", "size", "unknown", "inferred", "loss_reason", "newcomers"}
 	for results, declared := range map[reflect.Type]map[string]any{
 		reflect.TypeFor[game.PlayerScore](): scores.Players.Properties(nil),
 		reflect.TypeFor[game.GuildScore]():  scores.Guilds.Properties(nil),

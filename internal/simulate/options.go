@@ -71,9 +71,6 @@ const (
 // Demo is a server that is small enough to sync and run in seconds.
 func Demo() Options { return Options{Seed: 1, Players: 2000, Days: 56} }
 
-// DemoEnd is the day after Demo's last.
-func DemoEnd() game.Day { return firstMonday + game.Day(Demo().Days) }
-
 // Large is a server of the largest size in the papers.
 func Large() Options { return Options{Seed: 1, Players: 85_000, Guilds: 2900, Days: 180} }
 

@@ -7,6 +7,7 @@ import (
 	"guildgraph/internal/store/backup"
 	"guildgraph/internal/store/catalog"
 	"guildgraph/internal/store/erase"
+	"guildgraph/internal/store/exports"
 	"guildgraph/internal/store/graphread"
 	"guildgraph/internal/store/graphwrite"
 	"guildgraph/internal/store/jobs"
@@ -41,6 +42,7 @@ type Store struct {
 	Keys      *keys.Store
 	Jobs      *jobs.Store
 	Erasures  *erase.Store
+	Exports   *exports.Store
 	Upkeep    *upkeep.Store
 	Backups   *backup.Store
 }
@@ -73,6 +75,7 @@ func on(client *neo.Client, err error) (*Store, error) {
 		Keys:      keys.New(client),
 		Jobs:      jobs.New(client),
 		Erasures:  erase.New(client),
+		Exports:   exports.New(client),
 		Upkeep:    upkeep.New(client),
 		Backups:   backup.New(client),
 	}, nil

@@ -1,4 +1,4 @@
-// Package buckets lets pipeline.SyncRequest.Paths hold s3:// and gs:// URLs.
+// Package buckets lets pipeline.SyncRequest.Paths and the exports in the settings hold s3:// and gs:// URLs.
 // Import it for that effect:
 //
 //	import _ "guildgraph/pipeline/buckets"
@@ -6,4 +6,7 @@
 // It is separate from pipeline because the providers' libraries are large.
 package buckets
 
-import _ "guildgraph/internal/ingest/source/cloud" // Registers the schemes.
+import (
+	_ "guildgraph/internal/ingest/source/cloud"  // Registers the schemes for reading.
+	_ "guildgraph/internal/output/target/object" // And for writing.
+)

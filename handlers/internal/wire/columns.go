@@ -75,7 +75,7 @@ func (c columns[T]) sorted(snap *live.Snapshot, o Order[T], search string) []T {
 }
 
 func (c columns[T]) aliases(item T) []string {
-	return aliases(c.id(item), c.portrait(item), c.former(item))
+	return aliases(strings.TrimSuffix(c.items, "s"), c.id(item), c.portrait(item), c.former(item))
 }
 
 func (c columns[T]) matches(search string, item T) bool {

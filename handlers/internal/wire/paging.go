@@ -129,8 +129,12 @@ func PageOf[T, Out any](snap *live.Snapshot, p Paged, o Order[T], sorted []T, ke
 }
 
 // aliases lists what a player or a guild is called, and then what they used to be.
-func aliases(id string, portrait game.Portrait, former *game.Former) []string {
+// The pages show one who has a number for an id, and no name, after a noun: "Guild 40".
+func aliases(noun, id string, portrait game.Portrait, former *game.Former) []string {
 	all := []string{id, portrait[game.AttrName]}
+	if all[1] == "" && strings.Trim(id, "0123456789") == "" {
+		all[1] = noun + " " + id
+	}
 	if former != nil {
 		all = slices.Concat(all, former.IDs, former.Names)
 	}

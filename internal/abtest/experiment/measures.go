@@ -104,7 +104,7 @@ func countAnswers(arms map[string]*armData, server string, feedback []game.Feedb
 			a = &answer{first: f, accepted: map[string]bool{}}
 			answers[f.Recommendation], inOrder = a, append(inOrder, a)
 		}
-		if f.Event != game.Shown {
+		if f.Event.IsApplication() {
 			a.accepted[f.Guild] = a.accepted[f.Guild] || f.Event == game.Accepted
 		}
 	}

@@ -1,6 +1,7 @@
 package experiment_test
 
 import (
+	"reflect"
 	"strconv"
 	"testing"
 
@@ -52,7 +53,7 @@ func TestATicketComesBackOnlyWholeAndOnItsOwnServer(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		ticket := experiment.Ticket{Model: "level", Experiment: "one", Arm: "b", Player: rapid.String().Draw(t, "player")}
 		id := ticket.Issue("eu")
-		if got, ok := experiment.ReadTicket("eu", id); !ok || got != ticket {
+		if got, ok := experiment.ReadTicket("eu", id); !ok || !reflect.DeepEqual(got, ticket) {
 			t.Fatalf("got %+v, %v", got, ok)
 		}
 		cut := rapid.IntRange(0, len(id)-1).Draw(t, "cut")

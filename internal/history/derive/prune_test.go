@@ -50,11 +50,24 @@ func TestPruningChangesNoPlayerAndNoTieThatIsKept(t *testing.T) {
 
 var displaced = regexp.MustCompile(` \(until .*?\)`)
 
+// withoutRevivals leaves out a player's joins of guilds that merge or disband, since such a join alone may show that the id is in use again.
+func withoutRevivals(log *game.Log, player string) *game.Log {
+	ended := map[game.Word]bool{}
+	logtest.Filter(log, func(_ game.Kind, r game.Row) bool {
+		ended[r.Guild] = ended[r.Guild] || log.Text(r.Label) == game.EventMerge || log.Text(r.Label) == game.EventDisband
+		return true
+	})
+	return logtest.Filter(log, func(_ game.Kind, r game.Row) bool {
+		return log.Text(r.Player) != player || log.Text(r.Label) != game.EventJoin || !ended[r.Guild]
+	})
+}
+
 func TestErasingAPlayerLeavesTheOthersStintsAsTheyWere(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		log := logtest.Random(rand.New(rand.NewPCG(rapid.Uint64().Draw(rt, "seed"), 0)), 3, 150, game.Census, game.Events, game.Rosters)
 		// A rename would make "b" another's id. Rosters are accepted, since doubts depend on how many members there are.
 		log = logtest.Filter(log, func(_ game.Kind, r game.Row) bool { return log.Text(r.Label) != game.EventRename })
+		log = withoutRevivals(log, "b")
 		for day := range game.Time(4) {
 			log.Add(game.RosterNotes, derive.DecisionNote(&log.Words, logtest.Start+(day-1)*game.FullDay, game.DoubtAccepted, time.Now()))
 		}

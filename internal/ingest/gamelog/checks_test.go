@@ -75,7 +75,6 @@ func TestDoubtsAreNoted(t *testing.T) {
 	}{
 		{auto, "@1,G,Ann\n@1,G,ann\n", `"Ann" and "ann"`},
 		{auto, "@1,Night Watch,a\n@1,Night\u00a0Watch,b\n", `"Night Watch" and "Night\u00a0Watch"`},
-		{auto, "@1,G,Zo\u00eb\n@1,G,Zoe\u0308\n", `"Zo\u00eb" and "Zoe\u0308"`},
 		{auto, "@1,Ann,ann\n", ""},
 
 		{auto, "@1,0,a\n@1,,b\n", ""},

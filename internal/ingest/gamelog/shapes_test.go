@@ -77,7 +77,7 @@ func TestMembershipsBecomeJoinsAndExits(t *testing.T) {
 		},
 		{
 			name: "a few long spans", opts: gamelog.Options{Kind: "sessions"}, text: "player,guild,start,end\na,G,@1,@1 01:00\nb,G,@1,@1 01:00\nc,G,@1,@3\n",
-			want: "sessions @1T a,G 3600; sessions @1T b,G 3600; sessions @1T c,G  172800",
+			want: "sessions @1T a,G 3600; sessions @1T b,G 3600; sessions @1T c,G 172800",
 		},
 		{name: "a roster may show when each joined", text: "date,player,guild,joined_at\n@5,a,G,@1\n", want: "rosters @5T a,G"},
 		{name: "so may a dated list", file: "members_@5.csv", text: "player,guild,joined_at\na,G,@1\n", want: "rosters @5T a,G"},

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -95,6 +96,17 @@ func Start(t *testing.T) *Bucket {
 func (b *Bucket) Put(key, content string) error {
 	_, err := b.client.PutObject(b.t.Context(), &s3.PutObjectInput{Bucket: new("logs"), Key: &key, Body: strings.NewReader(content)})
 	return err
+}
+
+// Get reads an object.
+func (b *Bucket) Get(key string) string {
+	b.t.Helper()
+	object, err := b.client.GetObject(b.t.Context(), &s3.GetObjectInput{Bucket: new("logs"), Key: &key})
+	check(b.t, err)
+	defer object.Body.Close()
+	content, err := io.ReadAll(object.Body)
+	check(b.t, err)
+	return string(content)
 }
 
 // Delete removes an object.

@@ -1,6 +1,7 @@
 package sqltest
 
 import (
+	"cmp"
 	"context"
 	"crypto/x509"
 	"database/sql"
@@ -8,11 +9,13 @@ import (
 	"fmt"
 	"net/http/httptest"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 
 	"github.com/go-sql-driver/mysql"
 
+	"guildgraph/internal/lists"
 	"guildgraph/internal/testkit/localtest"
 )
 
@@ -70,4 +73,19 @@ func (s mariaSession) exec(ctx context.Context, statements string) error {
 func (s mariaSession) close() {
 	_ = s.conn.Close()
 	_ = s.db.Close()
+}
+
+func (s mariaSession) rows(ctx context.Context, query string) (lines []string, _ error) {
+	rows, err := s.conn.QueryContext(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	names, err := rows.Columns()
+	for err == nil && rows.Next() {
+		cells := lists.Map(names, func(string) any { return new(string) })
+		err = rows.Scan(cells...)
+		lines = append(lines, strings.Join(lists.Map(cells, func(cell any) string { return *cell.(*string) }), " "))
+	}
+	return lines, cmp.Or(err, rows.Err())
 }

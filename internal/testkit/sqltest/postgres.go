@@ -1,6 +1,7 @@
 package sqltest
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"guildgraph/internal/lists"
 	"guildgraph/internal/testkit/localtest"
 )
 
@@ -39,3 +41,8 @@ func (s postgresSession) exec(ctx context.Context, statements string) error {
 }
 
 func (s postgresSession) close() { _ = s.conn.Close(context.Background()) }
+
+func (s postgresSession) rows(ctx context.Context, query string) ([]string, error) {
+	result := s.conn.ExecParams(ctx, query, nil, nil, nil, nil).Read()
+	return lists.Map(result.Rows, func(row [][]byte) string { return string(bytes.Join(row, []byte(" "))) }), result.Err
+}

@@ -33,6 +33,7 @@ type Server struct {
 
 type session interface {
 	exec(ctx context.Context, statements string) error
+	rows(ctx context.Context, query string) ([]string, error)
 	close()
 }
 
@@ -81,6 +82,16 @@ func (db *Database) Exec(statements string) {
 	if err := db.session.exec(db.t.Context(), statements); err != nil {
 		db.t.Fatalf("%s: %v", statements, err)
 	}
+}
+
+// Rows returns a query's rows, each as its values with spaces between.
+func (db *Database) Rows(query string) []string {
+	db.t.Helper()
+	rows, err := db.session.rows(db.t.Context(), query)
+	if err != nil {
+		db.t.Fatalf("%s: %v", query, err)
+	}
+	return rows
 }
 
 // folder is where a server keeps its files, and whom it runs as.

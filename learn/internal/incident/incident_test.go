@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"guildgraph/game"
+	"guildgraph/internal/identity"
 	"guildgraph/internal/lists"
 	"guildgraph/learn/internal/historytest"
 	"guildgraph/learn/internal/incident"
@@ -292,6 +293,7 @@ func TestNewcomersCountIfTheyKeepPlayingWithoutAGuild(t *testing.T) {
 
 func TestAnIncidentOutlastsARenameOfItsGuild(t *testing.T) {
 	previous := drained(28, 0.2).Brief(nil)
+	identity.Moves{Guilds: identity.Renames{"a": "z"}}.ApplyToBrief(previous)
 	w := observed(t, 30, nil, func(_ *world, h *historytest.Builder) {
 		h.Day(28).Renames = []game.Rename{{Subject: int32(h.Guild("z")), OfGuild: true, Old: "a", New: "z"}}
 	}).move(26, "b", ids("a", 0, 4)...).risk(0.2, ids("a", 10, 20)...)

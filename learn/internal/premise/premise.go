@@ -23,6 +23,9 @@ const (
 	// A guild collapses when, within collapseDays, it loses as many members as it has active ones left, and minCollapse at least.
 	collapseDays = 28
 	minCollapse  = 3
+	// A friend has lapsed on the day that makes lapsedDays without play, after at least minFriendDays of play in the weeks before.
+	lapsedDays    = 7
+	minFriendDays = 4
 )
 
 type event int
@@ -31,16 +34,19 @@ const (
 	join event = iota
 	quit
 	collapse
+	friendLapse
 	events
 )
 
 // subject is a player on one day, who either met an event or could have and did not.
 type subject struct {
 	player game.Player
-	// guild is the one that the event concerns, or NoGuild for one of the others.
-	guild game.Guild
+	// group is what the event concerns, a guild or a friend, or noGroup for one of the others.
+	group int
 	match match
 }
+
+const noGroup = -1
 
 // match is what players must share to be compared.
 type match struct {
@@ -65,7 +71,7 @@ type study struct {
 	tallies   [events]tally
 }
 
-// Test returns an association for joining a guild, leaving one, and its collapse.
+// Test returns an association for joining a guild, leaving one, its collapse, and the lapse of a player's closest friend.
 // It returns none if the logs do not show who plays.
 func Test(ctx context.Context, h *game.History, settings timeline.Settings) ([]game.Association, error) {
 	st := &study{collapsed: map[game.Guild]game.Time{}}
@@ -137,7 +143,14 @@ func (st *study) appendSubjects(subjects []subject, s *timeline.State, p game.Pl
 	// Bands of two days leave enough players in each to compare with.
 	habit := uint8(bits.OnesCount32(st.played[p]>>1&(1<<habitDays-1))+1) / 2
 	add := func(e event, g game.Guild) {
-		subjects = append(subjects, subject{p, g, match{e, habit, st.played[p]&1 != 0}})
+		group := int(g)
+		if g == game.NoGuild {
+			group = noGroup
+		}
+		subjects = append(subjects, subject{p, group, match{e, habit, st.played[p]&1 != 0}})
+	}
+	if group, ok := st.friendsLapse(s, p); ok {
+		subjects = append(subjects, subject{p, group, match{friendLapse, habit, st.played[p]&1 != 0}})
 	}
 	if st.stints[p] == 0 {
 		if stint := s.Stint(p); stint == nil || stint.Joined {
@@ -162,6 +175,25 @@ func (st *study) appendSubjects(subjects []subject, s *timeline.State, p game.Pl
 	return subjects
 }
 
+// friendsLapse returns a player's closest friend if that friend lapsed today, and noGroup if the friend is still playing.
+// Closeness is all their time together: a measure that decays would stop choosing those who have gone.
+func (st *study) friendsLapse(s *timeline.State, p game.Player) (group int, comparable bool) {
+	friend, most := game.Player(0), float32(0)
+	for _, link := range s.Players[p].Links {
+		if total := s.Pair(link).Total; total > most {
+			friend, most = link.Other, total
+		}
+	}
+	switch days := st.played[friend]; {
+	case most == 0 || bits.OnesCount32(days>>lapsedDays) < minFriendDays:
+		return noGroup, false
+	case bits.TrailingZeros32(days) == lapsedDays:
+		return int(friend), s.Players[friend].TransferredOut == game.Undated
+	default:
+		return noGroup, bits.TrailingZeros32(days) < lapsedDays
+	}
+}
+
 // judge compares a cohort's subjects, at the end of the span in which they may have been seen.
 func (st *study) judge(s *timeline.State, c cohort) {
 	from := s.Past()[s.Days-s.Settings.ActiveDays].Start
@@ -170,16 +202,16 @@ func (st *study) judge(s *timeline.State, c cohort) {
 	}
 	others := map[match]estimate.Group{}
 	for _, x := range c.subjects {
-		if gone, known := leftGame(s, x.player, c.end, from); known && x.guild == game.NoGuild {
+		if gone, known := leftGame(s, x.player, c.end, from); known && x.group == noGroup {
 			others[x.match] = withCase(others[x.match], estimate.One(gone))
 		}
 	}
 	for _, x := range c.subjects {
-		if x.guild == game.NoGuild {
+		if x.group == noGroup {
 			continue
 		}
 		if gone, known := leftGame(s, x.player, c.end, from); known && others[x.match].Cases > 0 {
-			st.tallies[x.match.event].add(x.guild, gone, others[x.match].Sum/others[x.match].Cases)
+			st.tallies[x.match.event].add(x.group, gone, others[x.match].Sum/others[x.match].Cases)
 		}
 	}
 }

@@ -117,3 +117,22 @@ func TestRostersAloneCannotTestIt(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestAClosestFriendsLapseIsComparedWithFriendsWhoPlayOn(t *testing.T) {
+	b := historytest.New(days)
+	for i := range 200 {
+		player, friend := fmt.Sprint("player", i), fmt.Sprint("friend", i)
+		friendStops, playerStops := i < 100, i < 40 || i >= 190
+		for day := range days {
+			if day <= eventDay || !playerStops {
+				b.Play(day, player, "zone", 60, 20)
+			}
+			if day <= eventDay-7 || !friendStops {
+				b.Play(day, friend, "zone", 60, 20)
+			}
+		}
+		b.Tie(0, player, friend, 60, 1)
+	}
+	// The matches are both players of the last 100 pairs, of whom 10 stop.
+	expect(t, test(t, b.History())[3], 100, 0.4, 0.05, "higher")
+}

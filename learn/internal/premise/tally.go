@@ -7,7 +7,7 @@ import (
 	"guildgraph/internal/estimate"
 )
 
-// tally holds one event's outcomes by guild, since guildmates' outcomes are not independent.
+// tally holds one event's outcomes by guild or by friend, since those within one are not independent.
 type tally struct{ met, matched []estimate.Group }
 
 func withCase(g estimate.Group, outcome float64) estimate.Group {
@@ -15,17 +15,18 @@ func withCase(g estimate.Group, outcome float64) estimate.Group {
 }
 
 // add counts a player who met the event, beside the share of their matches who left the game.
-func (t *tally) add(g game.Guild, gone bool, matchedRate float64) {
-	for len(t.met) <= int(g) {
+func (t *tally) add(g int, gone bool, matchedRate float64) {
+	for len(t.met) <= g {
 		t.met, t.matched = append(t.met, estimate.Group{}), append(t.matched, estimate.Group{})
 	}
 	t.met[g], t.matched[g] = withCase(t.met[g], estimate.One(gone)), withCase(t.matched[g], matchedRate)
 }
 
 var wording = [events]struct{ name, met, others string }{
-	join:     {"join", "joined a guild", "stayed in none"},
-	quit:     {"quit", "left a guild", "stayed in theirs"},
-	collapse: {"collapse", "saw their guild collapse", "did not"},
+	join:        {"join", "joined a guild", "stayed in none"},
+	quit:        {"quit", "left a guild", "stayed in theirs"},
+	collapse:    {"collapse", "saw their guild collapse", "did not"},
+	friendLapse: {"friend_lapse", "saw their closest friend stop playing", "saw theirs play on"},
 }
 
 // association treats each player's matches as one player, which errs towards a wide interval.

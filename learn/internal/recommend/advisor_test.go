@@ -139,11 +139,17 @@ func TestANewGuildReachesItsShareOfLists(t *testing.T) {
 
 func TestLastingOrdersByJoiningAndStaying(t *testing.T) {
 	w, reordered := simulated(), 0
+	lasting := func(r game.Recommendation) float64 {
+		if w.Keeps == nil {
+			return r.Score * r.StayChance
+		}
+		return r.Score * w.Keeps[slices.Index(w.history.Guilds, r.Guild)]
+	}
 	for _, p := range w.results.Players[:50] {
 		search := game.GuildSearch{Player: p.ID, Lasting: true, Limit: 9}
 		list := w.ask(t, search).Guilds
 		for i := 1; i < len(list); i++ {
-			if list[i].Score*list[i].StayChance > list[i-1].Score*list[i-1].StayChance+1e-5 {
+			if lasting(list[i]) > lasting(list[i-1])+1e-5 {
 				t.Fatalf("%+v comes after %+v", list[i], list[i-1])
 			}
 		}

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -23,6 +24,9 @@ func Checks(w io.Writer, c game.Checks) error {
 			line(w, "%s: %s", f.Kind, strings.TrimSuffix(strings.Join(append(slices.Clip(f.Problems), f.Effect), "; "), "; "))
 		}
 	}
+	for _, e := range c.Exports {
+		line(w, "%s", exportLine(e))
+	}
 	for _, finding := range c.Findings {
 		line(w, "%s", finding)
 	}
@@ -34,4 +38,15 @@ func Checks(w io.Writer, c game.Checks) error {
 		line(w, "Logging %s would add %s.", a.Kind, a.Adds)
 	}
 	return err
+}
+
+func exportLine(e game.ExportStatus) string {
+	text := fmt.Sprintf("Export %s is %s", e.Name, e.State)
+	if e.Run != "" {
+		text += ", with run " + e.Run
+	}
+	if e.Error != "" {
+		return text + ": " + e.Error
+	}
+	return text + "."
 }

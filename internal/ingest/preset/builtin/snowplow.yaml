@@ -32,7 +32,7 @@ files:
         columns: [start=derived_tstamp|collector_tstamp, player=user_id]
         values: ["duration:*=0"]
   # As the pipeline writes them: 131 fields between tabs, with no header.
-  - first_line: '\t\d{4}-\d\d-\d\d [\d:.]+\t[^\t]*\t[a-z_]+\t[0-9a-f-]{36}\t'
+  - first_line: '(^|\t)\d{4}-\d\d-\d\d [\d:.]+\t[^\t]*\t[a-z_]+\t[0-9a-f-]{36}\t'
     header: app_id,platform,,collector_tstamp,,event,event_id,,,,,,user_id,,,domain_userid,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,contexts,se_category,se_action,se_label,se_property,se_value,unstruct_event,tr_orderid,,tr_total,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,tr_currency,tr_total_base,,,,,base_currency,,,,,,,,,,derived_tstamp,event_vendor,event_name,,,,true_tstamp
     jq: *jq
     columns: *columns

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 
@@ -16,28 +15,16 @@ import (
 	"guildgraph/game"
 	"guildgraph/internal/ingest/source"
 	"guildgraph/internal/lists"
-	"guildgraph/internal/tlsconfig"
+	"guildgraph/internal/sqlconn"
 )
 
 var postgres = &dialect{name: "postgres", quote: `"`, placeholder: "$1", connector: postgresConnector, classify: classifyPostgres}
 
-// postgresConnector takes libpq's settings, from the URL, PG* variables and ~/.pgpass.
 func postgresConnector(u *url.URL) (connector, string, error) {
-	config, err := pgconn.ParseConfig(u.String())
-	if err == nil && !u.Query().Has("sslmode") && os.Getenv("PGSSLMODE") == "" && !isLocal(config) {
-		verified := *u
-		verified.RawQuery = strings.TrimPrefix(u.RawQuery+"&sslmode=verify-full", "&")
-		config, err = pgconn.ParseConfig(verified.String())
-	}
-	if parseErr, ok := errors.AsType[*pgconn.ParseConfigError](err); ok {
-		parseErr.ConnString = "the URL"
-	}
+	config, err := sqlconn.Postgres(u)
 	if err != nil {
 		return nil, "", err
 	}
-	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
-	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "guildgraph")
-	config.RuntimeParams["client_encoding"] = "UTF8"
 	return func(ctx context.Context) (connection, error) {
 		conn, err := pgconn.ConnectConfig(ctx, config)
 		if err != nil {
@@ -51,11 +38,6 @@ func postgresConnector(u *url.URL) (connector, string, error) {
 		}
 		return c, nil
 	}, fmt.Sprintf("%s@%s:%d/%s", config.User, config.Host, config.Port, config.Database), nil
-}
-
-func isLocal(config *pgconn.Config) bool {
-	return tlsconfig.IsLocal(config.Host) &&
-		!slices.ContainsFunc(config.Fallbacks, func(f *pgconn.FallbackConfig) bool { return !tlsconfig.IsLocal(f.Host) })
 }
 
 type postgresConn struct{ conn *pgconn.PgConn }
@@ -107,7 +89,7 @@ func (c postgresConn) scan(ctx context.Context, statement, parameter string, vis
 }
 
 func (c postgresConn) close() {
-	ctx, cancel := context.WithTimeout(context.Background(), connectTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), sqlconn.Timeout)
 	defer cancel()
 	// An explicit rollback lets a pooler reuse the connection. Closing would roll back too.
 	_ = c.conn.Exec(ctx, "ROLLBACK").Close()
@@ -119,8 +101,6 @@ func classifyPostgres(err error) error {
 	// The SQLSTATE classes of connections, rollbacks, resources, object states, operators and the system.
 	transient := []string{"08", "40", "53", "55", "57", "58"}
 	switch {
-	case !ok && strings.Contains(err.Error(), "server refused TLS"): // The driver has no value for this error.
-		return errUnverified
 	case ok && refusal.Routine == "check_enable_rls":
 		return errRowSecurity
 	case !ok || slices.ContainsFunc(transient, func(class string) bool { return strings.HasPrefix(refusal.Code, class) }):

@@ -5,17 +5,16 @@ package sqldb
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"maps"
 	"net/url"
 	"strings"
-	"time"
 
 	"guildgraph/game"
 	"guildgraph/internal/ingest/source"
 	"guildgraph/internal/ingest/source/rowfeed"
+	"guildgraph/internal/sqlconn"
 )
 
 func init() {
@@ -23,14 +22,8 @@ func init() {
 	source.RegisterFeeds(mysqlDialect.feeds, "mysql", "mariadb")
 }
 
-const connectTimeout = 15 * time.Second
-
-var (
-	errUnverified = game.Errorf(game.ErrInvalid, "the database cannot be verified by TLS; name its CA's file with sslrootcert (PostgreSQL) or ssl-ca (MySQL) "+
-		"in the URL or, on a network that you trust, add sslmode=disable or ssl-mode=disabled")
-	errRowSecurity = game.Errorf(game.ErrInvalid, "row security may hide rows from this user, and members who are hidden would count as quits; "+
-		"give the user BYPASSRLS, or read a view that the table's owner has made")
-)
+var errRowSecurity = game.Errorf(game.ErrInvalid, "row security may hide rows from this user, and members who are hidden would count as quits; "+
+	"give the user BYPASSRLS, or read a view that the table's owner has made")
 
 // dialect is what differs between database systems.
 type dialect struct {
@@ -87,8 +80,8 @@ func (d *dialect) feeds(location string, queries []source.Query) ([]source.Feed,
 // wrap gives a driver's error its class.
 func (d *dialect) wrap(err error) error {
 	switch class := d.classify(err); {
-	case errors.Is(class, errUnverified), errors.As(err, new(*tls.CertificateVerificationError)):
-		return fmt.Errorf("%w: %w", errUnverified, err)
+	case sqlconn.IsUnverified(err):
+		return fmt.Errorf("%w: %w", sqlconn.ErrUnverified, err)
 	case errors.Is(class, errRowSecurity):
 		return fmt.Errorf("%w: %w", class, err)
 	case errors.Is(class, source.ErrNoTable):
