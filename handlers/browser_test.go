@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 )
 
@@ -142,6 +143,15 @@ func (b tab) press(selector, keys string) tab {
 func (b tab) click(selector string) tab {
 	b.t.Helper()
 	return b.do(chromedp.Click(chromedp.CSS(selector)))
+}
+
+func (b tab) savesTo(dir string) tab {
+	b.t.Helper()
+	allow := browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: dir}
+	if _, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, allow); err != nil {
+		b.t.Fatal(err)
+	}
+	return b
 }
 
 // choose picks an option of the select with a label.

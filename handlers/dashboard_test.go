@@ -6,11 +6,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -44,6 +44,7 @@ func TestTheDashboard(t *testing.T) {
 		{"search puts the exact id first", func(b tab) { exactIDFirst(s.in(b.t), b) }},
 		{"Back returns to the same row", backKeepsPlace},
 		{"a phone shows the sorted column beside a long name", func(b tab) { phoneKeepsFigures(s.in(b.t), b) }},
+		{"a transfer and a merge are said first", func(b tab) { whatHappenedComesFirst(s.in(b.t), b) }},
 	} {
 		t.Run(step.name, func(t *testing.T) { step.check(tab{t, b.ctx, b.home}) })
 	}
@@ -97,11 +98,7 @@ func queryDownloads(b tab) {
 	b.press("input[name=guild]", kb.Enter).shows("Result", "old =1+1", "1 row")
 
 	dir := b.t.TempDir()
-	allow := browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: dir}
-	if _, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, allow); err != nil {
-		b.t.Fatal(err)
-	}
-	b.press(within("Result")+" button", kb.Enter)
+	b.savesTo(dir).press(within("Result")+" button", kb.Enter)
 	eventually(b.t, "the download", func() bool {
 		text, _ := os.ReadFile(filepath.Join(dir, "guild_roster.csv"))
 		return strings.Contains(string(text), "\nold,'=1+1,")
@@ -114,7 +111,9 @@ func missingSaysSo(b tab) {
 	b.open("-other").shows("main", "There is no server")
 	b.open("/queries/keep_first?limit=many").shows("Result", "whole number")
 	b.open("/queries/guild_roster?guild=it's+$HOME").shows(".command", `--param 'guild=it'\''s $HOME'`)
-	b.open("/models").isWhole().shows("Models beside simple rules", "0.750 0.600").draws("Calibration").draws("Gain").
+	b.open("/models").isWhole().shows("Models beside simple rules", "It did better than the simple rule. 40% of it is borrowed from server old.", "0.750 0.600").
+		shows("Models beside simple rules", "Not proven: only 2 positive cases").lacks("Models beside simple rules", "0.340").
+		shows("Quit risk", "Chance gives 0.5.").draws("Calibration").draws("Gain").
 		shows("Feature importance", "Friends left 60%").shows("Experiments", "Running")
 }
 
@@ -126,6 +125,11 @@ func briefTakesMarks(s *testService, b tab) {
 
 	b.click(".incident .actions button").click("dialog input[value=snoozed]").until(`document.querySelector("dialog input[name=days]").value === "7"`).
 		click("dialog .primary").shows(".incident", "Blue Moon is fading.").shows(".incident.snoozed", "Red Hand is losing members.", "Snoozed until")
+
+	other := s.browse().open("/players/cat").lacks("main", "Contacted")
+	s.mark("players/cat", `{"state": "contacted", "by": "Max"}`)
+	other.shows(".advice", "by Max")
+	s.do(http.MethodDelete, "~/players/cat/mark", "")
 
 	b.open("/players?show=contacted").shows("tbody", "Ann the Bold Contacted").lacks("tbody", "cat")
 	b.open("/players/ann").shows(".advice", markup).click(".heading button").click("dialog .primary + button").until(`document.querySelector(".advice") === null`)
@@ -225,14 +229,58 @@ func dashboardFitsAPhone(s *testService) {
 	}
 	player, guild := s.players("limit=1")[0], s.get("~/guilds?sort=size").texts("items.*.id")[0]
 	b.open("").isWhole().until(`getComputedStyle(document.body).backgroundColor === "rgb(16, 19, 25)"`)
-	b.open("/overview").isWhole()
+	b.open("/overview?impact=2025-01-18&by=class").isWhole().draws("Impact").shows("Impact", "were expected").shows("Guilds in trouble", s.get("~/guilds").texts("items.*.loss_reason")[0])
+	b.open("/checks").isWhole().shows("Census", "Sound")
 	b.open("/guilds").isWhole().shows("thead", "Collapse risk")
 	b.open("/guilds/"+guild).isWhole().press(".what-if button", kb.Enter).shows(".what-if", "Would follow", "Likeliest to follow")
+	const box = `document.querySelector("td.pick input:not(:checked)")`
+	b.eval(`(window.ticked = ` + box + `).scrollIntoView({block: "center"}), document.documentElement.style.overflowAnchor = "none"`)
+	top := b.eval(`Math.round(ticked.getBoundingClientRect().top)`)
+	b.eval(`ticked.click()`)
+	b.until(`document.querySelectorAll(".what-if .chip").length === 4 && Math.abs(ticked.getBoundingClientRect().top - ` + top + `) < 2`)
 	b.open("/players/"+player).isWhole().shows("Recommended guilds", "likely to stay").shows("Why this lapse risk", s.get("~/players/"+player).texts("lapse_reasons")...)
 	b.open("/queries").isWhole().shows("Result", player)
 	b.open("/experiments/"+s.server).isWhole().shows("Application rate", "Baseline").draws("Still member")
 	b.open("/models").isWhole().shows("Models beside simple rules", "Quit risk", "Recommended")
 	b.open("/campaigns/"+s.server).isWhole().shows("Quits", "Treated", "Held out", "Difference")
+}
+
+func planBecomesACampaign(s *testService) {
+	plan := s.get("~/plan?size=40&by=lapse").is(http.StatusOK)
+	picks := plan.texts("items.*.player")
+	if pooled := s.get("/v1/plan?size=40&by=lapse").texts("items.*.player"); len(picks) != 40 || !slices.Equal(picks, pooled) {
+		s.t.Fatalf("the server's plan is %q, and the game's %q", picks, pooled)
+	}
+	b, dir, name := s.browse(), s.t.TempDir(), s.server+"-plan"
+	b.savesTo(dir).open("/plan?by=lapse&size=40").isWhole().draws("Gain").shows("Picks", "25 of 40")
+	b.press("input[name=name]", name+kb.Enter).shows("h1", name).press(within("Servers and dates")+" button", kb.Enter)
+	var exported []byte
+	eventually(s.t, "the download", func() bool {
+		exported, _ = os.ReadFile(filepath.Join(dir, name+".csv"))
+		return len(exported) > 0
+	})
+	heldOut := 0
+	for _, id := range picks {
+		held := s.get("~/players/"+id).at("held_out") == true
+		if listed := strings.Contains(string(exported), ","+id+","); listed == held {
+			s.t.Errorf("%s is held out: %v, and exported: %v", id, held, listed)
+		} else if held {
+			heldOut++
+			if slices.Contains(s.get("~/plan?size=40&by=lapse").texts("items.*.player"), id) {
+				s.t.Errorf("%s is held out, and still in the plan", id)
+			}
+		}
+	}
+	if heldOut == 0 {
+		s.t.Error("nobody is held out")
+	}
+}
+
+func whatHappenedComesFirst(s *testService, b tab) {
+	s.script("merge 8 02:00 blue=red").sync("time,player,event,to_server\n2024-03-08T03:00:00Z,dan,transfer,asia\n")
+	eventually(s.t, "the logs", func() bool { return s.get("~/players/dan").at("transferred_to") == "asia" })
+	b.open("/players/dan").shows("main > .notice", "They have transferred to server asia.").lacks("main", "In no guild at the cutoff")
+	b.open("/guilds/blue").shows("main > .notice", "It has merged into").draws("Collapse risk over time")
 }
 
 // dashboardSignsIn is a step of the test that has a database of its own, for keys.

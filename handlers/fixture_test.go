@@ -76,12 +76,13 @@ func (s *testService) publish(risk float64, changes ...func(*game.Results)) *tes
 	ann.Recommended = []game.Recommendation{{Guild: "blue", Score: 0.9, StayChance: 0.8, Tags: []string{"small"}}}
 	left, kicked := time.Date(2024, 3, 5, 10, 0, 0, 0, time.UTC), time.Date(2024, 3, 7, 10, 0, 0, 0, time.UTC)
 	results := &game.Results{
-		Summary: game.Summary{ActivePlayers: 5, ActiveMembers: 4, Models: []game.ModelQuality{
+		Summary: game.Summary{ActivePlayers: 5, ActiveMembers: 4, Borrowed: []game.Borrowed{{Output: "quit_risk", Servers: []string{"old"}, Weight: 0.4}}, Models: []game.ModelQuality{
 			{
-				Output: "quit_risk", Metrics: []game.Comparison{{Metric: "roc_auc", Model: 0.75, Rule: 0.6}},
+				Output: "quit_risk", Cases: 900, Positives: 30, Metrics: []game.Comparison{{Metric: "roc_auc", Model: 0.75, Rule: 0.6}},
 				Calibration: []game.CurvePoint{{X: 0.2, Y: 0.25}}, Gain: []game.CurvePoint{{X: 0.5, Y: 0.8}, {X: 1, Y: 1}},
 				Importance: []game.Importance{{Feature: "friends_left", Share: 0.6}},
 			},
+			{Output: "collapse_risk", Cases: 9, Positives: 2, Metrics: []game.Comparison{{Metric: "roc_auc", Model: 0.34, Rule: 0.3}}},
 		}},
 		Players: []game.PlayerScore{
 			member(oddID, "red", 0.2, 0, -1, 0), ann, member("bob", "red", 0.6, 0, 3, 4), member("cat", "blue", 0.2, 0, 0, 1),

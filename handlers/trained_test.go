@@ -44,6 +44,7 @@ func TestATrainedServer(t *testing.T) {
 		{"a guild that rejected a player leaves their list, on every replica", rejectionsHide},
 		{"feedback and campaigns are followed up", func(s *testService) { outcomesAreFollowedUp(s, world) }},
 		{"every page of the dashboard fits a phone, in the dark", dashboardFitsAPhone},
+		{"a plan becomes a campaign without a shell", planBecomesACampaign},
 		{"new logs show in recommendations without a run", func(s *testService) { logsShow(s, world.Day().Date()) }},
 		{"a mover neither leads nor follows in a cascade", func(s *testService) { moversLeaveCascades(s, world.Day().Date()) }},
 		{"an erased player is in no answer", erasedIsGone},

@@ -12,6 +12,7 @@ interface Server {
   server: string;
   complete_until: string | null;
   revision: number;
+  outreach_revision: number;
   syncing: boolean;
   trouble?: string;
   players: number;
@@ -22,7 +23,7 @@ interface Server {
   active_players: Score;
   active_members: Score;
   expected_quits: Score;
-    stages: Partial<Record<Stage, number>> | null;
+  stages: Partial<Record<Stage, number>> | null;
   lapse_from_day: number | null;
   warnings: string[];
 }
@@ -35,12 +36,13 @@ interface Person extends Named, Unknown {
   guild_name?: string;
   status: string;
   moved: boolean;
+  transferred_to?: string;
   damage_inferred: boolean;
   quit_risk: Score;
   damage_if_quit: Score;
   value_at_risk: Score;
   lapse_risk: Score;
-    lapse_value_at_risk: Score;
+  lapse_value_at_risk: Score;
   stage: Stage | null;
   return_chance: Score;
   best_contact: string | null;
@@ -52,7 +54,7 @@ interface Player extends Person {
   level?: number | string;
   class?: string;
   race?: string;
-    last_seen: string | null;
+  last_seen: string | null;
   last_played: string | null;
   reasons: string[];
   reason_effects: number[];
@@ -70,6 +72,11 @@ interface Guild extends Named, Unknown {
   expected_quits: Score;
   expected_loss: Score;
   collapse_risk: Score;
+  loss_reason?: string;
+  merged_into?: string;
+  newcomer_retention: Score;
+  newcomer_retention_low: Score;
+  newcomer_retention_high: Score;
   held_out: boolean;
   reasons: string[];
   reason_effects: number[];
@@ -110,8 +117,12 @@ interface Incident {
   mark?: Mark;
 }
 
+type GuildLine = { server: string; guild: string; summary: string };
+
 interface Brief {
-  idle: { server: string; guild: string; summary: string }[];
+  contact: BriefPlayer[];
+  watch: GuildLine[];
+  idle: GuildLine[];
   servers: {
     server: string;
     run?: string;
@@ -184,8 +195,26 @@ interface Run {
   revision: number;
   cutoff: string;
   created_at: string;
-  quality: { active_players: number; models: Quality[]; warnings?: string[]; features_off?: string[] };
+  quality: { active_players: number; models: Quality[]; warnings?: string[]; features_off?: string[]; borrowed?: Borrowed[] };
 }
+
+type Borrowed = { output: string; servers?: string[]; prior?: boolean; weight: number };
+
+interface PlanPick {
+  server: string;
+  player: string;
+  name?: string;
+  guild: string | null;
+  guild_name?: string;
+  chance: number;
+  gain: number;
+  total: number;
+  reasons: string[];
+}
+
+type Plan = List<PlanPick> & { notes: string[] };
+type Effect = { outcome: string; group: string; summary: string; series: { date: string; observed: number; expected: number }[] };
+type Impact = { date: string; effects: Effect[] };
 
 type Estimate = { value: Score; low: Score; high: Score };
 type Difference = Estimate & { verdict: string };
@@ -223,7 +252,6 @@ type Parameter = { name: string; type: string; default: string; description: str
 type SavedQuery = { name: string; summary: string; details: string; parameters: Parameter[]; cypher: string };
 type Rows = { parameters: Record<string, unknown>; columns: string[]; items: Record<string, unknown>[] };
 
-
 interface Feed {
   kind: string;
   state: "ok" | "once" | "failing" | "ended";
@@ -240,6 +268,7 @@ interface Checks {
   until?: string;
   failing: boolean;
   feeds: Feed[];
+  exports: { name: string; state: string; run?: string; error?: string }[];
   findings: string[];
   scores: { scores: string[]; supported: boolean; basis: string }[];
   additions: { kind: string; adds: string }[];

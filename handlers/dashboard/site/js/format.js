@@ -25,6 +25,10 @@ export const precisePercent = (share) => (share == null ? missing : `${precise(1
 /** @param {Score | undefined} share */
 export const percent = (share) => (share == null ? missing : `${number(100 * share, share !== 0 && Math.abs(share) < 0.0995 ? 1 : 0)}%`);
 
+/** @param {Score | undefined} difference Between two shares. */
+export const points = (difference) =>
+  difference == null ? missing : (100 * difference).toLocaleString("en", { maximumFractionDigits: 0, signDisplay: "exceptZero" });
+
 /**
  * @param {number} n
  * @param {string} noun

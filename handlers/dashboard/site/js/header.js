@@ -3,7 +3,16 @@ import { key, path } from "./api.js";
 import { button, form, h, select } from "./dom.js";
 import { reload } from "./view.js";
 
-const sections = { "": "Brief", overview: "Overview", guilds: "Guilds", players: "Players", models: "Models", checks: "Logs",  queries: "Queries" };
+const sections = {
+  "": "Brief",
+  overview: "Overview",
+  guilds: "Guilds",
+  players: "Players",
+  plan: "Plan",
+  models: "Models",
+  checks: "Logs",
+  queries: "Queries",
+};
 
 /**
  * @param {HTMLElement} main
@@ -22,7 +31,7 @@ export function header(main, view) {
 
 /** @param {View} view */
 function navigation(view) {
-  const current = ["experiments", "campaigns"].includes(view.section) ? "models" : view.section;
+  const current = { experiments: "models", campaigns: "plan" }[view.section] ?? view.section;
   const links = Object.entries(sections).map(([section, label]) =>
     h("a", { href: view.link(section ? [section] : []), "aria-current": section === current && "page" }, label),
   );

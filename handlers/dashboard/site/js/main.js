@@ -11,6 +11,7 @@ import { guildPage } from "./pages/guild.js";
 import { guildsPage, playersPage, searchPage } from "./pages/lists.js";
 import { modelsPage } from "./pages/models.js";
 import { overviewPage } from "./pages/overview.js";
+import { planPage } from "./pages/plan.js";
 import { playerPage } from "./pages/player.js";
 import { queriesPage } from "./pages/queries.js";
 import { signInPage, welcomePage } from "./pages/start.js";
@@ -28,10 +29,11 @@ const pages = new Map(
     guilds: /** @param {View} view */ (view) => (view.id ? guildPage(view) : guildsPage(view)),
     players: /** @param {View} view */ (view) => (view.id ? playerPage(view) : playersPage(view)),
     search: searchPage,
+    plan: planPage,
     models: modelsPage,
     experiments: experimentPage,
     campaigns: campaignPage,
-        queries: queriesPage,
+    queries: queriesPage,
     checks: checksPage,
   }),
 );
@@ -49,14 +51,14 @@ function isTyping() {
 }
 
 /**
- * Redraws the page when one of its servers has another run, and keeps its status up to date.
+ * Redraws the page when one of its servers has another run, mark or campaign, and keeps its status up to date.
  * @param {View} view
  */
 function follow(view) {
   /** @param {Server[]} servers */
   const shown = (servers) => servers.filter((s) => view.wholeGame || s.server === view.server.server);
   /** @param {Server[]} servers */
-  const runs = (servers) => JSON.stringify(shown(servers).map((s) => [s.server, s.run, s.run_created_at]));
+  const runs = (servers) => JSON.stringify(shown(servers).map((s) => [s.server, s.run, s.run_created_at, s.outreach_revision]));
   const [status, offline] = [h("div"), h("div")];
   /** @param {Server | undefined} server The whole game's brief has a line for each server instead. */
   const update = (server) => server && !view.wholeGame && showStatus(status, view, server);
@@ -110,7 +112,7 @@ function errorPage(error) {
 
 /** @param {boolean} moved Whether the user has just gone here, and the focus should follow. */
 async function show(moved) {
-    signInFromAddress();
+  signInFromAddress();
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;

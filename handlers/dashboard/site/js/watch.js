@@ -22,8 +22,9 @@ export function watchServers(signal, heard, failed) {
     const answer = await listServers(signal).catch((error) => (error instanceof Problem ? error : new Problem(0, String(error))));
     asking = false;
     if (signal.aborted) return;
-    if (answer instanceof Problem) failed(answer);
-    else heard(answer);
+    if (answer instanceof Problem) return failed(answer);
+    heard(answer);
+    dispatchEvent(new Event("servers-heard"));
   }
   const timer = setInterval(check, pollMillis);
   signal.addEventListener("abort", () => clearInterval(timer));

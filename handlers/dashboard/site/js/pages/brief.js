@@ -1,6 +1,6 @@
 /** @import { View } from "../view.js" */
-import { button, h } from "../dom.js";
-import { count, date, number, percent } from "../format.js";
+import { button, fill, h } from "../dom.js";
+import { count, date, number } from "../format.js";
 import { card, empty, grid, heading, note, notice, stats } from "../parts/card.js";
 import { bars } from "../parts/elements.js";
 import { briefColumns, incidentCard, trendBadge } from "../parts/incident.js";
@@ -15,7 +15,7 @@ const firstNotes = 3;
 export async function briefPage(view) {
   /** @type {Brief} */
   const brief = await (view.wholeGame ? view.askAll(["brief"]) : view.ask(["brief"]));
-  const opening = view.wholeGame ? gameOpening(brief) : serverOpening(view, brief.servers[0]);
+  const opening = view.wholeGame ? gameOpening(view, brief) : serverOpening(view, brief.servers[0]);
   const servers = view.wholeGame && grid(card({ title: "Servers", about: "Each has its own run." }, () => serverTable(view, brief)));
   if (!brief.servers.some((s) => s.run)) return [...opening, servers];
   return [
@@ -23,13 +23,21 @@ export async function briefPage(view) {
     figures(brief),
     incidents(view, brief),
     grid(
+      card({ title: "Worth contacting", about: "Those who are playing and have the most at stake, incident or not.", span: 7 }, () =>
+        pagedTable(view, "contact", briefColumns(view, brief.contact, "Player"), inPages(brief.contact, 5), "There is nobody to name."),
+      ),
+      card({ title: "Guilds to watch", about: "Their playing members are the likeliest to quit.", span: 5 }, () =>
+        guildLines(view, "watch", brief.watch, "No guild stands out."),
+      ),
       h(
         "div",
         { class: "stack top", "data-span": 5 },
         card({ title: "Scorecard", about: "Whether last week’s call was right." }, () => scorecard(brief.scorecard)),
-                card({ title: "Since the last run" }, () => changes(view, brief)),
+        card({ title: "Since the last run" }, () => changes(view, brief)),
         brief.idle.length > 0 &&
-          card({ title: "Idle members", about: "Their guilds will soon have places to fill." }, () => idleMembers(view, brief)),
+          card({ title: "Idle members", about: "Their guilds will soon have places to fill." }, () =>
+            guildLines(view, "idle", brief.idle, "No guild has any."),
+          ),
       ),
       card({ title: "Members at risk", about: "By expected loss, the largest first.", span: 7 }, () =>
         pagedTable(view, "at risk", briefColumns(view, brief.at_risk, "Player"), inPages(brief.at_risk, 8), "No member is at risk."),
@@ -55,17 +63,47 @@ function serverOpening(view, { server, run, cutoff, notes, status_notes = [] }) 
   ];
 }
 
-/** @param {Brief} brief */
-function gameOpening({ servers }) {
+/**
+ * @param {View} view
+ * @param {Brief} brief
+ */
+function gameOpening(view, { servers }) {
   const [from, to] = d3.extent(servers, (s) => s.cutoff).map(date);
-  const notes = servers.flatMap((s) => s.notes.map((text) => `On ${s.server}: ${text}`));
-  const rest = notes.length - firstNotes;
+  const notes = h("div", { class: "status" }, gameNotes(servers));
+  // A run that is held changes nothing in the list of servers, so the brief is asked for again: less often, the larger the game.
+  let asked = Date.now();
+  async function renew() {
+    if (Date.now() - asked < 500 * servers.length) return;
+    asked = Date.now();
+    /** @type {Brief | undefined} */
+    const now = await view.askAll(["brief"]).catch(() => undefined);
+    if (now) fill(notes, gameNotes(now.servers));
+  }
+  addEventListener("servers-heard", renew, { signal: view.signal });
   return [
     heading("Brief", ["The whole game", servers.some((s) => s.run) && (from === to ? `Cutoff ${from}` : `Cutoffs from ${from} to ${to}`)]),
-    ...notes.slice(0, firstNotes).map((text) => notice(text)),
+    notes,
+  ];
+}
+
+/**
+ * Held and stale runs come before routine notes.
+ * @param {Brief["servers"]} servers
+ */
+function gameNotes(servers) {
+  const all = servers.flatMap((s) => s.notes.map((text) => ({ text: `On ${s.server}: ${text}`, urgent: s.status_notes?.includes(text) })));
+  const rest = all.length - firstNotes;
+  return [
+    ...d3
+      .sort(all, ({ urgent }) => (urgent ? 0 : 1))
+      .slice(0, firstNotes)
+      .map(({ text }) => notice(text)),
     rest > 0 && notice(`The list of servers, at the end of this page, has ${count(rest, "more note")}.`),
   ];
 }
+
+/** @param {Score} share Rounded as the scorecard's sentence rounds it. */
+const tenths = (share) => `${(100 * (share ?? 0)).toFixed(1)}%`;
 
 /** @param {Brief} brief */
 const isCompared = (brief) => brief.servers.some((s) => s.previous_cutoff);
@@ -89,7 +127,7 @@ function figures(brief) {
     ],
     rate === null
       ? ["Last week’s call", number(null), "nothing to score yet"]
-      : ["Last week’s call", `${number(left)} of ${number(named)}`, `named have left, against ${percent(base)} of all members`],
+      : ["Last week’s call", `${number(left)} of ${number(named)}`, `named have left, against ${tenths(base)} of all members`],
   );
 }
 
@@ -141,8 +179,8 @@ function scorecard({ summary, rate, base_rate: base }) {
     { class: "story" },
     h("p", {}, summary),
     bars([
-      ["Those named", rate, percent(rate)],
-      ["All members", base, percent(base)],
+      ["Those named", rate, tenths(rate)],
+      ["All members", base, tenths(base)],
     ]),
   );
 }
@@ -170,14 +208,15 @@ function changes(view, brief) {
   );
 }
 
-
 /**
  * @param {View} view
- * @param {Brief} brief
+ * @param {string} name
+ * @param {GuildLine[]} lines
+ * @param {string} none
  */
-function idleMembers(view, brief) {
-  /** @param {Brief["idle"][0]} line */
+function guildLines(view, name, lines, none) {
+  /** @param {GuildLine} line */
   const text = ({ server, guild, summary }) =>
     h("a", { class: "sentence", href: view.on(server).link(["guilds", guild]) }, view.wholeGame && `On ${server}: `, summary);
-  return pagedTable(view, "idle", [["Guild", text]], inPages(brief.idle, 5), "No guild has any.");
+  return pagedTable(view, name, [["Guild", text]], inPages(lines, 5), none);
 }

@@ -1,7 +1,8 @@
 /** @import { View } from "../view.js" */
-import { h } from "../dom.js";
+import { button, h } from "../dom.js";
 import { count, date, number, precisePercent } from "../format.js";
-import { card, empty, grid, heading, note, notice } from "../parts/card.js";
+import { card, empty, grid, heading, load, note, notice } from "../parts/card.js";
+import { download } from "../parts/download.js";
 import { interval, rangesAre } from "../parts/interval.js";
 import { table } from "../parts/table.js";
 
@@ -13,7 +14,7 @@ export function campaignsCard(view) {
   return card({ title: "Campaigns", about: "Whether looking after players kept them.", span: 6, height: 100 }, async () => {
     /** @type {List<Campaign>} */
     const { items } = await view.askAll(["campaigns"]);
-    if (!items.length) return empty("None yet. ", h("code", {}, "guildgraph campaign create"), " starts one.");
+    if (!items.length) return empty("None yet. Make one from a ", h("a", { href: view.link(["plan"]) }, "plan"), ".");
     /** @param {Campaign} c */
     const name = (c) => [
       h("a", { href: view.link(["campaigns", c.name], { server: c.servers[0] }) }, c.name),
@@ -51,6 +52,7 @@ export async function campaignPage(view) {
             ["Server", (p) => h("a", { href: view.on(p.server).link([]) }, p.server)],
             ["From", (p) => date(p.start)],
             ["To", (p) => date(p.end)],
+            ["", (p) => exportButton(view.on(p.server), c.name), "figure"],
           ],
           c.periods,
         ),
@@ -82,4 +84,14 @@ function contrastCard(title, { treated, held_out: heldOut, difference, conclusio
       rows,
     ),
   );
+}
+
+/**
+ * @param {View} view
+ * @param {string} name
+ */
+function exportButton(view, name) {
+  const status = h("div");
+  const save = async () => download(view, await view.request(["campaigns", name, "players"]), `${name}.csv`);
+  return [button("CSV", () => load(status, save, 0), { class: "small", "aria-label": "Download the players to look after" }), status];
 }

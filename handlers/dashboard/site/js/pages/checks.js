@@ -14,7 +14,18 @@ export async function checksPage(view) {
     heading("Logs", [`Server ${checks.server}`, checks.until && `As of ${moment(checks.until)}`]),
     ...checks.findings.map((text) => notice(text)),
     grid(
-      checks.feeds.map(feedCard),
+      ...checks.feeds.map(feedCard),
+      checks.exports.length > 0 &&
+        card({ title: "Exports", about: "Each follows the published run." }, () =>
+          table(
+            [
+              ["Name", (e) => [e.name, e.error && note(e.error)]],
+              ["State", (e) => words(e.state)],
+              ["Run", (e) => e.run ?? number(null), "figure"],
+            ],
+            checks.exports,
+          ),
+        ),
       card({ title: "What these logs support" }, () => [
         table(
           [
@@ -24,7 +35,7 @@ export async function checksPage(view) {
           ],
           checks.scores,
         ),
-        checks.additions.map((a) => note(`Logging ${a.kind} would add ${a.adds}.`)),
+        ...checks.additions.map((a) => note(`Logging ${a.kind} would add ${a.adds}.`)),
       ]),
     ),
   ];

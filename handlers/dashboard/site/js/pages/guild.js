@@ -1,8 +1,8 @@
 /** @import { View } from "../view.js" */
 /** @import { Child } from "../dom.js" */
 import { h } from "../dom.js";
-import { count, date, guildName, number, percent, portrait, words } from "../format.js";
-import { card, empty, grid, heading, note, stats } from "../parts/card.js";
+import { count, date, guildName, number, percent, points, portrait, words } from "../format.js";
+import { card, empty, grid, heading, note, notice, stats } from "../parts/card.js";
 import { cascadeTimeline } from "../parts/cascades.js";
 import { pickColumns, playerColumns, whyUnscored } from "../parts/columns.js";
 import { bars, guildLink, legend, playerLink, quitBands, riskColour, tags } from "../parts/elements.js";
@@ -13,43 +13,48 @@ import { NetworkMap } from "../parts/network.js";
 import { reasonList } from "../parts/reasons.js";
 import { pagedTable, table } from "../parts/table.js";
 import { membersChart, turnoverChart } from "../parts/timeline.js";
-import { orUnknown, unknownNotices } from "../parts/unknown.js";
+import { orUnknown, unknownNotices, whyUnknown } from "../parts/unknown.js";
 import { WhatIf } from "../parts/whatif.js";
 
 /** @param {View} view */
 export async function guildPage(view) {
   /** @type {[Guild, Incident | undefined]} */
   const [guild, incident] = await Promise.all([view.ask(["guilds", view.id]), findIncident(view)]);
+  view.id = guild.id; // The address may hold a former one.
   const whatIf = new WhatIf(view);
-  /** @type {(route: string, query?: Record<string, number>) => ReturnType<View["ask"]>} */
+  const gone = guild.size === 0;
+  /** @type {(route: string, query?: Record<string, number | string>) => ReturnType<View["ask"]>} */
   const ask = (route, query) => view.ask(["guilds", view.id, route], query);
   const kind = guild.type && words(guild.type);
   return [
     heading(guildName(guild), [guild.name && `Guild ${guild.id}`, kind, count(guild.size, "member")], tags(guild.tags)),
+    gone && notice(...(guild.merged_into ? ["It has merged into ", guildLink(view, guild.merged_into), "."] : ["It has no members left."])),
     incident &&
       h("p", { class: "advice" }, h("a", { href: view.link([]) }, "In the brief"), `: ${incident.summary} `, incident.evidence[0]),
     guild.held_out && heldOutNotice("this guild’s members"),
     ...unknownNotices(guild, ["expected_loss", "expected_quits", "collapse_risk", "clustering"]),
-    stats(
-      ["Active members", number(guild.active_members), "at the cutoff"],
-      ["Expected loss", orUnknown(guild, "expected_loss", number(guild.expected_loss, 1)), "in its members’ value"],
-      ["Expected quits", orUnknown(guild, "expected_quits", number(guild.expected_quits, 1)), "in the 7 days after the cutoff"],
-      ["Collapse risk", orUnknown(guild, "collapse_risk", percent(guild.collapse_risk)), "of losing half in four weeks"],
-      ["Clustering", orUnknown(guild, "clustering", percent(guild.clustering)), "of friends’ friends are friends"],
-    ),
-    grid(
-      ...(guild.status === "scored" ? riskCards(view, guild) : []),
-      card(
-        {
-          title: "Ties",
-          about: "Who plays with whom, in the last 28 days. Colour is quit risk, and size is how many would follow.",
-          span: 8,
-          height: 450,
-        },
-        async () => ties(view, await ask("network", { edges_per_node: 3 }), whatIf),
+    (!gone || guild.status === "scored") &&
+      stats(
+        ["Active members", number(guild.active_members), "at the cutoff"],
+        ["Expected loss", orUnknown(guild, "expected_loss", number(guild.expected_loss, 1)), "in its members’ value"],
+        ["Expected quits", orUnknown(guild, "expected_quits", number(guild.expected_quits, 1)), "in the 7 days after the cutoff"],
+        ["Collapse risk", orUnknown(guild, "collapse_risk", percent(guild.collapse_risk)), "of losing half in four weeks"],
+        ["Clustering", orUnknown(guild, "clustering", percent(guild.clustering)), "of friends’ friends are friends"],
       ),
-      card({ title: "What if they left?", span: 4 }, () => whatIf.element),
-      card({ title: "Members", about: "Those to look after first are at the top." }, () => members(view, whatIf)),
+    grid(
+      ...riskCards(view, guild),
+      !gone &&
+        card(
+          {
+            title: "Ties",
+            about: "Who plays with whom, in the last 28 days. Colour is quit risk, and size is how many would follow.",
+            span: 8,
+            height: 450,
+          },
+          async () => ties(view, await ask("network", { edges_per_node: 3 }), whatIf),
+        ),
+      !gone && card({ title: "What if they left?", span: 4 }, () => whatIf.element),
+      !gone && card({ title: "Members", about: "Those to look after first are at the top." }, () => members(view, whatIf)),
       card({ title: "Membership", about: "It also grows as members are first seen.", span: 6 }, async () =>
         membersChart(view.signal, (await ask("timeline")).days),
       ),
@@ -65,10 +70,15 @@ export async function guildPage(view) {
       card({ title: "Where leavers went", about: "Their next guild, by the cutoff.", span: 5 }, () =>
         leavers(view, (quits) => destinations(view, quits)),
       ),
+      guild.status === "scored" &&
+        card({ title: "Newcomers", about: "An association: a guild may draw players who would have stayed anywhere.", height: 40 }, () =>
+          newcomers(guild),
+        ),
       ...habitCards(view),
-      card({ title: "Recruits", about: "Active players in no guild who would fit." }, async () =>
-        recruits(view, await ask("recruits", { limit: 6 })),
-      ),
+      !gone &&
+        card({ title: "Recruits", about: "Active players in no guild who would fit." }, async () =>
+          recruits(view, await ask("recruits", { limit: 6, audience: "team" })),
+        ),
     ),
   ];
 }
@@ -87,17 +97,36 @@ async function findIncident(view) {
  * @param {View} view
  * @param {Guild} guild
  */
-const riskCards = (view, guild) => [
-  card({ title: "Why", about: "What sets its members’ quit risk apart from the server’s.", span: 6 }, () =>
-    reasonList(guild.reasons, guild.reason_effects),
-  ),
-  card({ title: "Expected quits over time", about: "As each run scored it.", span: 3, height: 80 }, () =>
-    scoresOverTime(view, [["expected_quits", "Expected quits", "quits"]], (x) => number(x, 1), 1),
-  ),
-  card({ title: "Collapse risk over time", about: "As each run scored it.", span: 3, height: 80 }, () =>
-    scoresOverTime(view, [["collapse_risk", "Collapse risk", "accent"]], percent, 0.1),
-  ),
-];
+function riskCards(view, guild) {
+  if (guild.status === "no_run") return [];
+  const scored = guild.status === "scored";
+  const past = { about: "As each run scored it.", span: scored ? 3 : 6, height: 80 };
+  return [
+    scored &&
+      card({ title: "Why", about: "What sets its members’ quit risk apart from the server’s.", span: 6 }, () => [
+        guild.loss_reason && h("p", { class: "advice" }, `${guild.loss_reason}.`),
+        reasonList(guild.reasons, guild.reason_effects),
+      ]),
+    card({ title: "Expected quits over time", ...past }, () =>
+      scoresOverTime(view, [["expected_quits", "Expected quits", "quits"]], (x) => number(x, 1), 1),
+    ),
+    card({ title: "Collapse risk over time", ...past }, () =>
+      scoresOverTime(view, [["collapse_risk", "Collapse risk", "accent"]], percent, 0.1),
+    ),
+  ];
+}
+
+/** @param {Guild} guild */
+function newcomers(guild) {
+  const { newcomer_retention: kept, newcomer_retention_low: low, newcomer_retention_high: high } = guild;
+  if (kept == null) return empty(`This cannot be known: ${whyUnknown(guild, "newcomer_retention") ?? "the run did not work it out"}.`);
+  return h(
+    "p",
+    {},
+    `${points(kept)} in 100 of its joiners still play two weeks on, against what their own earlier play predicted. `,
+    `The 95% interval is ${points(low)} to ${points(high)}.`,
+  );
+}
 
 /**
  * Shows the quits that the run knows of. The charts follow the logs, so it also counts those that only they have.
@@ -111,7 +140,9 @@ async function leavers(view, show) {
     view.ask(["guilds", view.id, "quits"], { limit: 1000 }),
     view.ask(["guilds", view.id, "timeline"]).catch(() => ({ days: [] })),
   ]);
-  const later = d3.sum(days, (day) => day.quits) - quits.total;
+  // The timeline counts only those who left by choice.
+  const known = quits.next_cursor ? Infinity : quits.items.filter((quit) => quit.reason === "left").length;
+  const later = d3.sum(days, (day) => day.quits) - known;
   const since = later > 0 && ` The logs have shown ${count(later, "quit")} since, which the next run will add.`;
   if (quits.total) return [...show(quits), since && note(since)];
   return empty(`No quit was known by the cutoff, ${date(view.server.cutoff)}.`, since);

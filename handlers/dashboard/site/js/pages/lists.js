@@ -94,13 +94,13 @@ export function playersPage(view) {
   return list(
     view,
     "Players",
-        `To quit is to leave a guild, and to lapse is to leave the game. Damage is how many would follow them out.${staged || !view.server.run ? "" : " The run cannot tell who is playing, so this lists every player."}`,
+    `To quit is to leave a guild, and to lapse is to leave the game. Damage is how many would follow them out.${staged || !view.server.run ? "" : " The run cannot tell who is playing, so this lists every player."}`,
     {
       ...(staged && { stage: ["Stage", stages] }),
       show: ["Show", Object.entries(playerFilters).map(([name, [text]]) => [name, text])],
       sort: ["Sort by", sorts.map((name) => [name, columns[name][0]])],
     },
-        ({ sort, show, stage = "all" }) => {
+    ({ sort, show, stage = "all" }) => {
       const figures = figuresBySort[sort] ?? ["quit_risk", "damage_if_quit", "value_at_risk", "lapseAside", "why"];
       // Only those who are away have a return chance.
       const query = { sort, stage: sort === "return_chance" ? "away" : stage, ...playerFilters[show][1] };
@@ -112,13 +112,16 @@ export function playersPage(view) {
 /** @param {View} view */
 export function guildsPage(view) {
   const columns = guildColumns(view);
-  const sorts = ["expected_loss", "expected_quits", "collapse_risk", "active_members", "size"];
+  const sorts = ["expected_loss", "expected_quits", "collapse_risk", "newcomer_retention", "active_members", "size"];
   return list(
     view,
     "Guilds",
     `${count(view.server.guilds, "guild")} with members. Expected loss is the value of the members that each is expected to lose.`,
     { sort: ["Sort by", sorts.map((name) => [name, columns[name][0]])] },
-    ({ sort }) => guilds(view, ["tagged", "size", "active_members", "expected_loss", "expected_quits", "collapse_risk", "why"], { sort }),
+    ({ sort }) => {
+      const figures = sort === "newcomer_retention" ? [sort] : ["expected_loss", "expected_quits", "collapse_risk", "why"];
+      return guilds(view, ["tagged", "size", "active_members", ...figures], { sort });
+    },
   );
 }
 

@@ -5,19 +5,9 @@ import { card, empty, grid, heading, note, notice } from "../parts/card.js";
 import { curve } from "../parts/curve.js";
 import { bars, meter } from "../parts/elements.js";
 import { table } from "../parts/table.js";
+import { borrowing, isJudged, metricMeaning, metricName, verdict } from "../parts/trust.js";
 import { campaignsCard } from "./campaigns.js";
 import { experimentsCard } from "./experiments.js";
-
-const metricNames = new Map([
-  ["roc_auc", "ROC AUC"],
-  ["top_5_percent", "Found in the top 5%"],
-  ["ndcg5", "NDCG@5"],
-  ["hr5", "HR@5"],
-  ["mrr5", "MRR@5"],
-]);
-
-/** @param {string} name */
-const metricName = (name) => metricNames.get(name) ?? words(name);
 
 /** @param {View} view */
 export async function modelsPage(view) {
@@ -34,7 +24,7 @@ export async function modelsPage(view) {
       "Judged on recent weeks that the models were not trained on",
     ]),
     ...[run.reason, ...(run.quality.warnings ?? [])].map((text) => text && notice(text)),
-    ...outputs(view, run.quality.models),
+    ...outputs(view, run.quality),
     grid(
       card({ title: "Runs", about: "The stored runs, newest first." }, () => [
         runTable(view, runs.items),
@@ -46,12 +36,15 @@ export async function modelsPage(view) {
   ];
 }
 
+/** @param {Quality} m */
+const headline = (m) => (isJudged(m) ? m.metrics?.[0] : undefined);
+
 /**
  * Every output's headline figure, and below it the details of the one picked.
  * @param {View} view
- * @param {Quality[]} models
+ * @param {Run["quality"]} quality
  */
-function outputs(view, models) {
+function outputs(view, { models, borrowed = [] }) {
   if (!models.length) return [];
   const details = grid();
   const buttons = new Map(models.map((m) => [m, button(words(m.output), () => pick(m, true), { class: "plain" })]));
@@ -64,12 +57,16 @@ function outputs(view, models) {
   pick(models.find((m) => m.output === view.query.get("output")) ?? models[0], false);
   const summary = table(
     [
-      ["Output", (m) => buttons.get(m)],
+      ["Output", (m) => [buttons.get(m), note(verdict(m), " ", borrowing(m, borrowed))]],
       ["Simple rule", (m) => h("span", { class: "muted" }, words(m.rule), m.fallback && " (in use)"), "extra"],
-      ["Measure", (m) => (m.metrics?.length ? metricName(m.metrics[0].metric) : h("span", { class: "muted" }, "Too few cases")), "extra"],
-      ["Model", (m) => number(m.metrics?.[0]?.model, 3), "figure"],
-      ["Rule", (m) => number(m.metrics?.[0]?.rule, 3), "figure"],
-      ["Compared", (m) => m.metrics?.[0] && [meter(m.metrics[0].model), meter(m.metrics[0].rule, "unscored")], "pair extra"],
+      [
+        "Measure",
+        (m) => (m.metrics && isJudged(m) ? metricName(m.metrics[0].metric) : h("span", { class: "muted" }, "Too few cases")),
+        "extra",
+      ],
+      ["Model", (m) => number(headline(m)?.model, 3), "figure"],
+      ["Rule", (m) => number(headline(m)?.rule, 3), "figure"],
+      ["Compared", (m) => isJudged(m) && [meter(headline(m)?.model ?? 0), meter(headline(m)?.rule ?? 0, "unscored")], "pair extra"],
     ],
     models,
   );
@@ -87,7 +84,7 @@ function detailCards(view, m) {
   const { metrics = [], importance = [], calibration, gain } = m;
   const figures = table(
     [
-      ["Measure", (row) => metricName(row.metric)],
+      ["Measure", (row) => [metricName(row.metric), note(metricMeaning(row.metric))]],
       ["Model", (row) => number(row.model, 3), "figure"],
       ["Rule", (row) => number(row.rule, 3), "figure"],
     ],
@@ -101,6 +98,7 @@ function detailCards(view, m) {
         span: 6,
       },
       () => [
+        h("p", {}, verdict(m)),
         m.fallback && note(`The rule is used instead, because ${m.fallback}.`),
         !!m.rule_share && note(`These figures are for a blend in which the rule has a weight of ${percent(m.rule_share)}.`),
         metrics.length ? figures : empty("There are too few cases to judge it yet."),
@@ -129,7 +127,7 @@ function detailCards(view, m) {
 function runTable(view, runs) {
   /** @type {(output: string, metric: string) => (run: Run) => string} */
   const versus = (output, metric) => (run) => {
-    const found = run.quality.models.find((m) => m.output === output)?.metrics?.find((m) => m.metric === metric);
+    const found = run.quality.models.find((m) => m.output.startsWith(output) && isJudged(m))?.metrics?.find((m) => m.metric === metric);
     return found ? `${number(found.model, 3)} / ${number(found.rule, 3)}` : "–";
   };
   return table(

@@ -4,6 +4,7 @@ import { number, percent } from "../format.js";
 import { card, empty, grid, heading, note, notice, stats } from "../parts/card.js";
 import { guildColumns, lapseDays, pickColumns, playerColumns } from "../parts/columns.js";
 import { guildLink, playerLink } from "../parts/elements.js";
+import { impactCard } from "../parts/impact.js";
 import { badges } from "../parts/marks.js";
 import { table } from "../parts/table.js";
 import { turnoverChart } from "../parts/timeline.js";
@@ -17,7 +18,7 @@ export function overviewPage(view) {
     heading("Overview", [`Server ${s.server}`]),
     s.warnings.length > 0 && notice(h("a", { href: view.link(["models"]) }, warnings)),
     stats(
-            ["Playing", number(s.stages ? (s.stages.playing ?? 0) : null), s.stages ? "on 3 or more of the last 14 days" : "the run cannot tell"],
+      ["Playing", number(s.stages ? (s.stages.playing ?? 0) : null), s.stages ? "on 3 or more of the last 14 days" : "the run cannot tell"],
       ["Active players", number(s.active_players), `of ${number(s.players)} ever seen`],
       [
         "In a guild",
@@ -34,6 +35,7 @@ export function overviewPage(view) {
       playersCard(view, "Leaving their guild", "Likely to quit, and likely to be followed.", "quit_risk", "value_at_risk", "reasons"),
       playersCard(view, "Leaving the game", `Likely not to play ${lapseDays(view)}.`, "lapse_risk", "lapse_value_at_risk", "lapse_reasons"),
       guildsCard(view),
+      impactCard(view),
     ),
   ];
 }
@@ -49,7 +51,7 @@ export function overviewPage(view) {
 function playersCard(view, title, about, risk, sort, reasons) {
   return card({ title, about, span: 6, action: h("a", { href: view.link(["players"], { sort }) }, "All players") }, async () => {
     /** @type {Paged<Player>} */
-        const { items, note: caveat } = await view.ask(["players"], { sort, limit: 6 });
+    const { items, note: caveat } = await view.ask(["players"], { sort, limit: 6 });
     const scored = items.filter((p) => p[sort] != null);
     if (!scored.length) {
       /** @type {Paged<Player>} */
@@ -68,7 +70,7 @@ function playersCard(view, title, about, risk, sort, reasons) {
       ),
       note(p[reasons][0]),
     ];
-        return [table([["Player", who], ...pickColumns(playerColumns(view), [risk, sort], sort)], scored), caveat && note(caveat)];
+    return [table([["Player", who], ...pickColumns(playerColumns(view), [risk, sort], sort)], scored), caveat && note(caveat)];
   });
 }
 
@@ -79,7 +81,7 @@ function guildsCard(view) {
     const sort = "expected_loss";
     /** @type {Paged<Guild>} */
     const { items } = await view.ask(["guilds"], { sort, status: "scored", limit: 8 });
-    const columns = pickColumns(guildColumns(view), ["guild", "active_members", sort, "expected_quits", "collapse_risk", "why"], sort);
+    const columns = pickColumns(guildColumns(view), ["explained", "active_members", sort, "expected_quits", "collapse_risk"], sort);
     return items.length ? table(columns, items) : empty("No guild has a score.");
   });
 }

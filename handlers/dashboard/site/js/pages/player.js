@@ -17,7 +17,7 @@ import { followers } from "../parts/whatif.js";
 export async function playerPage(view) {
   /** @type {Player} */
   const p = await view.ask(["players", view.id]);
-  /** @type {(route: string, query?: Record<string, number>) => ReturnType<View["ask"]>} */
+  /** @type {(route: string, query?: Record<string, number | string>) => ReturnType<View["ask"]>} */
   const ask = (route, query) => view.ask(["players", view.id, route], query);
   const moved = p.status === "scored" && p.moved;
   const scored = p.status === "scored" && !p.moved;
@@ -28,7 +28,7 @@ export async function playerPage(view) {
     guildLink(view, p.guild, p.guild_name),
     p.name && `Player ${p.id}`,
     portrait(p),
-        p.stage && words(p.stage),
+    p.stage && words(p.stage),
     p.last_played ? `Last played ${date(p.last_played)}` : p.last_seen && `Last listed ${date(p.last_seen)}`,
   ];
   /** @type {[title: string, texts: string[], effects: number[]][]} */
@@ -37,19 +37,24 @@ export async function playerPage(view) {
   if (p.lapse_risk != null) explained.push(["Why this lapse risk", p.lapse_reasons, p.lapse_reason_effects]);
   return [
     heading(playerName(p), facts, h("div", { class: "chips" }, tags(p.tags), markButton(view, "players", p, playerName(p)))),
+    p.transferred_to && notice(`They have transferred to server ${p.transferred_to}.`),
     p.held_out && heldOutNotice("this player"),
     p.mark && h("p", { class: "advice" }, markText(p.mark)),
-    p.status !== "scored" && p.status !== "no_run" && notice(`${whyUnscored({ ...p, moved: false })}, so there is no quit risk.`),
+    p.status !== "scored" &&
+      p.status !== "no_run" &&
+      !p.transferred_to &&
+      notice(`${whyUnscored({ ...p, moved: false })}, so there is no quit risk.`),
     moved &&
+      !p.transferred_to &&
       notice(
         "They have left ",
         guildLink(view, p.guild_at_cutoff),
         `, where the run gave them a quit risk of ${percent(p.quit_risk)}. The next run scores them where they are now.`,
       ),
-        p.return_chance != null &&
+    p.return_chance != null &&
       notice(
         `They are away, with a ${percent(p.return_chance)} chance of playing within 14 days.`,
-        p.best_contact && [" The closest to them who still plays is ", playerLink(view, { id: p.best_contact }), "."],
+        ...(p.best_contact ? [" The closest to them who still plays is ", playerLink(view, { id: p.best_contact }), "."] : []),
       ),
     ...unknownNotices(p, ["stage", "quit_risk", "damage_if_quit", "value_at_risk", "lapse_risk", "lapse_value_at_risk"]),
     (scored || p.lapse_risk != null) &&
@@ -91,7 +96,7 @@ export async function playerPage(view) {
         ),
       ),
       card({ title: "Recommended guilds", about: "In the order that this player would get." }, async () =>
-        guildCards(view, await ask("recommendations")),
+        guildCards(view, await ask("recommendations", { audience: "team" })),
       ),
       ...habitCards(view),
     ),

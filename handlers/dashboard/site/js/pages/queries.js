@@ -3,6 +3,7 @@ import { Problem } from "../api.js";
 import { button, form, h, select } from "../dom.js";
 import { count, moment, number, shellWord, words } from "../format.js";
 import { card, empty, heading, load, note } from "../parts/card.js";
+import { download } from "../parts/download.js";
 import { inPages, pagedTable } from "../parts/table.js";
 
 const pageSize = 50;
@@ -126,10 +127,7 @@ function downloads(view, saved) {
   /** @param {string} format */
   const save = (format) => async () => {
     const response = await view.request(["queries", saved.name], { ...Object.fromEntries(view.query), format });
-    const href = URL.createObjectURL(await response.blob());
-    h("a", { href, download: `${saved.name}.${format}` }).click();
-    view.signal.addEventListener("abort", () => URL.revokeObjectURL(href));
-    return null;
+    return download(view, response, `${saved.name}.${format}`);
   };
   return h(
     "div",

@@ -28,7 +28,7 @@ export function armsByDay(view, title, arms, show) {
   const days = arms.map((arm) => d3.index(arm.days, position)).map((known) => places.map((at) => known.get(at)));
   /** @type {(arm: number, field: keyof Estimate) => (number | null)[]} */
   const values = (arm, field) => days[arm].map((day) => day?.[field] ?? null);
-  /** @type {ChartDataset<"line">[]} */
+  /** @type {ChartDataset<"bar" | "line">[]} */
   const lines = arms.map((_, i) => ({
     data: values(i, "value"),
     borderColor: colour(series(i)),
@@ -37,7 +37,7 @@ export function armsByDay(view, title, arms, show) {
     pointRadius: places.length > 30 ? 1 : 2,
     clip: 4,
   }));
-  /** @type {ChartDataset<"line">[]} */
+  /** @type {ChartDataset<"bar" | "line">[]} */
   const bands = arms.flatMap((_, i) => {
     const edge = { borderWidth: 0, pointRadius: 0, pointHoverRadius: 0, backgroundColor: `${colour(series(i))}26` };
     return [

@@ -30,13 +30,15 @@ const leaver = (quit) => ({ id: quit.player, name: quit.name });
 
 /**
  * Says where most of some leavers went.
+ * @param {View} view
  * @param {Quit[]} quits
  */
-function mainDestination(quits) {
+function mainDestination(view, quits) {
   const [most = []] = d3.sort(d3.group(quits, (quit) => quit.to).values(), (same) => -same.length);
   if (most.length === 1 && quits.length > 1) return "They went separate ways";
   const { to, to_name: name } = most[0];
-  return `${most.length > 1 && most.length === quits.length ? "All" : number(most.length)} went to ${to === null ? "no guild" : guildName({ id: to, name })}`;
+  const many = most.length > 1 && most.length === quits.length ? "All" : number(most.length);
+  return to === view.id ? `${many} came back` : `${many} went to ${to === null ? "no guild" : guildName({ id: to, name })}`;
 }
 
 /**
@@ -48,9 +50,7 @@ function mainDestination(quits) {
  */
 function lane(view, quits, at, linked) {
   const [first, last] = [quits[0], quits[quits.length - 1]];
-  const label = linked
-    ? [playerName(leaver(first)), `${number(quits.length - 1)} followed`]
-    : ["Other quits", count(quits.length, "player")];
+  const label = linked ? [playerName(leaver(first)), `${number(quits.length - 1)} followed`] : ["Other quits", count(quits.length, "quit")];
   const marks = quits.map((quit) => {
     const style = `left: ${at(quit)}%; --size: ${Math.min(22, 8 + 6 * Math.sqrt(quit.damage_caused))}px`;
     return h("i", { style, class: linked && quit === first && "first", title: `${playerName(leaver(quit))}, ${date(quit.until)}` });
@@ -66,7 +66,7 @@ function lane(view, quits, at, linked) {
     ],
     quits,
   );
-  const title = h("span", { class: "label" }, h("strong", {}, label[0]), label[1], h("br"), mainDestination(quits));
+  const title = h("span", { class: "label" }, h("strong", {}, label[0]), label[1], h("br"), mainDestination(view, quits));
   return h(
     "details",
     { class: linked ? "lane" : "lane others" },

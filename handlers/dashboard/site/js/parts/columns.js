@@ -1,7 +1,8 @@
 /** @import { View } from "../view.js" */
 /** @import { Column } from "./table.js" */
 import { h } from "../dom.js";
-import { date, number, percent, words } from "../format.js";
+import { date, number, percent, points, words } from "../format.js";
+import { note } from "./card.js";
 import { guildLink, playerLink, risk, tags, wideBands } from "./elements.js";
 import { badges } from "./marks.js";
 import { orUnknown } from "./unknown.js";
@@ -18,13 +19,16 @@ const unscored = new Map([
  * Why a player has no quit risk in their present guild, or undefined if they have one.
  * @param {Person} p
  */
-export const whyUnscored = (p) => (p.moved ? "Moved since the run" : unscored.get(p.status));
+export const whyUnscored = (p) => transfer(p) ?? (p.moved ? "Moved since the run" : unscored.get(p.status));
+
+/** @param {Person} p */
+const transfer = (p) => p.transferred_to && `Transferred to server ${p.transferred_to}`;
 
 /**
  * The same for the risk of leaving the game, which needs no guild.
  * @param {Person} p
  */
-const whyNoLapseRisk = (p) => (p.status === "no_guild" ? undefined : unscored.get(p.status));
+const whyNoLapseRisk = (p) => transfer(p) ?? (p.status === "no_guild" ? undefined : unscored.get(p.status));
 
 /**
  * The days that the published run's lapse risk is about.
@@ -54,7 +58,7 @@ export const playerColumns = (view) => ({
     (p) => orUnknown(p, "lapse_value_at_risk", number(p.lapse_value_at_risk, 2)),
     "figure extra",
   ],
-    last_played: ["Last played", (p) => date(p.last_played), "figure extra"],
+  last_played: ["Last played", (p) => date(p.last_played), "figure extra"],
   stage: ["Stage", (p) => orUnknown(p, "stage", p.stage ? words(p.stage) : number(null)), "quiet extra"],
   return_chance: ["Return chance", (p) => percent(p.return_chance), "figure"],
   best_contact: ["Who could ask them", (p) => p.best_contact && playerLink(view, { id: p.best_contact }), "extra"],
@@ -77,6 +81,7 @@ const damage = (p) => [
  */
 export const guildColumns = (view) => ({
   guild: ["Guild", (g) => h("div", { class: "chips" }, guildLink(view, g.id, g.name), ...badges(g))],
+  explained: ["Guild", (g) => [h("div", { class: "chips" }, guildLink(view, g.id, g.name), ...badges(g)), note(whyLoss(g))]],
   tagged: ["Guild", (g) => h("div", { class: "chips" }, guildLink(view, g.id, g.name), ...badges(g), tags(g.tags))],
   id: ["Id", (g) => h("code", {}, g.id), "name"],
   size: ["Members", (g) => number(g.size), "figure extra"],
@@ -84,12 +89,12 @@ export const guildColumns = (view) => ({
   expected_loss: ["Expected loss", (g) => orUnknown(g, "expected_loss", number(g.expected_loss, 1)), "figure extra"],
   expected_quits: ["Expected quits", (g) => orUnknown(g, "expected_quits", number(g.expected_quits, 1)), "figure extra"],
   collapse_risk: ["Collapse risk", (g) => orUnknown(g, "collapse_risk", risk(g.collapse_risk, wideBands)), "figure"],
-  why: [
-    "Why",
-    (g) => h("span", { class: "note" }, g.reason_effects[0] < 0 ? "Its members are less likely to quit than most" : g.reasons[0]),
-    "extra",
-  ],
+  newcomer_retention: ["Newcomers kept", (g) => orUnknown(g, "newcomer_retention", points(g.newcomer_retention)), "figure extra"],
+  why: ["Why", (g) => h("span", { class: "note" }, whyLoss(g)), "extra"],
 });
+
+/** @param {Guild} g A run of an earlier release has only the reasons for its quit risk. */
+const whyLoss = (g) => g.loss_reason ?? g.reasons.find((_, i) => g.reason_effects[i] > 0);
 
 /**
  * Picks columns by name. The one that the rows are sorted by says so, and stays on a phone.

@@ -18,10 +18,11 @@ export async function scoresOverTime(view, series, show, leastTop) {
   /** @type {List<PastScores>} */
   const { items } = await view.ask([view.section, view.id, "history"]);
   // Of several runs with one cutoff, the last counts.
-    const latest = [...new Map(items.map((past) => [past.cutoff, past])).values()];
+  const latest = [...new Map(items.map((past) => [past.cutoff, past])).values()];
   // Earlier releases' lapse risk was about other days, so it is not drawn beside today's.
   const meaning = latest.at(-1)?.lapse_from_day;
-  const runs = latest.map((past) => (past.lapse_from_day === meaning ? past : { ...past, lapse_risk: null }));
+  /** @type {PastScores[]} */
+  const runs = latest.map((past) => (past.lapse_from_day === meaning ? past : Object.assign({}, past, { lapse_risk: null })));
   const known = series.filter(([score]) => runs.some((past) => past[score] != null));
   if (!known.length) return empty("No run has given this score.");
   if (runs.length === 1) return empty(`Only the run of ${date(runs[0].cutoff)} has scored this so far. Each later run adds a point.`);

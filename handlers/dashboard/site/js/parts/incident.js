@@ -15,7 +15,6 @@ export const trendBadge = (trend) =>
 
 /** @param {BriefPlayer} p */
 function why(p) {
-  
   if (p.moved) return p.guild ? "They have left since this run." : "They have joined a guild since this run.";
   return p.reason;
 }

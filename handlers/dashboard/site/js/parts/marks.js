@@ -76,7 +76,7 @@ function markDialog(view, kind, { id, mark, held_out: heldOut }, title) {
       0,
     );
   const state = mark?.state ?? "contacted";
-    const lasts = mark ? Math.round((Date.parse(mark.until) - Date.parse(mark.at)) / 86_400_000) : defaultDays[state];
+  const lasts = mark ? Math.round((Date.parse(mark.until) - Date.parse(mark.at)) / 86_400_000) : defaultDays[state];
   const days = h("input", { type: "number", name: "days", min: 1, max: 366, required: true, value: lasts });
   /** @param {Record<string, unknown>} fields */
   function save(fields) {
@@ -95,7 +95,7 @@ function markDialog(view, kind, { id, mark, held_out: heldOut }, title) {
   });
   const entry = form(
     {},
-        save,
+    save,
     h("h2", {}, title),
     heldOut && heldOutNotice(kind === "players" ? "this player" : "this guild’s members"),
     h("div", { class: "choices", role: "radiogroup", "aria-label": "Mark" }, choices),

@@ -1,7 +1,7 @@
 /** @import { View } from "../view.js" */
 import { button, h } from "../dom.js";
 import { count, number, percent, playerName } from "../format.js";
-import { empty, load, note, stats } from "./card.js";
+import { allLoaded, empty, load, note, stats } from "./card.js";
 import { bars, playerLink } from "./elements.js";
 import { orUnknown, whyUnknown } from "./unknown.js";
 
@@ -53,7 +53,13 @@ export class WhatIf extends EventTarget {
   /** @param {Person} member */
   checkbox(member) {
     const box = h("input", { type: "checkbox", "aria-label": `What if ${playerName(member)} left`, checked: this.leaving.has(member.id) });
-    box.addEventListener("change", () => this.toggle(member.id));
+    box.addEventListener("change", async () => {
+      // The answer above the list changes its height, and the row must stay under the finger.
+      const { top } = box.getBoundingClientRect();
+      this.toggle(member.id);
+      await allLoaded();
+      scrollBy(0, box.getBoundingClientRect().top - top);
+    });
     this.addEventListener("change", () => {
       box.checked = this.leaving.has(member.id);
     });
@@ -81,7 +87,9 @@ export class WhatIf extends EventTarget {
       moved > 0 && note(`Not counted, because they moved after the run: ${count(moved, "player")}.`),
     ];
     if (idle + moved === cascade.leaving.length) return [...picked, empty("Unknown: none of them has a score in this guild.")];
-    const followedBy = cascade.leaving.some((p) => p.damage_inferred) ? "more members, inferred" : "more members";
+    const inferred = cascade.leaving.some((p) => p.damage_inferred);
+    if (inferred && !cascade.followers.length) return [...picked, followers(this.view, cascade)];
+    const followedBy = inferred ? "more members, inferred" : "more members";
     return [
       ...picked,
       stats(
