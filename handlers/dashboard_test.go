@@ -277,10 +277,10 @@ func planBecomesACampaign(s *testService) {
 }
 
 func whatHappenedComesFirst(s *testService, b tab) {
-	s.script("merge 8 02:00 blue=red").sync("time,player,event,to_server\n2024-03-08T03:00:00Z,dan,transfer,asia\n")
+	s.script("merge 12 02:00 blue=red").sync("time,player,event,to_server\n2024-03-08T03:00:00Z,dan,transfer,asia\n")
 	eventually(s.t, "the logs", func() bool { return s.get("~/players/dan").at("transferred_to") == "asia" })
 	b.open("/players/dan").shows("main > .notice", "They have transferred to server asia.").lacks("main", "In no guild at the cutoff")
-	b.open("/guilds/blue").shows("main > .notice", "It has merged into").draws("Collapse risk over time")
+	b.open("/guilds/blue").shows("main > .notice", "It has merged into").shows("Collapse risk over time", "8 Mar 2024").lacks("main", "What if")
 }
 
 // dashboardSignsIn is a step of the test that has a database of its own, for keys.

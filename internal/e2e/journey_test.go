@@ -96,7 +96,7 @@ func TestAMissingShardHoldsTheRunUntilItComes(t *testing.T) {
 	}
 	u.write("logs/part-0.csv", shards[0])
 	u.ok("sync", "logs")
-	u.fails(1, "a shard may be missing", "run")
+	u.fails(3, "a shard may be missing", "run")
 	u.fails(1, "no published run", "export", "players")
 	contains(t, u.ok("run", "--force"), "published", "Published by force")
 

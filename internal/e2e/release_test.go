@@ -44,8 +44,12 @@ func openRelease(t *testing.T, folder string) {
 	expectAnswers := func(from string) {
 		service, api := u.serve()
 		defer service.kill()
+		// An upgrade has the service derive the graph again.
+		eventually(t, "the graph was written", func() bool {
+			return !strings.Contains(u.ok("query", "MATCH (s:Server {server: $server}) RETURN s.syncing, s.filling"), "true")
+		})
 		for question, want := range old.Answers {
-			if err := covers(u.answer(question, api, old.Key), want); err != nil {
+			if err := covers(u.answer(upgraded(question), api, old.Key), want); err != nil {
 				t.Errorf("%s: %s: %v", from, question, err)
 			}
 		}
@@ -62,6 +66,17 @@ func openRelease(t *testing.T, folder string) {
 		t.Errorf("%d rows are new, of a newcomer's and a forgotten player's", got)
 	}
 	contains(t, u.ok("run", "--force"), "Run 2 ", "published")
+}
+
+// upgraded takes the changelog's steps for a caller who wants the team's text, and the plain order unless it names a model.
+func upgraded(question string) string {
+	path, query, _ := strings.Cut(question, "?")
+	if strings.HasSuffix(path, "/recommendations") && !strings.Contains(query, "model=") {
+		query += "&model=default"
+	} else if !strings.HasSuffix(path, "/recommendations") && !strings.HasSuffix(path, "/recruits") {
+		return question
+	}
+	return path + "?audience=team&" + query
 }
 
 // recordRelease stores a little of everything, and notes what comes back.
@@ -107,7 +122,7 @@ func recordRelease(t *testing.T, folder string) {
 		player + "/recommendations?model=guildnet", player + "/recommendations?lasting=true", "/guilds/" + ids[0].Guild + "/recruits?limit=3",
 		player + "/history", player + "/recommendations?model=spread", "/players/appended/stints", "brief",
 	} {
-		answer := u.answer(question, api, old.Key)
+		answer := u.answer(upgraded(question), api, old.Key)
 		if fields, ok := answer.(map[string]any); ok {
 			delete(fields, "recommendation_id") // It is new with each answer.
 		}

@@ -47,7 +47,7 @@ func TestWebhooksWorkFromCronAlone(t *testing.T) {
 	if refused.wait() != 0 {
 		t.Fatalf("a webhook's trouble fails the run: %s", &refused.stderr)
 	}
-	contains(t, refused.stderr.String(), "Warning: webhook crm: the receiver answered 410 Gone (0 pending, 1 failed")
+	contains(t, refused.stderr.String(), "Warning: webhook crm: the receiver answered 410 Gone, so it is sent nothing until `guildgraph webhooks retry` (0 pending, 1 failed")
 	contains(t, u.ok("webhooks", "list", "--server", u.server), "run.published", "failed", "410 Gone")
 	u.fails(1, "410 Gone", "webhooks", "retry", "--server", u.server)
 	u.fails(1, "no webhook or delivery", "webhooks", "discard", "msg_none", "--server", u.server)

@@ -11,7 +11,6 @@ import (
 	"guildgraph/game"
 	"guildgraph/internal/lists"
 	"guildgraph/internal/scores"
-	"guildgraph/learn"
 )
 
 // MaxSize bounds a plan.
@@ -36,12 +35,19 @@ type Player struct {
 	game.Play
 }
 
+// Cascades is the model that what-if uses.
+type Cascades interface {
+	// Choose picks by marginal gain. follows says who can still follow a leaver out.
+	Choose(chances map[string]float64, size int, follows func(id string) bool) (ids []string, gains []float64)
+	Values() map[string]float64
+}
+
 // Server is what a plan is made from.
 type Server struct {
 	Name      string
 	Run       game.Run
 	Players   iter.Seq[Player]
-	Cascades  *learn.Cascades
+	Cascades  Cascades
 	Outreach  game.Outreach
 	GuildName func(id string) string
 }

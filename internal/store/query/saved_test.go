@@ -112,7 +112,7 @@ func TestSavedQueriesAnswerAsWorkedOutOnPaper(t *testing.T) {
 		"guild_risk_over_time guild=red":        "1 Mar13 0 2 0.2 0.4",
 		"lapsing_newcomers min_risk=0.1":        "cat 0.1 Mar1 Mar7 3 Mar7 false",
 		"win_back":                              "",
-		"successors guild=007 day=2024-03-11":   "?",
+		"successors guild=007 day=2024-03-11":   "ann 1 4 2024-03-05; bob 1 4 2024-03-06",
 		"lapsing_newcomers min_risk=0.1 days=5": "",
 		"lapsing_newcomers":                     "",
 		// Both scored members of 007 were once dan's guildmates. Hour 10 is 2/3 of their hours and 1/2 of his, and hour 12 is 0 and 1/2.

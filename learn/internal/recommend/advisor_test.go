@@ -146,7 +146,7 @@ func TestLastingOrdersByJoiningAndStaying(t *testing.T) {
 		return r.Score * w.Keeps[slices.Index(w.history.Guilds, r.Guild)]
 	}
 	for _, p := range w.results.Players[:50] {
-		search := game.GuildSearch{Player: p.ID, Lasting: true, Limit: 9}
+		search := game.GuildSearch{Player: p.ID, Lasting: true, Limit: 9, Model: "default"}
 		list := w.ask(t, search).Guilds
 		for i := 1; i < len(list); i++ {
 			if lasting(list[i]) > lasting(list[i-1])+1e-5 {

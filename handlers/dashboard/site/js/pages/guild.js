@@ -104,7 +104,7 @@ function riskCards(view, guild) {
   return [
     scored &&
       card({ title: "Why", about: "What sets its members’ quit risk apart from the server’s.", span: 6 }, () => [
-        guild.loss_reason && h("p", { class: "advice" }, `${guild.loss_reason}.`),
+        guild.loss_reason && h("p", { class: "advice" }, guild.loss_reason),
         reasonList(guild.reasons, guild.reason_effects),
       ]),
     card({ title: "Expected quits over time", ...past }, () =>
