@@ -143,10 +143,10 @@ func outcomesAreFollowedUp(s *testService, world *simulate.Server) {
 		s.t.Fatal(err)
 	}
 	plan := pipeline.CampaignPlan{Name: s.server, Size: 50, Holdout: 0.3, Days: 14, Seed: 1}
-	if _, err := (&pipeline.Pipeline{Store: s.pipeline.Store}).CreateCampaign(ctx, plan, []game.Server{server}); err != nil {
+	if _, err := s.pipeline.CreateCampaign(ctx, plan, []game.Server{server}); err != nil {
 		s.t.Fatal(err)
 	}
-	if _, err := (&pipeline.Pipeline{Store: s.pipeline.Store}).CreateCampaign(ctx, plan, []game.Server{server}); !errors.Is(err, game.ErrInvalid) {
+	if _, err := s.pipeline.CreateCampaign(ctx, plan, []game.Server{server}); !errors.Is(err, game.ErrInvalid) {
 		s.t.Errorf("a second campaign of one name: %v", err)
 	}
 

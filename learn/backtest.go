@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"guildgraph/game"
+	"guildgraph/internal/lists"
 	"guildgraph/internal/panics"
 	"guildgraph/learn/internal/premise"
 	"guildgraph/learn/internal/risk"
@@ -86,13 +87,13 @@ func weeklyCutoffs(h *game.History, from game.Day, days int) (cutoffs []game.Day
 
 func backtestRisk(ctx context.Context, h, whole *game.History, o Options, cutoffs []game.Day, theirs *given, contacts int) (*game.Backtest, error) {
 	others := slices.DeleteFunc([]risk.Method{risk.Default, risk.Patil}, func(m risk.Method) bool { return m == o.riskSettings().Method })
-	heldOut := heldOutCutoffs(h, cutoffs[0])
-	r, err := newReplay(ctx, h, whole, o, heldOut, cutoffs, others...)
+	fitDays := lists.Map(cutoffs, func(cutoff game.Day) game.Day { return cmp.Or(o.fitDay(h, cutoff), cutoff) })
+	r, err := newReplay(ctx, h, whole, o, replayPlan{cutoffs: cutoffs, fitDays: fitDays, compare: others})
 	if err != nil {
 		return nil, err
 	}
 	b := &game.Backtest{Model: o.Name, Table: []game.BacktestRow{}}
-	scored := r.forecasts[len(heldOut):]
+	scored := r.forecasts
 	for _, f := range scored {
 		b.Cutoffs = append(b.Cutoffs, r.learner.Week(r.state, f))
 	}

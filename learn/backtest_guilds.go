@@ -33,7 +33,9 @@ var joinerGroups = []struct {
 func backtestGuilds(ctx context.Context, h *game.History, o Options, cutoffs []game.Day) (g guildBacktest, err error) {
 	for i, cutoff := range cutoffs {
 		progress.Report(ctx, "replaying recommendations", int64(i), int64(len(cutoffs)))
-		t, err := recommend.Backtest(ctx, h, cutoff, o.recommendConfig(), o.ranker())
+		config := o.recommendConfig()
+		config.FitDay = o.fitDay(h, cutoff)
+		t, err := recommend.Backtest(ctx, h, cutoff, config, o.ranker())
 		if err != nil {
 			return g, err
 		}

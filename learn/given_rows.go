@@ -10,7 +10,7 @@ import (
 	"guildgraph/learn/internal/risk"
 )
 
-func (g *given) scoreRisks(ctx context.Context, b *game.Backtest, r replay, scored []*risk.Forecast, seed uint64) error {
+func (g *given) scoreRisks(ctx context.Context, b *game.Backtest, r *replay, scored []*risk.Forecast, seed uint64) error {
 	all, incomplete := r.learner.EvaluateGiven(r.state, scored, g.risks)
 	for _, output := range incomplete {
 		b.Warnings = append(b.Warnings, "your predictions: "+output+" is not scored, since it is blank or missing for some of its cases")

@@ -45,6 +45,8 @@ type Options struct {
 	Recommend          RecommendOptions   `json:"recommend"`
 	// Peers are other servers of the same game, to borrow from while this one's evidence is thin.
 	Peers []Peer `json:"-"`
+	// Fitted is an earlier run's Results.Models[FittedModels], or nil. It saves training where that would give the same, and never changes a result.
+	Fitted []byte `json:"-"`
 }
 
 // BlameOptions say how a quit's blame is shared among the friends who left before.

@@ -12,6 +12,7 @@ import (
 
 	"guildgraph/game"
 	"guildgraph/internal/intern"
+	"guildgraph/internal/packed"
 	"guildgraph/internal/panics"
 	"guildgraph/internal/progress"
 	"guildgraph/learn/internal/recommend"
@@ -30,9 +31,20 @@ func Run(ctx context.Context, whole *game.History, o Options) (*game.Results, er
 	if len(h.Days) == 0 {
 		return nil, errNoDays
 	}
-	results, trained, err := train(ctx, h, whole, o)
+	day, models, err := o.fitDay(h, h.Calendar.Day(h.Cutoff)), fitted{}, error(nil)
+	if day != 0 {
+		if models, err = o.earlierFit(h, day); err != nil {
+			return nil, err
+		}
+	}
+	results, trained, err := train(ctx, h, whole, o, day, &models)
 	if err != nil {
 		return nil, err
+	}
+	if day != 0 {
+		if results.Models[FittedModels], err = packed.Marshal(fittedFormat, &models); err != nil {
+			return nil, err
+		}
 	}
 	addNewcomerRetention(h, results)
 	if err := addRecommendations(ctx, trained, o, results); err != nil {
@@ -46,7 +58,8 @@ func Run(ctx context.Context, whole *game.History, o Options) (*game.Results, er
 // leaves cores idle, and on a larger server their memory would add up.
 const smallServer = 20_000
 
-func train(ctx context.Context, h, whole *game.History, o Options) (results *game.Results, trained recommend.Trained, _ error) {
+// train fits the models that are missing, at the fit day or with 0 at the cutoff, and scores the risks.
+func train(ctx context.Context, h, whole *game.History, o Options, fitDay game.Day, models *fitted) (results *game.Results, trained recommend.Trained, _ error) {
 	group, ctx := errgroup.WithContext(ctx)
 	if len(h.Players) > smallServer {
 		group.SetLimit(1)
@@ -60,14 +73,23 @@ func train(ctx context.Context, h, whole *game.History, o Options) (results *gam
 	})
 	group.Go(func() error {
 		defer scored.Store(true)
-		return panics.Catch(func() (err error) {
-			results, err = runRisk(ctx, h, whole, o)
+		return panics.Catch(func() error {
+			end := h.Days[len(h.Days)-1].Day + 1
+			r, err := newReplay(ctx, h, whole, o, replayPlan{cutoffs: []game.Day{end}, fitDays: []game.Day{cmp.Or(fitDay, end)}, models: models.Risk, explained: true})
+			if err == nil {
+				models.Risk = r.models
+				results, err = r.results(ctx, h, o)
+			}
 			return err
 		})
 	})
 	group.Go(func() error {
 		return panics.Catch(func() (err error) {
-			trained, err = recommend.Train(afterRisk, h, o.recommendConfig())
+			config := o.recommendConfig()
+			config.FitDay, config.Models = fitDay, models.Guilds
+			if trained, err = recommend.Train(afterRisk, h, config); err == nil {
+				models.Guilds = trained.Models()
+			}
 			return err
 		})
 	})
@@ -75,15 +97,9 @@ func train(ctx context.Context, h, whole *game.History, o Options) (results *gam
 	return results, trained, err
 }
 
-func runRisk(ctx context.Context, h, whole *game.History, o Options) (*game.Results, error) {
-	r, err := newReplay(ctx, h, whole, o, heldOutCutoffs(h, h.Calendar.Day(h.Cutoff)), nil)
-	if err != nil {
-		return nil, err
-	}
-	forecast, err := r.learner.Forecast(ctx, r.state, r.forecasts)
-	if err != nil {
-		return nil, err
-	}
+// results returns what a run's only forecast says.
+func (r *replay) results(ctx context.Context, h *game.History, o Options) (*game.Results, error) {
+	forecast := r.forecasts[0]
 	players, guilds := r.learner.Scores(r.state, forecast), r.learner.GuildScores(r.state, forecast)
 	importance, err := r.learner.Explain(ctx, r.state, forecast, players, guilds)
 	if err != nil {
@@ -111,7 +127,7 @@ func runRisk(ctx context.Context, h, whole *game.History, o Options) (*game.Resu
 	}
 	results.Summary = summarise(h, results)
 	addStages(results, r.state, forecast)
-	r.addQuality(forecast, importance, &results.Summary)
+	r.models.addQuality(importance, &results.Summary)
 	if o.ValueColumn != "" && forecast.Valued() == 0 {
 		results.Summary.Warnings = append(results.Summary.Warnings,
 			fmt.Sprintf("no active player has a number in the value column %q, so each counts as 1", o.ValueColumn))

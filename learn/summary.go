@@ -2,6 +2,7 @@ package learn
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"guildgraph/game"
@@ -41,14 +42,14 @@ func recentCoverage(h *game.History) float64 {
 }
 
 // addQuality adds how the models did on the replayed weeks, and warns of fallbacks and of models that did not beat their rules.
-func (r replay) addQuality(latest *risk.Forecast, importance []game.Importance, s *game.Summary) {
-	models, warnings := r.learner.Quality(r.state, r.forecasts, latest)
+func (m *riskModels) addQuality(importance []game.Importance, s *game.Summary) {
+	models, warnings := slices.Clone(m.Quality), m.Warnings
 	for i := range models {
 		if strings.TrimSuffix(models[i].Output, game.AmongPlaying) == scores.QuitRisk.Name {
 			models[i].Importance = importance
 		}
 	}
-	s.Models, s.Warnings, s.Borrowed = models, append(s.Warnings, warnings...), latest.Borrowed()
+	s.Models, s.Warnings, s.Borrowed = models, append(s.Warnings, warnings...), slices.Clone(m.Borrowed)
 	var causes []string
 	outputs := map[string][]string{}
 	for _, m := range models {

@@ -116,6 +116,7 @@ func (p *Pipeline) compute(ctx context.Context, request RunRequest, lease *publi
 	if model.Feedback, model.Excluded, err = p.feedbackBefore(ctx, request.Server, run.Cutoff, atCutoff.Moves(present.Keys())); err != nil {
 		return game.Run{}, nil, err
 	}
+	model.Fitted = p.lastFitted(ctx, request.Server)
 	results, err := learn.Run(ctx, history, model)
 	if err != nil {
 		return game.Run{}, nil, err
@@ -142,6 +143,16 @@ func (p *Pipeline) compute(ctx context.Context, request RunRequest, lease *publi
 	results.Summary.FeaturesOff = append(results.Summary.FeaturesOff, loaded.Off...)
 	run.Quality = results.Summary
 	return run, results, nil
+}
+
+// lastFitted returns the models of the newest run, or nil. They only save time, so a run does without any that it cannot read.
+func (p *Pipeline) lastFitted(ctx context.Context, server string) []byte {
+	runs, err := p.Store.Runs(ctx, server)
+	if err != nil || len(runs) == 0 {
+		return nil
+	}
+	fitted, _ := store.Of(p.Store).Runs.Model(ctx, runs[0], learn.FittedModels)
+	return fitted
 }
 
 // checkNew compares with the newest run and not the current one, so that it neither

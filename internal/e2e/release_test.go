@@ -46,7 +46,7 @@ func openRelease(t *testing.T, folder string) {
 		defer service.kill()
 		// An upgrade has the service derive the graph again.
 		eventually(t, "the graph was written", func() bool {
-			return !strings.Contains(u.ok("query", "MATCH (s:Server {server: $server}) RETURN s.syncing, s.filling"), "true")
+			return strings.Contains(u.ok("servers", "list", "--json"), `"syncing":false`)
 		})
 		for question, want := range old.Answers {
 			if err := covers(u.answer(upgraded(question), api, old.Key), want); err != nil {
@@ -68,10 +68,10 @@ func openRelease(t *testing.T, folder string) {
 	contains(t, u.ok("run", "--force"), "Run 2 ", "published")
 }
 
-// upgraded takes the changelog's steps for a caller who wants the team's text, and the plain order unless it names a model.
+// upgraded takes the changelog's steps for a caller who wants the team's text, and lasting guilds in the plain order.
 func upgraded(question string) string {
 	path, query, _ := strings.Cut(question, "?")
-	if strings.HasSuffix(path, "/recommendations") && !strings.Contains(query, "model=") {
+	if strings.HasSuffix(path, "/recommendations") && query == "lasting=true" {
 		query += "&model=default"
 	} else if !strings.HasSuffix(path, "/recommendations") && !strings.HasSuffix(path, "/recruits") {
 		return question

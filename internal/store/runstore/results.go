@@ -109,6 +109,16 @@ func (s *Store) Results(ctx context.Context, server, id string) (*game.Results, 
 	return results, err
 }
 
+// Model returns one of a run's models, or nil if it has none of that name.
+func (s *Store) Model(ctx context.Context, run game.Run, model string) ([]byte, error) {
+	name := runBlobs(run.ID) + modelPart + model
+	found, err := blob.Get(ctx, s.client, run.Server, name)
+	if err != nil || found[name] == nil {
+		return nil, err
+	}
+	return packed.Unpack(resultsFormat, found[name])
+}
+
 func unreadable(server, run string, cause error) error {
 	return fmt.Errorf("cannot read run %s of server %q: %w", run, server, cause)
 }

@@ -62,7 +62,6 @@ func Backtest(ctx context.Context, h *game.History, cutoff game.Day, config Conf
 	if err != nil {
 		return nil, err
 	}
-	f.trainingSet = nil
 	if f.Options.MaxShare > 0 {
 		scored, err := f.scoreAll(ctx, f.state.Active, Default)
 		if err != nil {

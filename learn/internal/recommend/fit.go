@@ -18,10 +18,13 @@ import (
 	"guildgraph/learn/internal/timeline"
 )
 
-// fitted is a newly trained advisor, with its training set and the state at the cutoff.
+// fitted is a new advisor, with the state at the cutoff.
 type fitted struct {
 	*Advisor
+	models *Fit
+	// trainingSet is there only during training, and net until the server has been embedded.
 	trainingSet *trainingSet
+	net         *guildnet.Trainer
 	state       *timeline.State
 	pool        *parallel.Pool
 	// ranking and staying are the evaluations on held-out weeks.
@@ -30,29 +33,28 @@ type fitted struct {
 	feedback         *game.FeedbackSummary
 }
 
-// fit trains the models on a history, up to its cutoff. GuildNet is the costliest, and may be left out.
+// fit trains the models on a history, unless the config has them, and describes the server at its cutoff. GuildNet is the costliest, and may be left out.
 func fit(ctx context.Context, h *game.History, config Config, withNet bool) (f *fitted, err error) {
 	if len(h.Days) == 0 {
 		return nil, errors.New("there are no logs before the cutoff")
 	}
-	c := newTrainingSet(h, config, targetExamples)
-	if withNet {
-		if c.net, err = guildnet.NewTrainer(h, c.schema.Encoder, c.Options.GuildNet, c.Seed); err != nil {
-			return nil, err
-		}
-	}
-	f = &fitted{trainingSet: c, pool: parallel.New(0), Advisor: &Advisor{stored: stored{
-		Options: c.Options, Schema: c.schema, FeatureNames: c.features.Names(), Cutoff: h.Cutoff, Players: h.Players, Guilds: h.Guilds,
+	f = &fitted{models: config.Models, state: timeline.New(h, config.Timeline), pool: parallel.New(0), Advisor: &Advisor{stored: stored{
+		Options: config.Options, Cutoff: h.Cutoff, Players: h.Players, Guilds: h.Guilds,
 	}}}
-	if f.state, err = c.collect(ctx); err != nil {
+	if f.models == nil {
+		err = f.train(ctx, h, config, withNet)
+	}
+	// On the fit day too, so that a run gives the same whether it trained the models or was given them.
+	if err == nil && config.FitDay != 0 {
+		err = f.carryOver(ctx, h, config)
+	}
+	if err == nil {
+		err = f.describeServer(ctx)
+	}
+	if err != nil {
 		return nil, err
 	}
-	for _, step := range []func(context.Context) error{c.borrow, f.chooseRanker, f.chooseStayModel, f.describeServer, f.embedServer} {
-		if err := step(ctx); err != nil {
-			return nil, err
-		}
-	}
-	return f, nil
+	return f, f.embedServer(ctx, netStride(h, config))
 }
 
 func tooFew(joins int) string {
@@ -69,34 +71,26 @@ func (f *fitted) describeServer(ctx context.Context) error {
 	})
 }
 
-func (f *fitted) embedServer(ctx context.Context) error {
-	c := f.trainingSet
-	if c.net == nil {
-		f.NoNet = "GuildNet has not been trained"
+func (f *fitted) embedServer(ctx context.Context, stride int) error {
+	net := f.net
+	if f.net = nil; net == nil {
 		return f.prepare()
 	}
-	snapshot, err := c.snapshot(f.state)
+	snapshot, err := netSnapshot(f.Schema, f.state, stride)
 	if err != nil {
 		return err
 	}
-	if c.netJoins > 0 {
-		f.Net = c.net.Model()
-	} else {
-		// Without joins, training on memberships still gives useful embeddings.
-		f.NoNet = tooFew(guildnet.Joins(c.weeks))
-		if _, err := c.net.Train(ctx, []guildnet.Week{memberships(f.state, snapshot)}, nil, f.Options.GuildNet.Steps/10); err != nil {
-			return err
-		}
+	if f.NoNet == "" {
+		f.Net = net.Model()
 	}
-	z, err := c.net.Embed(snapshot.Snapshot)
+	z, err := net.Embed(snapshot.Snapshot)
 	if err != nil {
 		return err
 	}
-	c.weeks = nil
-	if err := f.keepEmbeddings(snapshot, z); err != nil || c.netStride == 1 {
+	if err := f.keepEmbeddings(snapshot, z); err != nil || stride == 1 {
 		return err
 	}
-	return f.embedOthers(ctx, c.net.Model())
+	return f.embedOthers(ctx, net.Model())
 }
 
 // embedOthers gives an embedding to the active players who are not in the net's graph.

@@ -51,6 +51,10 @@ type Config struct {
 	// Feedback and Excluded are as in learn.Options.
 	Feedback []game.Feedback
 	Excluded map[string][]string
+	// FitDay, unless it is 0, is the cutoff at which the models are trained, if that is before the history's.
+	// Models, unless nil, are those of that day, so that there is nothing to train.
+	FitDay game.Day
+	Models *Fit
 	// Prior replaces the built-in one, unless it is nil.
 	Prior *Prior
 

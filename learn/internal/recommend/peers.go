@@ -43,7 +43,7 @@ func (c *trainingSet) borrow(ctx context.Context) error {
 		if peer.recentJoins() == 0 {
 			break
 		}
-		if _, err := peer.collect(silently(ctx)); err != nil {
+		if err := peer.collect(silently(ctx)); err != nil {
 			return fmt.Errorf("learning from the server %s: %w", peer.server, err)
 		}
 		columns := lists.Map(c.features.Names(), peer.features.Index)

@@ -63,7 +63,7 @@ type PriorData struct {
 func (d *PriorData) Add(ctx context.Context, h *game.History, config Config, examples int) error {
 	config.Prior = &Prior{}
 	c := newTrainingSet(h, config, examples)
-	if _, err := c.collect(ctx); err != nil {
+	if err := c.collect(ctx); err != nil {
 		return err
 	}
 	all, tieless := match.Portable(true), match.Portable(false)

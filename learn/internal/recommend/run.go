@@ -25,13 +25,16 @@ func Train(ctx context.Context, h *game.History, config Config) (Trained, error)
 	return Trained{f}, err
 }
 
+// Models returns what was trained.
+func (t Trained) Models() *Fit { return t.fitted.models }
+
 // AddTo adds the models' output to results, whose Players and Guilds must already be filled
 // in: recommendations, tags, embeddings, the advisor's bytes, and the models' quality. Call it once.
 func (t Trained) AddTo(ctx context.Context, results *game.Results) error {
 	f := t.fitted
-	f.summarise(&results.Summary)
-	results.Summary.Feedback = f.feedback
-	f.trainingSet = nil // Its examples are the largest thing in memory.
+	summary, own := &results.Summary, f.models.Summary
+	summary.Models, summary.Warnings, summary.Borrowed = append(summary.Models, own.Models...), append(summary.Warnings, own.Warnings...), append(summary.Borrowed, own.Borrowed...)
+	summary.Feedback = f.feedback
 	given := tags.Apply(f.state, f.Options.Tags)
 	f.GuildTags = given.Guilds
 	if len(given.Off) > 0 {

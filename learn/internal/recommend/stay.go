@@ -139,15 +139,15 @@ func (s *stayModel) joinedRow(e example) trees.Matrix {
 func (f *fitted) chooseStayModel(ctx context.Context) (err error) {
 	c := f.trainingSet
 	f.staying = eval.New(StayChance, eval.Probability, "logistic", StayRule)
-	if f.Stayer, err = c.fitStayModel(ctx, f.Cutoff); f.Stayer == nil {
+	if f.Stayer, err = c.fitStayModel(ctx, c.history.Cutoff); f.Stayer == nil {
 		f.staying.Fallback = fmt.Sprintf("it takes %d joins to learn from", minOutcomes)
 		return err
 	}
 	heldOut, before := c.holdOut(4*horizon, func(e example) bool {
-		_, known := e.outcome(f.Cutoff)
+		_, known := e.outcome(c.history.Cutoff)
 		return known && e.chosen >= 0
 	})
-	earlier, err := c.fitStayModel(ctx, min(before, f.Cutoff))
+	earlier, err := c.fitStayModel(ctx, min(before, c.history.Cutoff))
 	if err != nil {
 		return err
 	}
@@ -158,7 +158,7 @@ func (f *fitted) chooseStayModel(ctx context.Context) (err error) {
 		result := eval.New(StayChance, eval.Probability, "logistic", StayRule)
 		earlier.RuleShare = share
 		for _, e := range heldOut {
-			lasted, _ := e.outcome(f.Cutoff)
+			lasted, _ := e.outcome(c.history.Cutoff)
 			result.Add(int32(e.player), float64(scalar.OneIf(lasted)), earlier.chance(e.rows.Row(e.chosen), e.ruleStay), e.ruleStay)
 		}
 		result.EndCutoff()

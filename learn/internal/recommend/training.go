@@ -45,11 +45,15 @@ const targetExamples = 4000
 // defaultMaxNetPlayers bounds GuildNet's memory, which is about 5 kB for each active player in its graph.
 const defaultMaxNetPlayers = 250_000
 
+func netStride(h *game.History, config Config) int {
+	return max(parallel.Chunks(len(h.Players), cmp.Or(config.maxNetPlayers, defaultMaxNetPlayers)), 1)
+}
+
 // newTrainingSet plans to take about target examples from a history, and at most twice as many.
 func newTrainingSet(h *game.History, config Config, target int) *trainingSet {
 	c := &trainingSet{Config: config, history: h, schema: match.NewSchema(h), joins: findJoins(h)}
 	c.features = c.schema.Features()
-	c.netStride = max(parallel.Chunks(len(h.Players), cmp.Or(config.maxNetPlayers, defaultMaxNetPlayers)), 1)
+	c.netStride = netStride(h, config)
 	// The first days of a log show too little of anyone to learn from.
 	earliest := min(2, (len(h.Days)+1)/2)
 	c.first = max(len(h.Days)-c.Options.Weeks*horizon, earliest)
@@ -65,9 +69,14 @@ func newTrainingSet(h *game.History, config Config, target int) *trainingSet {
 // recentJoins counts the joins of the days that examples are taken from.
 func (c *trainingSet) recentJoins() int { return len(c.joins.between(c.first, len(c.history.Days))) }
 
-// collect sweeps the history, and returns the state at its cutoff.
-func (c *trainingSet) collect(ctx context.Context) (*timeline.State, error) {
-	return timeline.Sweep(ctx, c.history, c.Timeline, func(s *timeline.State) error { return c.visit(ctx, s) })
+// collect sweeps the history.
+func (c *trainingSet) collect(ctx context.Context) error {
+	return c.collectInto(ctx, timeline.New(c.history, c.Timeline))
+}
+
+// collectInto advances a new state, of the history or of one that goes on from it, to the history's cutoff.
+func (c *trainingSet) collectInto(ctx context.Context, s *timeline.State) error {
+	return s.AdvanceTo(ctx, len(c.history.Days), func(s *timeline.State) error { return c.visit(ctx, s) })
 }
 
 func (c *trainingSet) visit(ctx context.Context, s *timeline.State) error {
@@ -88,7 +97,7 @@ func (c *trainingSet) visit(ctx context.Context, s *timeline.State) error {
 	}
 	net := &embeddedNet{}
 	if c.net != nil && (weekly || c.netJoins > 0) {
-		snapshot, err := c.snapshot(s)
+		snapshot, err := netSnapshot(c.schema, s, c.netStride)
 		if err != nil {
 			return err
 		}
@@ -102,8 +111,8 @@ func (c *trainingSet) visit(ctx context.Context, s *timeline.State) error {
 	return c.addExamples(s, net, next.sampleMostlyKnown(s, c.perDay))
 }
 
-func (c *trainingSet) snapshot(s *timeline.State) (*guildnet.Snapshot, error) {
-	return c.schema.Snapshot(s, slices.DeleteFunc(slices.Clone(s.Active), func(p game.Player) bool { return int(p)%c.netStride != 0 }), true)
+func netSnapshot(schema match.Schema, s *timeline.State, stride int) (*guildnet.Snapshot, error) {
+	return schema.Snapshot(s, slices.DeleteFunc(slices.Clone(s.Active), func(p game.Player) bool { return int(p)%stride != 0 }), true)
 }
 
 // addWeek keeps the joins of the players in a snapshot, for GuildNet.

@@ -23,14 +23,15 @@ type source struct {
 }
 
 // advance reads the days that had ended by an instant. It never goes back.
-func (src source) advance(ctx context.Context, now game.Time) error {
+func (src source) advance(ctx context.Context, now game.Time) (err error) {
 	for s := src.state; !s.Done() && src.history.Days[s.Days].End <= now; {
 		s.Advance()
 		if err := src.Observe(ctx, s); err != nil {
 			return err
 		}
 	}
-	return nil
+	src.gaps, err = src.play.Fit(ctx)
+	return err
 }
 
 // newSource prepares to read another server's history for cutoffs from first on.
@@ -94,7 +95,7 @@ func (f *forecaster) fit(ctx context.Context, output string, job task, own table
 	var borrowed *ensemble
 	if job.prior != nil {
 		ridge := job.prior.Bind(portableNames(f.set, f.state))
-		borrowed = &ensemble{members: []member{{weight: 1, ridge: ridge, ridgeShare: 1, prior: true}}, evidence: priorEvidence}
+		borrowed = &ensemble{Members: []member{{Weight: 1, Ridge: ridge, RidgeShare: 1, prior: true}}, Evidence: priorEvidence}
 	}
 	peers, err := f.peers(ctx)
 	if err != nil {
@@ -112,7 +113,7 @@ func (f *forecaster) fit(ctx context.Context, output string, job task, own table
 		if err != nil {
 			return nil, err
 		}
-		lent.members[len(lent.members)-1].peers = true
+		lent.Members[len(lent.Members)-1].peers = true
 		if harms, err := job.harms(ctx, lent, borrowed, own); err != nil {
 			return nil, err
 		} else if !harms {
@@ -158,7 +159,7 @@ func (job task) extend(ctx context.Context, borrowed *ensemble, t table) (*ensem
 	}
 	cases, share, model := float64(t.cases), 0.0, &ensemble{}
 	if borrowed != nil {
-		share = borrowed.evidence / (borrowed.evidence + cases) * max(0, 1-cases/borrow.Enough)
+		share = borrowed.Evidence / (borrowed.Evidence + cases) * max(0, 1-cases/borrow.Enough)
 	}
 	if share > 0 {
 		model = shifted(share)
@@ -167,37 +168,37 @@ func (job task) extend(ctx context.Context, borrowed *ensemble, t table) (*ensem
 	if err != nil {
 		return nil, err
 	}
-	own.weight = 1 - share
-	model.members, model.evidence = append(model.members, own), model.evidence+cases
+	own.Weight = 1 - share
+	model.Members, model.Evidence = append(model.Members, own), model.Evidence+cases
 	if share > 0 {
 		// The mean of two different models' log-odds predicts fewer rare events than either does.
-		model.intercept += levelShift(model.raw(t.x), t)
+		model.Intercept += levelShift(model.raw(t.x), t)
 	}
 	return model, nil
 }
 
 func (f *forecaster) recordBorrowed(output string, model *ensemble, servers []string) {
 	b := game.Borrowed{Output: output}
-	for _, m := range model.members {
+	for _, m := range model.Members {
 		if m.peers {
 			b.Servers = servers
 		}
 		if m.peers || m.prior {
-			b.Prior, b.Weight = b.Prior || m.prior, b.Weight+m.weight
+			b.Prior, b.Weight = b.Prior || m.prior, b.Weight+m.Weight
 		}
 	}
 	if b.Weight > 0 {
 		b.Weight = linear.Round(b.Weight)
-		f.borrowed = append(f.borrowed, b)
+		f.Borrowed = append(f.Borrowed, b)
 	}
 }
 
 // scaleBorrowed records that a model makes up only a share of an output.
 func (f *Forecast) scaleBorrowed(output string, share float64) {
-	for i := range f.borrowed {
-		if b := &f.borrowed[i]; b.Output == output {
+	for i := range f.Borrowed {
+		if b := &f.Borrowed[i]; b.Output == output {
 			b.Weight = linear.Round(b.Weight * share)
 		}
 	}
-	f.borrowed = slices.DeleteFunc(f.borrowed, func(b game.Borrowed) bool { return b.Weight == 0 })
+	f.Borrowed = slices.DeleteFunc(f.Borrowed, func(b game.Borrowed) bool { return b.Weight == 0 })
 }

@@ -106,10 +106,10 @@ func (src source) departures(risks [][]float64) (all []departure, damaging int) 
 }
 
 // fitDamage learns from the server's own quits, with its peers' while those are few. With too few of both, it returns the prior's model.
-func (f *forecaster) fitDamage(ctx context.Context, quits *quitModel, risks [][]float64) (*damageModel, error) {
+func (f *forecaster) fitDamage(ctx context.Context, risks [][]float64) (*damageModel, error) {
 	inferred := f.state.InfersCompanions()
 	departures, own := f.own().departures(risks)
-	f.damagingQuits = own
+	f.DamagingQuits = own
 	borrowed, damaging := game.Borrowed{Output: damageOutput}, own
 	if own < enoughDamagingQuits {
 		peers, err := f.peers(ctx)
@@ -120,13 +120,13 @@ func (f *forecaster) fitDamage(ctx context.Context, quits *quitModel, risks [][]
 			if src.state.InfersCompanions() != inferred {
 				continue
 			}
-			if theirs, n := src.departures(src.pastRisks(quits.ensemble, src.columnsFor(f.set))); n > 0 {
+			if theirs, n := src.departures(src.pastRisks(f.Quit, src.columnsFor(f.set))); n > 0 {
 				departures, damaging, borrowed.Servers = append(departures, theirs...), damaging+n, append(borrowed.Servers, src.name)
 			}
 		}
 	}
 	if prior := f.prior().damage(inferred); prior != nil && damaging < enoughDamagingQuits/2 {
-		f.borrowed = append(f.borrowed, game.Borrowed{Output: damageOutput, Prior: true, Weight: 1})
+		f.Borrowed = append(f.Borrowed, game.Borrowed{Output: damageOutput, Prior: true, Weight: 1})
 		return prior, nil
 	}
 	if damaging < minDamagingQuits {
@@ -135,7 +135,7 @@ func (f *forecaster) fitDamage(ctx context.Context, quits *quitModel, risks [][]
 	model, err := fitDamage(ctx, departures, inferred)
 	if err == nil && damaging > own {
 		borrowed.Weight = linear.Round(1 - float64(own)/float64(damaging))
-		f.borrowed = append(f.borrowed, borrowed)
+		f.Borrowed = append(f.Borrowed, borrowed)
 	}
 	return model, err
 }
@@ -192,13 +192,13 @@ func blameOn(ledger timeline.Ledger, leader, follower int32) float64 {
 	return 0
 }
 
-func (m *damageModel) predict(s *timeline.State, e *snapshot, risks []float64) []float64 {
+func (m *damageModel) predict(s *timeline.State, e *snapshot, risks []float64, inferred bool) []float64 {
 	damage, guilds := make([]float64, len(e.players)), guildmatesByRow(s, e, risks)
 	for row, stint := range e.stints {
 		if stint != noStint {
 			d := departure{from: e, row: row, risks: risks, guild: guilds[row]}
 			others := len(s.Guilds[s.Stints[stint].Guild].Members) - 1
-			damage[row] = min(float64(others), linear.Log.Mean(m.Size.Raw(d.sizeTerms(m.Floor, s.InfersCompanions())...)))
+			damage[row] = min(float64(others), linear.Log.Mean(m.Size.Raw(d.sizeTerms(m.Floor, inferred)...)))
 		}
 	}
 	return damage

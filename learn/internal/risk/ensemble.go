@@ -13,19 +13,19 @@ import (
 
 // ensemble is a weighted sum, in log-odds, of ridge models and boosted trees over one set of columns.
 type ensemble struct {
-	members   []member
-	intercept float64
-	// evidence is about how many cases it was fitted to.
-	evidence float64
+	Members   []member
+	Intercept float64
+	// Evidence is about how many cases it was fitted to.
+	Evidence float64
 }
 
 // member is a mean of a ridge model and, unless they are nil, boosted trees.
 type member struct {
-	weight     float64
-	ridge      *linear.Additive
-	ridgeShare float64
-	trees      *trees.Model
-	treeBase   float64 // The log-odds that the trees start from.
+	Weight     float64
+	Ridge      *linear.Additive
+	RidgeShare float64
+	Trees      *trees.Model
+	TreeBase   float64 // The log-odds that the trees start from.
 	// These mark a member that was not fitted to the server itself.
 	prior, peers bool
 }
@@ -40,8 +40,8 @@ type hyperparameters struct {
 const treeBins = 63
 
 func (r hyperparameters) fit(ctx context.Context, t table) (m member, err error) {
-	m = member{weight: 1, ridgeShare: r.ridgeShare, treeBase: t.base}
-	if m.ridge, err = linear.FitAdditive(ctx, t.x, t.labels, t.offsets, r.trees.Monotone, r.ridgeL2); err != nil {
+	m = member{Weight: 1, RidgeShare: r.ridgeShare, TreeBase: t.base}
+	if m.Ridge, err = linear.FitAdditive(ctx, t.x, t.labels, t.offsets, r.trees.Monotone, r.ridgeL2); err != nil {
 		return m, err
 	}
 	task := trees.Task{Labels: t.labels, Offsets: make([]float32, len(t.offsets))}
@@ -52,24 +52,24 @@ func (r hyperparameters) fit(ctx context.Context, t table) (m member, err error)
 	if err != nil {
 		return m, err
 	}
-	m.trees, err = trees.Boost(ctx, binned, task, r.trees)
+	m.Trees, err = trees.Boost(ctx, binned, task, r.trees)
 	return m, err
 }
 
 // raw returns each row's log-odds.
 func (e *ensemble) raw(x trees.Matrix) []float64 {
-	sums := slices.Repeat([]float64{e.intercept}, x.Rows())
-	for _, m := range e.members {
+	sums := slices.Repeat([]float64{e.Intercept}, x.Rows())
+	for _, m := range e.Members {
 		var fromTrees []float64
-		if m.trees != nil {
-			fromTrees = m.trees.Raw(x)
+		if m.Trees != nil {
+			fromTrees = m.Trees.Raw(x)
 		}
 		for i := range sums {
-			raw := m.ridgeShare * m.ridge.Raw(x.Row(i))
-			if m.trees != nil {
-				raw += (1 - m.ridgeShare) * (m.treeBase + fromTrees[i])
+			raw := m.RidgeShare * m.Ridge.Raw(x.Row(i))
+			if m.Trees != nil {
+				raw += (1 - m.RidgeShare) * (m.TreeBase + fromTrees[i])
 			}
-			sums[i] += m.weight * raw
+			sums[i] += m.Weight * raw
 		}
 	}
 	return sums
@@ -77,25 +77,25 @@ func (e *ensemble) raw(x trees.Matrix) []float64 {
 
 // ridgeRaw returns a row's log-odds by the ridge models alone.
 func (e *ensemble) ridgeRaw(row []float32) float64 {
-	sum := e.intercept
-	for _, m := range e.members {
-		sum += m.weight * m.ridge.Raw(row)
+	sum := e.Intercept
+	for _, m := range e.Members {
+		sum += m.Weight * m.Ridge.Raw(row)
 	}
 	return sum
 }
 
 // contributions returns each column's Shapley contribution to the log-odds, row after row.
 func (e *ensemble) contributions(ctx context.Context, x trees.Matrix) (sums []float64, err error) {
-	for _, m := range e.members {
+	for _, m := range e.Members {
 		var parts []float64
-		if m.trees == nil {
+		if m.Trees == nil {
 			parts = make([]float64, len(x.Values))
-		} else if parts, _, err = m.trees.Contributions(ctx, x); err != nil {
+		} else if parts, _, err = m.Trees.Contributions(ctx, x); err != nil {
 			return nil, err
 		}
-		floats.Scale(m.weight*(1-m.ridgeShare), parts)
+		floats.Scale(m.Weight*(1-m.RidgeShare), parts)
 		for i := range x.Rows() {
-			m.ridge.AddContributions(parts[i*x.Columns:], x.Row(i), m.weight*m.ridgeShare)
+			m.Ridge.AddContributions(parts[i*x.Columns:], x.Row(i), m.Weight*m.RidgeShare)
 		}
 		if sums != nil {
 			floats.Add(parts, sums)
@@ -107,9 +107,9 @@ func (e *ensemble) contributions(ctx context.Context, x trees.Matrix) (sums []fl
 
 // scaled returns a copy whose log-odds are factor × (the ensemble's + shift).
 func (e *ensemble) scaled(shift, factor float64) *ensemble {
-	scaled := &ensemble{members: slices.Clone(e.members), intercept: factor * (e.intercept + shift), evidence: e.evidence}
-	for i := range scaled.members {
-		scaled.members[i].weight *= factor
+	scaled := &ensemble{Members: slices.Clone(e.Members), Intercept: factor * (e.Intercept + shift), Evidence: e.Evidence}
+	for i := range scaled.Members {
+		scaled.Members[i].Weight *= factor
 	}
 	return scaled
 }

@@ -156,9 +156,9 @@ const NoModel = "none"
 func (l *Learner) Quality(s *timeline.State, earlier []*Forecast, latest *Forecast) (all []game.ModelQuality, warnings []string) {
 	ev := l.newEvaluator(s)
 	for _, out := range ev.reported() {
-		share := latest.ruleShares[out.score()]
+		share := latest.RuleShares[out.score()]
 		result := ev.blended(out, earlier, share)
-		result.Fallback = latest.fallbacks[out.score()]
+		result.Fallback = latest.Fallbacks[out.score()]
 		q := result.Quality()
 		switch {
 		case q.Fallback == noActivity:
@@ -293,14 +293,14 @@ func (l *Learner) Week(s *timeline.State, f *Forecast) game.BacktestCutoff {
 	cutoff := f.now.day + 1
 	week := game.BacktestCutoff{Day: cutoff, Coverage: observed(days) / float64(l.settings.HorizonDays), Risks: f.Risks(l.history.Before(cutoff).Names)}
 	week.Members = len(week.Risks)
-	if f.fallbacks[lapseOutput] != noActivity {
+	if f.Fallbacks[lapseOutput] != noActivity {
 		week.Lapses = f.lapses(l.history.Before(cutoff).Names)
 	}
 	for row := range f.now.players {
 		week.Quits += int(estimate.One(f.now.quitBefore(s, row, f.now.after(l.settings.HorizonDays))))
 	}
 	for _, output := range []string{quitOutput, damageOutput, lapseOutput} {
-		if why, ok := f.fallbacks[output]; ok {
+		if why, ok := f.Fallbacks[output]; ok {
 			week.Fallbacks = append(week.Fallbacks, output+": "+why)
 		}
 	}

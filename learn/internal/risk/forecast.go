@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"guildgraph/game"
@@ -45,10 +46,7 @@ type Forecast struct {
 	model, rules predictions
 	// others holds the quits and damage of methods that were asked for only to compare.
 	others map[Method]*predictions
-	// ruleShares and fallbacks say, by output, how much of it is the rule's, and why all of it is.
-	ruleShares map[string]float64
-	fallbacks  map[string]string
-	borrowed   []game.Borrowed
+	Models
 	// youngShare is the rule's part in the model's own quit risk. See youngRuleShare.
 	youngShare float64
 
@@ -58,9 +56,8 @@ type Forecast struct {
 	valued    int // How many players have a value of their own.
 	// explainer is nil if the rule gave the quit risk, and lapseExplainer if it gave the lapse risk.
 	explainer, lapseExplainer *explainer
-	// inferred says that companions stand in for friends. damagingQuits counts the quits that showed who follows whom.
-	inferred      bool
-	damagingQuits int
+	// inferred says that companions stand in for friends.
+	inferred bool
 	// knowsStages says that the logs told who was playing.
 	knowsStages bool
 }
@@ -72,14 +69,57 @@ type forecaster struct {
 	state *timeline.State
 	past  *game.History
 	// set has the features that had data by the cutoff.
-	set         features.Set
-	calibration linear.Weights // Of collapse risk.
+	set features.Set
 }
 
 // Forecast trains on what has been observed, and predicts for the day last observed. The
 // earlier forecasts, if any, decide how far each output's model can be trusted against its
 // rule. It also predicts with any other methods given, for Evaluate to compare.
 func (l *Learner) Forecast(ctx context.Context, s *timeline.State, earlier []*Forecast, others ...Method) (*Forecast, error) {
+	f, err := l.newForecaster(ctx, s, others)
+	if err != nil {
+		return nil, err
+	}
+	if err := f.fitQuitsAndDamage(ctx, l.settings.Method); err != nil {
+		return nil, err
+	}
+	// The paper has no method for lapses, so it takes the default's.
+	if l.settings.Method != Rules {
+		if err := f.fitAbsences(ctx); err != nil {
+			return nil, err
+		}
+	}
+	f.predict()
+	f.chooseRuleShares(earlier)
+	f.blendWithRules()
+	return f.Forecast, nil
+}
+
+// ForecastWith is Forecast without training, by the models of an earlier forecast of the default method.
+func (l *Learner) ForecastWith(ctx context.Context, s *timeline.State, m Models, others ...Method) (*Forecast, error) {
+	f, err := l.newForecaster(ctx, s, others)
+	if err != nil {
+		return nil, err
+	}
+	f.Models, f.set = m, nil
+	for _, at := range l.columnsNamed(m.Features) {
+		if at == absent {
+			return nil, errors.New("the models have a feature that these logs do not")
+		}
+		f.set = append(f.set, l.set[at])
+	}
+	if !s.ShowsPlay() {
+		f.Lapse, f.Returns, f.Fallbacks = nil, nil, map[string]string{}
+		maps.Copy(f.Fallbacks, m.Fallbacks)
+		f.Fallbacks[lapseOutput], f.Fallbacks[returnOutput] = noActivity, noActivity
+	}
+	f.predict()
+	f.blendWithRules()
+	return f.Forecast, nil
+}
+
+// newForecaster predicts by the rules, and by the methods to compare.
+func (l *Learner) newForecaster(ctx context.Context, s *timeline.State, others []Method) (*forecaster, error) {
 	now, err := l.takeSnapshot(ctx, s, slices.Clone(s.Active))
 	if err != nil {
 		return nil, err
@@ -88,42 +128,35 @@ func (l *Learner) Forecast(ctx context.Context, s *timeline.State, earlier []*Fo
 	if err != nil {
 		return nil, err
 	}
-	f := &Forecast{now: now, away: away, others: map[Method]*predictions{}, inferred: s.InfersCompanions(), knowsStages: s.StagesUnknown() == ""}
-	f.values, f.valued = values(cmp.Or(l.settings.ValueHistory, l.history), s, now, l.settings.ValueColumns)
-	f.rules = l.predictByRules(s, now, away, f.values)
-	past := l.history.Before(s.Today.Day + 1)
-	main := forecaster{Learner: l, Forecast: f, state: s, past: past, set: features.All(past.Names).On(past)}
-	for _, method := range others {
-		other := main
-		other.Forecast = &Forecast{now: now, rules: f.rules}
-		if err := other.predictQuitsAndDamage(ctx, method); err != nil {
-			return nil, err
-		}
-		f.others[method] = &other.model
-	}
-	if err := main.predictQuitsAndDamage(ctx, l.settings.Method); err != nil {
+	if l.gaps, err = l.play.Fit(ctx); err != nil {
 		return nil, err
 	}
-	// The paper has no method for lapses, so it takes the default's.
-	if l.settings.Method != Rules {
-		if err := main.predictAbsences(ctx); err != nil {
+	past := l.history.Before(s.Today.Day + 1)
+	f := &forecaster{Learner: l, state: s, past: past, set: features.All(past.Names).On(past), Forecast: &Forecast{
+		now: now, away: away, others: map[Method]*predictions{}, inferred: s.InfersCompanions(), knowsStages: s.StagesUnknown() == "",
+	}}
+	f.values, f.valued = values(cmp.Or(l.settings.ValueHistory, l.history), s, now, l.settings.ValueColumns)
+	f.rules = l.predictByRules(s, now, away, f.values)
+	f.model = f.rules
+	f.model.followers.shares = followerPrior
+	for _, method := range others {
+		other := *f
+		other.Forecast = new(*f.Forecast)
+		if err := other.fitQuitsAndDamage(ctx, method); err != nil {
 			return nil, err
 		}
+		other.predict()
+		f.others[method] = &other.model
 	}
-	main.derive(&f.model)
-	f.rules.followers = f.model.followers.byRule()
-	main.publish(earlier)
 	return f, nil
 }
 
-func (f *forecaster) own() source { return source{Learner: f.Learner, state: f.state} }
-
-func (f *forecaster) predictQuitsAndDamage(ctx context.Context, method Method) error {
-	f.model, f.fallbacks = f.rules, map[string]string{}
-	f.model.followers.shares, f.calibration = followerPrior, linear.Weights{1, 0, 0}
+// fitQuitsAndDamage also predicts, if the method is the paper's.
+func (f *forecaster) fitQuitsAndDamage(ctx context.Context, method Method) error {
+	f.Models = Models{Features: f.set.Names(), Inferred: f.inferred, Collapse: linear.Weights{1, 0, 0}, Fallbacks: map[string]string{}}
 	switch method {
 	case Default:
-		return f.fallBackOnThinData(f.predictByDefault(ctx), quitOutput, damageOutput, followersOutput, valueOutput, quitsOutput, collapseOutput)
+		return f.fallBackOnThinData(f.fitByDefault(ctx), quitOutput, damageOutput, followersOutput, valueOutput, quitsOutput, collapseOutput)
 	case Patil:
 		return errors.Join(
 			f.fallBackOnThinData(f.quitsByPatil(ctx), quitOutput, valueOutput, quitsOutput, collapseOutput),
@@ -133,6 +166,8 @@ func (f *forecaster) predictQuitsAndDamage(ctx context.Context, method Method) e
 	}
 }
 
+func (f *forecaster) own() source { return source{Learner: f.Learner, state: f.state} }
+
 // fallBackOnThinData records that too little data left the rule's predictions in place. It returns any other error.
 func (f *forecaster) fallBackOnThinData(err error, outputs ...string) error {
 	why, thin := errors.AsType[thinDataError](err)
@@ -140,29 +175,9 @@ func (f *forecaster) fallBackOnThinData(err error, outputs ...string) error {
 		return err
 	}
 	for _, output := range outputs {
-		f.fallbacks[output] = string(why)
+		f.Fallbacks[output] = string(why)
 	}
 	return nil
-}
-
-func (f *forecaster) predictByDefault(ctx context.Context) error {
-	quits, err := f.fitQuits(ctx)
-	if err != nil {
-		return err
-	}
-	f.youngShare = youngRuleShare(f.state)
-	f.model.quit, f.explainer = blendOdds(quits.risks(f.now), f.rules.quit, f.youngShare), &explainer{f.set, quits.explain}
-	f.scaleBorrowed(quitOutput, 1-f.youngShare)
-
-	risks := f.own().pastRisks(quits.ensemble, quits.columns)
-	if f.calibration, err = f.fitCollapse(ctx, f.state, risks); err != nil {
-		return err
-	}
-	damage, err := f.fitDamage(ctx, quits, risks)
-	if err == nil {
-		f.model.damage, f.model.followers.shares = damage.predict(f.state, f.now, f.model.quit), damage.Shares
-	}
-	return f.fallBackOnThinData(err, damageOutput, followersOutput)
 }
 
 func (f *forecaster) quitsByPatil(ctx context.Context) error {
@@ -201,12 +216,9 @@ func (f *forecaster) derive(p *predictions) {
 	f.Outlooks, p.guildQuits, p.collapse = outlooks(f.state, f.now, p.quit), nil, nil
 	for _, o := range f.Outlooks {
 		terms := o.collapseTerms(collapseDays / float64(f.settings.HorizonDays))
-		p.guildQuits, p.collapse = append(p.guildQuits, o.ExpectedQuits), append(p.collapse, linear.Logit.Mean(f.calibration.Raw(terms...)))
+		p.guildQuits, p.collapse = append(p.guildQuits, o.ExpectedQuits), append(p.collapse, linear.Logit.Mean(f.Collapse.Raw(terms...)))
 	}
 }
-
-// Borrowed says what the models took from the prior and from other servers.
-func (f *Forecast) Borrowed() []game.Borrowed { return f.borrowed }
 
 // Shrink drops what only Explain needs, so that many forecasts can wait for Evaluate.
 func (f *Forecast) Shrink() {

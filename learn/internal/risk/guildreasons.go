@@ -21,7 +21,7 @@ func (f *Forecast) explainGuilds(sc *features.Scene, guilds []game.GuildScore, q
 		scores[guilds[i].ID] = &guilds[i]
 	}
 	// Expected quits may have a share of the rule of their own, on top of that in each member's risk.
-	ownShare := 1 - f.ruleShares[quitsOutput]
+	ownShare := 1 - f.RuleShares[quitsOutput]
 	usual, server, first := floats.Sum(f.guildQuits)/float64(len(traits)), features.CountTraits(traits), 0
 	for i, o := range f.Outlooks {
 		// A member moves the guild's sum in proportion to their own risk.

@@ -127,14 +127,11 @@ func (t silence) shares(src source, snapshots []*snapshot) map[bool]float64 {
 	return map[bool]float64{true: playing / max(rows[true], 1), false: others / max(rows[false], 1)}
 }
 
-// predict returns each row's chance of no play in the span, and what explains them.
-func (t silence) predict(ctx context.Context, f *forecaster, e *snapshot, prior *linear.Stored) ([]float64, *explainer, error) {
+func (t silence) fit(ctx context.Context, f *forecaster, prior *linear.Stored) (*ensemble, error) {
 	if !f.state.ShowsPlay() {
-		return nil, nil, thinDataError(noActivity)
+		return nil, thinDataError(noActivity)
 	}
-	c := f.columns(f.set)
-	own := t.table(f.own(), c)
-	model, err := f.fit(ctx, t.output, task{
+	return f.fit(ctx, t.output, task{
 		positives: "players who stayed away", negatives: "players who played", table: t.table, prior: prior,
 		hyperparameters: func(t table) hyperparameters {
 			return hyperparameters{ridgeL2: 30 * t.repeats(), ridgeShare: 0.5, trees: trees.Params{
@@ -142,30 +139,14 @@ func (t silence) predict(ctx context.Context, f *forecaster, e *snapshot, prior 
 				RowShare: 0.6, ColumnShare: 0.4, RandomThresholds: true, Seed: f.settings.Seed,
 			}}
 		},
-	}, own)
-	if err != nil {
-		return nil, nil, err
-	}
-	chances, byTable := model.raw(c.of(e.x)), f.gaps.Silent(t.span)
+	}, t.table(f.own(), f.columns(f.set)))
+}
+
+// predict returns each row's chance of no play in the span.
+func (t silence) predict(f *forecaster, model *ensemble, e *snapshot) []float64 {
+	chances, byTable := model.raw(f.columns(f.set).of(e.x)), f.gaps.Silent(t.span)
 	for row, raw := range chances {
 		chances[row] = linear.Logit.Mean(raw + logit(byTable.Of(e.standings[row])))
 	}
-	return chances, &explainer{f.set, func(ctx context.Context, x trees.Matrix) ([]float64, error) {
-		return model.contributions(ctx, c.of(x))
-	}}, nil
-}
-
-// predictAbsences replaces the rules' lapse risks and return chances with the models', where those can be trained.
-func (f *forecaster) predictAbsences(ctx context.Context) error {
-	lapse, explainer, err := lapses.predict(ctx, f, f.now, f.prior().Lapse)
-	if err == nil {
-		f.model.lapse, f.lapseExplainer = lapse, explainer
-	} else if err := f.fallBackOnThinData(err, lapseOutput); err != nil {
-		return err
-	}
-	staysAway, _, err := returns.predict(ctx, f, f.away, nil)
-	if err == nil {
-		f.model.returns = lists.Map(staysAway, func(chance float64) float64 { return 1 - chance })
-	}
-	return f.fallBackOnThinData(err, returnOutput)
+	return chances
 }

@@ -59,10 +59,11 @@ type Learner struct {
 	history  *game.History
 	// set has every feature that the whole history has data for. A forecast uses
 	// only those that had data by its cutoff.
-	set      features.Set
-	from     game.Day
-	pool     *parallel.Pool
-	exposure exposure
+	set features.Set
+	// Examples are taken from the day from, and for cutoffs up to until.
+	from, until game.Day
+	pool        *parallel.Pool
+	exposure    exposure
 
 	budget  int      // Players a day.
 	sources []source // The peers, once they have been needed.
@@ -70,7 +71,7 @@ type Learner struct {
 	examples []*snapshot
 	// absentees holds snapshots of the players who were away.
 	absentees []*snapshot
-	// gaps is fitted to play, as of the day last observed.
+	// gaps is fitted to play, as of the last forecast.
 	play  *absence.Record
 	gaps  *absence.Model
 	scene *features.Scene
@@ -78,25 +79,29 @@ type Learner struct {
 
 // NewLearner prepares for forecasts whose cutoff is the start of first, or later.
 func NewLearner(h *game.History, settings Settings, first game.Day) *Learner {
-	return &Learner{
+	l := &Learner{
 		settings: settings, history: h, set: features.All(h.Names).EverOn(h),
 		from: first - MemoryDays, budget: playersPerDay, pool: parallel.New(0), exposure: newExposure(), play: absence.NewRecord(),
 	}
+	if len(h.Days) > 0 {
+		l.until = h.Days[len(h.Days)-1].Day + 1
+	}
+	return l
 }
 
+// TrainUntil says that nothing will be trained at a later cutoff, which saves taking examples.
+func (l *Learner) TrainUntil(cutoff game.Day) { l.until = cutoff }
+
 // Observe must be called at the end of every day, before any forecast from it.
-func (l *Learner) Observe(ctx context.Context, s *timeline.State) (err error) {
+func (l *Learner) Observe(ctx context.Context, s *timeline.State) error {
 	l.scene = nil
 	l.exposure.addDay(s.Today)
 	l.play.Observe(s)
-	if l.gaps, err = l.play.Fit(ctx); err != nil {
-		return err
-	}
 	tooOld := func(e *snapshot) bool { return e.day < s.Today.Day-MemoryDays+1 }
 	l.examples, l.absentees = slices.DeleteFunc(l.examples, tooOld), slices.DeleteFunc(l.absentees, tooOld)
 
 	stride := 1 + len(s.Pairs())/pairsPerDay
-	if s.Today.Day < l.from || s.Today.Coverage == 0 || s.Done() || s.Days%stride != 0 {
+	if s.Today.Day < l.from || s.Today.Coverage == 0 || s.Today.Day+1 >= l.until || s.Days%stride != 0 {
 		return nil
 	}
 	e, err := l.takeSnapshot(ctx, s, l.sample(s, l.budget*min(stride, 2)))

@@ -142,8 +142,8 @@ func (m *priorModels) fit(ctx context.Context, samples []*PriorSample) error {
 
 	departures := map[bool][]departure{}
 	for _, s := range samples {
-		model := &ensemble{members: []member{{weight: 1, ridge: quit, ridgeShare: 1}}}
-		model.intercept = levelShift(model.raw(s.quits.x), s.quits)
+		model := &ensemble{Members: []member{{Weight: 1, Ridge: quit, RidgeShare: 1}}}
+		model.Intercept = levelShift(model.raw(s.quits.x), s.quits)
 		theirs, _ := s.source.departures(s.source.pastRisks(model, s.columns))
 		inferred := s.source.state.InfersCompanions()
 		departures[inferred] = append(departures[inferred], theirs...)

@@ -18,10 +18,10 @@ const minHeldOutPositives = 10
 // minDecisivePositives is the fewest among playing players for which the other players' are set aside.
 const minDecisivePositives = 30
 
-// publish blends each output with its rule, as far as the held-out weeks call for.
+// chooseRuleShares decides how far the held-out weeks call for each output to be blended with its rule.
 // The papers' methods and the rules are published as they are.
-func (f *forecaster) publish(earlier []*Forecast) {
-	f.predictions, f.ruleShares = f.model, map[string]float64{}
+func (f *forecaster) chooseRuleShares(earlier []*Forecast) {
+	f.RuleShares = map[string]float64{}
 	if f.settings.Method != Default {
 		return
 	}
@@ -29,19 +29,17 @@ func (f *forecaster) publish(earlier []*Forecast) {
 	heldOut := slices.DeleteFunc(slices.Clone(earlier), func(e *Forecast) bool { return e.now.day+1 < oldest })
 	ev := f.newEvaluator(f.state)
 	for _, out := range ev.outputs() {
-		if f.fallbacks[out.name] != "" {
+		if f.Fallbacks[out.name] != "" {
 			continue
 		}
 		share, verdict := ev.chooseRuleShare(ev.decisive(out, heldOut), heldOut)
 		if share > 0 {
-			f.ruleShares[out.name] = share
+			f.RuleShares[out.name] = share
+			f.scaleBorrowed(out.name, 1-share)
 		}
 		if share == 1 {
-			f.fallbacks[out.name] = verdict
+			f.Fallbacks[out.name] = verdict
 		}
-	}
-	if len(f.ruleShares) > 0 {
-		f.blendWithRules()
 	}
 }
 
@@ -72,7 +70,10 @@ func (ev *evaluator) chooseRuleShare(out output, heldOut []*Forecast) (share flo
 
 // blendWithRules blends quit risk and damage first, since the other outputs follow from them.
 func (f *forecaster) blendWithRules() {
-	p, shares := &f.predictions, f.ruleShares
+	if f.predictions = f.model; len(f.RuleShares) == 0 {
+		return
+	}
+	p, shares := &f.predictions, f.RuleShares
 	p.quit = blendOdds(p.quit, f.rules.quit, shares[quitOutput])
 	p.damage = blendAmounts(p.damage, f.rules.damage, shares[damageOutput])
 	p.lapse = blendOdds(p.lapse, f.rules.lapse, shares[lapseOutput])
@@ -82,9 +83,6 @@ func (f *forecaster) blendWithRules() {
 	p.value = blendAmounts(p.value, f.rules.value, shares[valueOutput])
 	p.guildQuits = blendAmounts(p.guildQuits, f.rules.guildQuits, shares[quitsOutput])
 	p.collapse = blendOdds(p.collapse, f.rules.collapse, shares[collapseOutput])
-	for output, share := range shares {
-		f.scaleBorrowed(output, 1-share)
-	}
 	if shares[quitOutput] == 1 {
 		f.explainer = nil
 	}

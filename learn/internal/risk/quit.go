@@ -101,35 +101,23 @@ func youngRuleShare(s *timeline.State) float64 {
 	return atStart * max(0, 1-s.Observed/days)
 }
 
-// quitModel predicts a quit within the horizon.
-type quitModel struct {
-	*ensemble
-	columns
-	// offset converts log-odds for the training window into log-odds for the horizon.
-	offset float64
-}
-
-func (f *forecaster) fitQuits(ctx context.Context) (*quitModel, error) {
-	examples, correction := f.trainingQuits(f.state)
-	c := f.columns(f.set)
-	model, err := f.fit(ctx, quitOutput, task{
+func (f *forecaster) fitQuits(ctx context.Context) (*ensemble, error) {
+	var examples []example
+	examples, f.QuitCorrection = f.trainingQuits(f.state)
+	return f.fit(ctx, quitOutput, task{
 		positives: "quits", negatives: "members who stayed", table: source.wholeQuitTable, prior: f.prior().Quit,
 		hyperparameters: func(t table) hyperparameters { return quitHyperparameters(t, f.set, f.state, f.settings.Seed) },
-	}, f.quitTable(examples, c))
-	horizon := f.settings.HorizonDays
-	return &quitModel{model, c, math.Log(f.exposure.ahead(horizon)/float64(horizon)) + correction}, err
+	}, f.quitTable(examples, f.columns(f.set)))
 }
 
-func (m *quitModel) risks(e *snapshot) []float64 {
-	risks := m.raw(m.of(e.x))
+// quitRisks returns each active player's chance of a quit within the horizon.
+func (f *forecaster) quitRisks(c columns) []float64 {
+	horizon := f.settings.HorizonDays
+	risks, offset := f.Quit.raw(c.of(f.now.x)), math.Log(f.exposure.ahead(horizon)/float64(horizon))+f.QuitCorrection
 	for i, raw := range risks {
-		risks[i] = linear.Logit.Mean(raw + m.offset)
+		risks[i] = linear.Logit.Mean(raw + offset)
 	}
 	return risks
-}
-
-func (m *quitModel) explain(ctx context.Context, x trees.Matrix) ([]float64, error) {
-	return m.contributions(ctx, m.of(x))
 }
 
 // pastRisks returns the members' risks in each of a source's snapshots. It asks the

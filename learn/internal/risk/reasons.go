@@ -69,7 +69,7 @@ func (l *Learner) Explain(ctx context.Context, s *timeline.State, f *Forecast, p
 	}
 	modelShare := 0.0
 	if f.explainer != nil {
-		modelShare = (1 - f.youngShare) * (1 - f.ruleShares[quitOutput])
+		modelShare = (1 - f.youngShare) * (1 - f.RuleShares[quitOutput])
 	}
 	quits, err := f.explainer.effects(ctx, f.now.x.Select(rows), modelShare)
 	if err != nil {
@@ -104,7 +104,7 @@ func (l *Learner) explainLapses(ctx context.Context, s *timeline.State, f *Forec
 	if !s.ShowsPlay() {
 		return nil
 	}
-	lapses, err := f.lapseExplainer.effects(ctx, f.now.x, 1-f.ruleShares[lapseOutput])
+	lapses, err := f.lapseExplainer.effects(ctx, f.now.x, 1-f.RuleShares[lapseOutput])
 	if err != nil {
 		return err
 	}

@@ -61,8 +61,8 @@ func TestQuitRiskFindsKnownRates(t *testing.T) {
 	for _, every := range []int{1, 7} {
 		l, s := observe(t, twoGuilds(every), Settings{Method: Default, HorizonDays: 7}, nil)
 		f, err := l.Forecast(t.Context(), s, nil)
-		if err != nil || f.fallbacks[quitOutput] != "" {
-			t.Fatal(err, f.fallbacks)
+		if err != nil || f.Fallbacks[quitOutput] != "" {
+			t.Fatal(err, f.Fallbacks)
 		}
 		leaky, solid := f.Outlooks[0], f.Outlooks[1]
 		if leaky.Guild != 0 {

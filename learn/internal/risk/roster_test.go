@@ -134,9 +134,9 @@ func TestANewServerBorrowsFromItsPeersPastAndLessAsItsOwnGrows(t *testing.T) {
 	if !slices.Equal(whole[0].quit, cut[0].quit) || !slices.Equal(whole[0].damage, cut[0].damage) {
 		t.Error("the peer's days after the cutoff changed the forecast")
 	}
-	first, second := whole[0].Borrowed(), whole[1].Borrowed()
-	if len(first) != 3 || !slices.Equal(first[0].Servers, []string{"old"}) || first[0].Weight <= 0.5 || len(whole[0].fallbacks) > 1 {
-		t.Fatalf("after 2 days it borrows %+v, and falls back for %v", first, whole[0].fallbacks)
+	first, second := whole[0].Borrowed, whole[1].Borrowed
+	if len(first) != 3 || !slices.Equal(first[0].Servers, []string{"old"}) || first[0].Weight <= 0.5 || len(whole[0].Fallbacks) > 1 {
+		t.Fatalf("after 2 days it borrows %+v, and falls back for %v", first, whole[0].Fallbacks)
 	}
 	if second[0].Output == first[0].Output && second[0].Weight >= first[0].Weight || second[0].Weight >= 1 {
 		t.Errorf("after 2 days it borrows %+v, and after 14 %+v", first, second)
@@ -148,7 +148,7 @@ func TestThePriorBeatsTheRuleOnANewServer(t *testing.T) {
 	l, s, forecasts := replay(t, h, Settings{Prior: BuiltInPrior()}, 3)
 	all := l.Evaluate(s, forecasts)
 	auc := all[slices.IndexFunc(all, func(ev *eval.Evaluation) bool { return ev.Output == quitOutput })].Quality().Metrics[0]
-	if borrowed := forecasts[0].Borrowed(); len(borrowed) == 0 || !borrowed[0].Prior || auc.Model < auc.Rule+0.05 {
+	if borrowed := forecasts[0].Borrowed; len(borrowed) == 0 || !borrowed[0].Prior || auc.Model < auc.Rule+0.05 {
 		t.Errorf("%+v, having borrowed %+v", auc, borrowed)
 	}
 }
@@ -188,7 +188,7 @@ func TestAServerWithEnoughQuitsBorrowsNoQuitModel(t *testing.T) {
 		b.Move(2, strconv.Itoa(i), "")
 	}
 	_, _, forecasts := replay(t, b.History(), Settings{Prior: BuiltInPrior()}, 4)
-	if borrowed := forecasts[0].Borrowed(); slices.ContainsFunc(borrowed, func(b game.Borrowed) bool { return b.Output == quitOutput }) {
+	if borrowed := forecasts[0].Borrowed; slices.ContainsFunc(borrowed, func(b game.Borrowed) bool { return b.Output == quitOutput }) {
 		t.Errorf("it borrows %+v", borrowed)
 	}
 }

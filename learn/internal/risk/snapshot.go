@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"guildgraph/game"
+	"guildgraph/internal/lists"
 	"guildgraph/learn/internal/absence"
 	"guildgraph/learn/internal/features"
 	"guildgraph/learn/internal/ml/parallel"
@@ -116,11 +117,12 @@ const absent = -1
 
 // columns matches by name, since features built from a server's names are allocated anew each time.
 func (l *Learner) columns(wanted features.Set) columns {
-	c, names := columns{set: wanted}, l.set.Names()
-	for _, f := range wanted {
-		c.at = append(c.at, slices.Index(names, f.Name))
-	}
-	return c
+	return columns{wanted, l.columnsNamed(wanted.Names())}
+}
+
+func (l *Learner) columnsNamed(wanted []string) []int {
+	names := l.set.Names()
+	return lists.Map(wanted, func(name string) int { return slices.Index(names, name) })
 }
 
 func (c columns) append(values, row []float32) []float32 {

@@ -16,7 +16,7 @@ const (
 // knowsDamage reports whether anything is known of who would follow a member. Without
 // observed ties that takes a companion, or a model of how the server's guildmates follow each other.
 func (f *Forecast) knowsDamage(row int) bool {
-	return !f.inferred || len(f.now.mates[row]) > 0 || f.damagingQuits >= minDamagingQuits && f.fallbacks[damageOutput] == ""
+	return !f.inferred || len(f.now.mates[row]) > 0 || f.DamagingQuits >= minDamagingQuits && f.Fallbacks[damageOutput] == ""
 }
 
 // unknownScores says, by name, which of a row's scores cannot be known and why.

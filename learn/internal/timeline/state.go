@@ -78,18 +78,26 @@ func New(h *game.History, settings Settings) *State {
 // Sweep calls visit, if it is not nil, at the end of every day, and returns the last state.
 func Sweep(ctx context.Context, h *game.History, settings Settings, visit func(*State) error) (*State, error) {
 	s := New(h, settings)
-	for s.Advance() {
+	if err := s.AdvanceTo(ctx, len(h.Days), visit); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// AdvanceTo applies days until there have been so many, and calls visit after each, unless it is nil.
+func (s *State) AdvanceTo(ctx context.Context, days int, visit func(*State) error) error {
+	for s.Days < days && s.Advance() {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return err
 		}
 		if visit == nil {
 			continue
 		}
 		if err := visit(s); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return s, nil
+	return nil
 }
 
 // Advance applies the next day, or reports that there is none.

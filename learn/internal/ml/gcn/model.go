@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"math"
+	"slices"
 )
 
 // A Model is a net's weights at one moment, without the free embeddings: all that scoring from
@@ -21,6 +22,20 @@ func (n *Net) Model() *Model {
 	m := &Model{shape: n.config.Shape, weights: newWeights(n.config.Shape, 0, 0)}
 	copy(m.weights.flat, n.pass.weights.flat)
 	return m
+}
+
+// GuildEmbeddings returns a copy of the guilds' free embeddings, as a row-major matrix.
+func (n *Net) GuildEmbeddings() []float32 { return slices.Clone(n.pass.weights.free[guild].Data) }
+
+// Load takes the weights of a net of the same shape, with the free embeddings of its guilds. Those of the players, and of any later guilds, are 0.
+func (n *Net) Load(m *Model, guilds []float32) error {
+	w := n.pass.weights
+	if m.shape != n.config.Shape || len(guilds) > len(w.free[guild].Data) {
+		return errors.New("guildnet: the weights are of another net")
+	}
+	clear(w.flat[copy(w.flat, m.weights.flat):])
+	copy(w.free[guild].Data, guilds)
+	return nil
 }
 
 // Shape returns the widths of the model's layers.

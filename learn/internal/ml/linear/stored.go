@@ -26,9 +26,9 @@ type StoredTerm struct {
 // Store returns the model with its columns' names, to four digits.
 func (a *Additive) Store(names []string) *Stored {
 	s := &Stored{Intercept: Round(a.Expected())}
-	for j, t := range a.terms {
-		if a.weights[j] != 0 {
-			s.Terms = append(s.Terms, StoredTerm{names[t.column], t.missing, Round(t.scale), Round(t.mean), Round(a.weights[j] * t.factor)})
+	for j, t := range a.Terms {
+		if a.Weights[j] != 0 {
+			s.Terms = append(s.Terms, StoredTerm{names[t.Column], t.Missing, Round(t.Scale), Round(t.Mean), Round(a.Weights[j] * t.Factor)})
 		}
 	}
 	return s
@@ -44,15 +44,15 @@ func Round(x float64) float64 {
 func (s *Stored) Bind(names []string) *Additive {
 	a, intercept := &Additive{}, s.Intercept
 	for _, stored := range s.Terms {
-		t := term{missing: stored.Missing, scale: stored.Scale, mean: stored.Mean, factor: 1}
+		t := term{Missing: stored.Missing, Scale: stored.Scale, Mean: stored.Mean, Factor: 1}
 		column := slices.Index(names, stored.Feature)
 		if column < 0 {
 			intercept += stored.Weight * t.value([]float32{float32(math.NaN())})
 			continue
 		}
-		t.column = column
-		a.terms, a.weights = append(a.terms, t), append(a.weights, stored.Weight)
+		t.Column = column
+		a.Terms, a.Weights = append(a.Terms, t), append(a.Weights, stored.Weight)
 	}
-	a.weights = append(a.weights, intercept)
+	a.Weights = append(a.Weights, intercept)
 	return a
 }
