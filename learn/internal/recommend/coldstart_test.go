@@ -56,7 +56,7 @@ func TestAYoungServerLearnsFromItsPeersUpToItsCutoff(t *testing.T) {
 	if cut := must(f.judge(t.Context(), h)); !reflect.DeepEqual(cut, helped) {
 		t.Error("the peer's days after the cutoff changed the answers")
 	}
-	if got := f.borrowings()[0]; got.Output != Recommended || !slices.Equal(got.Servers, []string{"older"}) || got.Weight < 0.3 {
+	if got := f.models.Summary.Borrowed[0]; got.Output != Recommended || !slices.Equal(got.Servers, []string{"older"}) || got.Weight < 0.3 {
 		t.Errorf("a server of three days borrowed %+v", got)
 	}
 }

@@ -49,7 +49,11 @@ func (r *ranker) networkScores(x trees.Matrix, paths pathnet.Paths) []float64 {
 
 // withoutNetwork returns the rest of the ranker.
 func (r *ranker) withoutNetwork() *ranker {
-	return &ranker{Linear: r.Linear, Trees: r.Trees, Rule: r.Rule}
+	rest := &ranker{Linear: r.Linear, Trees: r.Trees, Rule: r.Rule}
+	if r.Trees != nil {
+		rest.prepared = r.preparedTrees()
+	}
+	return rest
 }
 
 // noNetworkReason says why the run has no path network, if it has none.

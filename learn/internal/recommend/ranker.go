@@ -86,7 +86,7 @@ func (r *ranker) name() string {
 func (r *ranker) scores(x trees.Matrix, paths pathnet.Paths) []float64 {
 	scores := make([]float64, x.Rows())
 	if r.Trees != nil {
-		scores = r.Trees.Raw(x)
+		scores = r.preparedTrees().Raw(x)
 	}
 	network := r.networkScores(x, paths)
 	for i := range scores {
@@ -94,6 +94,15 @@ func (r *ranker) scores(x trees.Matrix, paths pathnet.Paths) []float64 {
 		scores[i] = (1-r.Rule.Share)*own + r.Rule.part(x.Row(i))
 	}
 	return scores
+}
+
+func (r *ranker) preparedTrees() *trees.Prepared {
+	r.once.Do(func() {
+		if r.prepared == nil {
+			r.prepared = r.Trees.Prepare()
+		}
+	})
+	return r.prepared
 }
 
 // rank returns the joined guild's rank among an example's candidates, from 1, or 0 if it is not among them.
@@ -107,8 +116,7 @@ func (r *ranker) contributions(row []float32) []float64 {
 	if r.Trees == nil {
 		parts = make([]float64, len(row))
 	} else {
-		r.once.Do(func() { r.prepared = r.Trees.Prepare() })
-		parts = r.prepared.Contributions(row)
+		parts = r.preparedTrees().Contributions(row)
 	}
 	for column := range parts {
 		parts[column] = (1 - r.Rule.Share) * (1 - r.NetworkShare) * (parts[column] + r.Linear.part(row, column))
@@ -154,7 +162,7 @@ func (c *trainingSet) fitRanker(ctx context.Context, before game.Time, earlier *
 		return nil, err
 	}
 	r.Trees, err = trees.Boost(ctx, data, task, trees.Params{
-		Loss: trees.Softmax, Trees: 100, Rate: 0.07, Leaves: 8, Depth: 4, MinLeaf: 1, MinHessian: 2, L2: 20,
+		Loss: trees.Softmax, Trees: 100, Rate: 0.07, Leaves: trees.MaxPreparedLeaves, Depth: 4, MinLeaf: 1, MinHessian: 2, L2: 20,
 		ColumnShare: 0.5, RandomThresholds: true, Monotone: f.monotone, Seed: c.Seed,
 	})
 	return r, err

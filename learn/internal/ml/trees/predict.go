@@ -46,14 +46,16 @@ type batch [batchRows]int32
 func loadKeys(keys []batch, x Matrix, first, rows int) {
 	for row := range rows {
 		for c, v := range x.Row(first + row) {
-			low := keyOf(v)
-			high := low
-			if low == missingKey {
-				high = math.MaxInt32
-			}
-			keys[2*c][row], keys[2*c+1][row] = low, high
+			keys[2*c][row], keys[2*c+1][row] = keysOf(v)
 		}
 	}
+}
+
+func keysOf(v float32) (low, high int32) {
+	if low = keyOf(v); low == missingKey {
+		return low, math.MaxInt32
+	}
+	return low, low
 }
 
 // flatNode is a node laid out for branch-free traversal. A leaf leads to itself.

@@ -1,59 +1,113 @@
 package trees
 
-import "guildgraph/learn/internal/ml/scalar"
+import (
+	"math"
+	"slices"
+)
 
-// Prepared gives Contributions a row at a time, with low latency: it precomputes
-// every path's table. It is safe for concurrent use.
+// MaxPreparedLeaves is the size of the largest tree that can be prepared.
+const MaxPreparedLeaves = maxSplits + 1
+
+const maxSplits = 7
+
+// Prepared is a model of small trees, laid out for a few rows at a time. A row is tested against all of
+// a tree's splits without a branch, and the pattern of outcomes indexes a table. It is safe for concurrent use.
 type Prepared struct {
-	model      *Model
-	explainers []explainer
-	tables     [][]float64
-	mostNodes  int
+	model *Model
+	trees []preparedTree
 }
 
-// Prepare suits shallow trees, whose tables are small.
+type preparedTree struct {
+	// splits has bit j of a pattern at j. Those that the tree lacks send every row left.
+	splits [maxSplits]struct{ keys, threshold int32 }
+	values [1 << maxSplits]float64
+	// contributions has a row for each pattern, and a column for each of columns.
+	columns       []int
+	contributions []float64
+}
+
+// Prepare panics if a tree has more than MaxPreparedLeaves leaves.
 func (m *Model) Prepare() *Prepared {
-	p := &Prepared{model: m}
+	p := &Prepared{model: m, trees: make([]preparedTree, len(m.trees))}
 	for i, flatNodes := range m.compiled() {
-		e := newExplainer(m.trees[i], flatNodes)
-		tables := make([]float64, e.tableSize)
-		for _, path := range e.paths {
-			d := len(path.columns)
-			for offPath := 0; path.table >= 0 && offPath < 1<<d; offPath++ {
-				path.shapley(tables[path.table+offPath*d:][:d], uint64(offPath))
-			}
-		}
-		p.explainers, p.tables, p.mostNodes = append(p.explainers, e), append(p.tables, tables), max(p.mostNodes, len(flatNodes))
+		p.trees[i].fill(m.trees[i], flatNodes)
 	}
 	return p
 }
 
-// Contributions returns what Model.Contributions does for one row.
-func (p *Prepared) Contributions(row []float32) []float64 {
-	values, offPath := make([]float64, p.model.columns), make([]uint64, p.mostNodes)
-	var direct [depthLimit]float64
-	for i, t := range p.model.trees {
-		e := &p.explainers[i]
-		for at := range t {
-			if n := &t[at]; !n.leaf() {
-				taken, other := n.Left+1, n.Left
-				if x := row[n.Column]; x <= n.Threshold || n.MissingLeft && scalar.IsMissing(x) {
-					taken, other = other, taken
-				}
-				offPath[taken], offPath[other] = offPath[at], offPath[at]|1<<(e.slots[at]%64)
+func (p *preparedTree) fill(t tree, flatNodes []flatNode) {
+	var splits []int
+	for j := range p.splits {
+		p.splits[j].threshold = math.MaxInt32
+	}
+	for at := range t {
+		if n := &t[at]; !n.leaf() {
+			p.splits[len(splits)].keys, p.splits[len(splits)].threshold = flatNodes[at].keys, flatNodes[at].threshold
+			if splits = append(splits, at); !slices.Contains(p.columns, int(n.Column)) {
+				p.columns = append(p.columns, int(n.Column))
 			}
 		}
-		for k := range e.paths {
-			path := &e.paths[k]
-			parts := direct[:len(path.columns)]
-			if path.table < 0 {
-				path.shapley(parts, offPath[path.node])
-			} else {
-				parts = p.tables[i][path.table+int(offPath[path.node])*len(parts):][:len(parts)]
+	}
+	e, offPath := newExplainer(t, flatNodes), make([]uint64, len(t))
+	p.contributions = make([]float64, len(p.columns)<<len(splits))
+	for pattern := range 1 << len(splits) {
+		for j, at := range splits {
+			right := uint32(pattern >> j & 1)
+			offPath[t[at].Left+right], offPath[t[at].Left+1-right] = offPath[at], offPath[at]|1<<e.slots[at]
+		}
+		for at := range t {
+			if t[at].leaf() && offPath[at] == 0 {
+				p.values[pattern] = t[at].Value
 			}
+		}
+		for _, path := range e.paths {
+			parts := make([]float64, len(path.columns))
+			path.shapley(parts, offPath[path.node])
 			for j, c := range path.columns {
-				values[c] += parts[j]
+				p.contributions[pattern*len(p.columns)+slices.Index(p.columns, int(c))] += parts[j]
 			}
+		}
+	}
+}
+
+func (p *preparedTree) pattern(keys []int32) (pattern uint64) {
+	for j := maxSplits - 1; j >= 0; j-- {
+		pattern = pattern<<1 | uint64(int64(p.splits[j].threshold)-int64(keys[p.splits[j].keys]))>>63
+	}
+	return pattern % (1 << maxSplits)
+}
+
+// setKeys is loadKeys for one row.
+func setKeys(keys []int32, row []float32) {
+	for c, v := range row {
+		keys[2*c], keys[2*c+1] = keysOf(v)
+	}
+}
+
+// Raw returns what Model.Raw does, on the calling goroutine.
+func (p *Prepared) Raw(x Matrix) []float64 {
+	p.model.checkShape(x)
+	scores, keys := make([]float64, x.Rows()), make([]int32, 2*p.model.columns)
+	for row := range scores {
+		setKeys(keys, x.Row(row))
+		sum := p.model.base
+		for i := range p.trees {
+			sum += p.trees[i].values[p.trees[i].pattern(keys)]
+		}
+		scores[row] = sum
+	}
+	return scores
+}
+
+// Contributions returns what Model.Contributions does for one row.
+func (p *Prepared) Contributions(row []float32) []float64 {
+	values, keys := make([]float64, p.model.columns), make([]int32, 2*p.model.columns)
+	setKeys(keys, row)
+	for i := range p.trees {
+		t := &p.trees[i]
+		parts := t.contributions[int(t.pattern(keys))*len(t.columns):]
+		for j, c := range t.columns {
+			values[c] += parts[j]
 		}
 	}
 	return values

@@ -3,6 +3,7 @@ package trees
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -22,8 +23,8 @@ func TestPreparedContributionsAreThoseOfTheBatch(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// Deep enough for paths with a table and without.
-	m, err := Boost(t.Context(), data, Task{Labels: labels}, Params{Trees: 3, Leaves: 200, MinLeaf: 1})
+
+	m, err := Boost(t.Context(), data, Task{Labels: labels}, Params{Trees: 30, Leaves: MaxPreparedLeaves, MinLeaf: 60})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,6 +33,9 @@ func TestPreparedContributionsAreThoseOfTheBatch(t *testing.T) {
 		t.Fatal(err)
 	}
 	prepared := m.Prepare()
+	if !slices.Equal(prepared.Raw(x), m.Raw(x)) {
+		t.Error("the raw scores differ")
+	}
 	for row := range labels {
 		for c, got := range prepared.Contributions(x.Row(row)) {
 			if math.Abs(got-want[row*x.Columns+c]) > 1e-9 {
