@@ -107,6 +107,17 @@ webhooks:
   #   servers: [eu1]
   #   min_loss: 0.5
 
+# Tables that follow each published run (docs/commands.md).
+exports:
+  # - name: warehouse
+  #   table: players
+  #   out: s3://scores/{server}/players.parquet # Or a file, or a database's URL; or out_env, a variable that holds it.
+  #   format: parquet
+  #   servers: [eu1]
+  #   stage: playing
+  #   where: ["quit_risk>0.1"]
+  #   embeddings: false
+
 # When `serve`, or the workers, run the servers that have new logs (docs/operations.md).
 # schedule: {every: 24h, offset: 4h}
 
