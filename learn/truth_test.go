@@ -49,13 +49,13 @@ const (
 
 // truths says, for each kind of sentence that states a fact of the rows, whether one is true.
 var truths = map[string]func(claim) bool{
-	`^They last played ` + span + ` ago`:               func(c claim) bool { return c.ago(1, slices.Max(c.player.played), sweep) },
-	`^They have shown no sign of play since they were`: func(c claim) bool { return len(c.player.played) == 0 },
-	`[Tt]hey were first seen (?:only )?` + span + ` ago`:  func(c claim) bool { return c.ago(1, c.player.first-c.player.first%game.FullDay, 0) },
-	`^They played on (?:only )?(\d) of the last 7`:     func(c claim) bool { return c.daysPlayed(c.player, 7) == c.n(1) },
-	`^They have quit (\d+) guilds? before`:             func(c claim) bool { return len(c.player.quits()) == c.n(1) },
-	`^They have never been seen to quit`:               func(c claim) bool { return len(c.player.quits()) == 0 },
-	`^They have never been seen in a guild`:            func(c claim) bool { return c.player.guild == "" && len(c.player.exits) == 0 },
+	`^They last played ` + span + ` ago`:                 func(c claim) bool { return c.ago(1, slices.Max(c.player.played), sweep) },
+	`^They have shown no sign of play since they were`:   func(c claim) bool { return len(c.player.played) == 0 },
+	`[Tt]hey were first seen (?:only )?` + span + ` ago`: func(c claim) bool { return c.ago(1, c.player.first-c.player.first%game.FullDay, 0) },
+	`^They played on (?:only )?(\d) of the last 7`:       func(c claim) bool { return c.daysPlayed(c.player, 7) == c.n(1) },
+	`^They have quit (\d+) guilds? before`:               func(c claim) bool { return len(c.player.quits()) == c.n(1) },
+	`^They have never been seen to quit`:                 func(c claim) bool { return len(c.player.quits()) == 0 },
+	`^They have never been seen in a guild`:              func(c claim) bool { return c.player.guild == "" && len(c.player.exits) == 0 },
 	`^They left a guild ` + span + ` ago`: func(c claim) bool {
 		return slices.ContainsFunc(c.player.exits, func(e rawExit) bool { return c.ago(1, e.known, 3*sweep) })
 	},
@@ -69,9 +69,9 @@ var truths = map[string]func(claim) bool{
 	`^Their (\w+) ha(?:s|ve) not risen for (\d+) days`: func(c claim) bool {
 		return c.number(c.player, c.parts[1], 0) <= c.number(c.player, c.parts[1], c.n(2))
 	},
-	`^They (?:are only|have reached|are) level (\d+)`: func(c claim) bool { return c.number(c.player, "level", 0) == float64(c.n(1)) },
+	`^They (?:are only|have reached|are) level (\d+)`:                     func(c claim) bool { return c.number(c.player, "level", 0) == float64(c.n(1)) },
 	`^They (?:are far behind|have outgrown) their guild in (\w+): (\d+),`: func(c claim) bool { return c.number(c.player, c.parts[1], 0) == float64(c.n(2)) },
-	`^They are \w+ than most in (points|towns), at (\d+)`: func(c claim) bool { return c.number(c.player, c.parts[1], 0) == float64(c.n(2)) },
+	`^They are \w+ than most in (points|towns), at (\d+)`:                 func(c claim) bool { return c.number(c.player, c.parts[1], 0) == float64(c.n(2)) },
 	`^They are (?:only )?number (\d+) of their guild's \d+ active members by (points)`: func(c claim) bool {
 		own := c.number(c.player, c.parts[2], 0)
 		return c.members(func(p *rawPlayer) bool { return c.number(p, c.parts[2], 0) > own }) == c.n(1)-1
@@ -91,7 +91,9 @@ var truths = map[string]func(claim) bool{
 		return c.members(func(p *rawPlayer) bool { return c.daysPlayed(p, 3) == 0 }) == c.n(1)
 	},
 	`^(\d+) of ` + theirs + ` \d+ active members made no progress in the last three days`: func(c claim) bool {
-		rose := func(p *rawPlayer, column string) bool { return c.number(p, column, 3) > 0 && c.number(p, column, 0) > c.number(p, column, 3) }
+		rose := func(p *rawPlayer, column string) bool {
+			return c.number(p, column, 3) > 0 && c.number(p, column, 0) > c.number(p, column, 3)
+		}
 		return c.members(func(p *rawPlayer) bool { return !rose(p, "points") && !rose(p, "level") }) == c.n(1)
 	},
 	`^(\d+) of ` + theirs + ` \d+ active members quit a guild before`: func(c claim) bool {

@@ -95,7 +95,7 @@ func (r *Index) adviseFromBase(search game.GuildSearch) (game.Advice, error) {
 // stored returns the run's own list, while nothing that affects it has changed.
 func (r *Index) stored(search game.GuildSearch) (game.Advice, bool) {
 	p, run := r.players[search.Player], r.Run
-	if p == nil || p.Score == nil || search.Lasting || search.Wording != nil && run.advisor != nil || search.Model != "" ||
+	if p == nil || p.Score == nil || search.Lasting || (search.Wording != nil || run.trimmed) && run.advisor != nil || search.Model != "" ||
 		max(search.Limit, 1) > len(p.Score.Recommended) || !r.holds(p) {
 		return game.Advice{}, false
 	}

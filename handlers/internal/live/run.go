@@ -20,6 +20,8 @@ type Run struct {
 	cascades *learn.Cascades
 	// storedAdvice names what made the stored recommendations.
 	storedAdvice game.Advice
+	// trimmed says that the stored recommendations have lost their reasons, so that requests are ranked afresh.
+	trimmed bool
 	// prepared runs parallel to Results.Players.
 	prepared [][]byte
 	// plays are by id.
@@ -48,12 +50,25 @@ type Prepare func(*Run, *game.PlayerScore, *Play) []byte
 // maxPrepared is the largest run whose answers are prepared, at about a kilobyte each.
 const maxPrepared = 200_000
 
+// maxWholeLists is the largest run whose lists are kept with their reasons, which take 2 kB a player.
+const maxWholeLists = 100_000
+
+func keepOnlyGuilds(p *game.PlayerScore) {
+	for i := range p.Recommended {
+		p.Recommended[i].Reasons, p.Recommended[i].Tags = nil, nil
+	}
+}
+
 func (h *Hub) loadRun(ctx context.Context, record game.Run) (*Run, error) {
-	results, err := h.store.Runs.Results(ctx, record.Server, record.ID)
+	var trim func(*game.PlayerScore)
+	if record.Quality.ActivePlayers > maxWholeLists {
+		trim = keepOnlyGuilds
+	}
+	results, err := h.store.Runs.Trimmed(ctx, record.Server, record.ID, trim)
 	if err != nil {
 		return nil, err
 	}
-	run := &Run{Run: record, Results: results, storedAdvice: sourceOf(results.Summary)}
+	run := &Run{Run: record, Results: results, storedAdvice: sourceOf(results.Summary), trimmed: trim != nil}
 
 	run.prepared = make([][]byte, len(results.Players))
 	for i := 0; i < len(results.Players) && len(results.Players) <= maxPrepared; i++ {

@@ -91,6 +91,11 @@ func embeddingsOf(results *game.Results) []*[]float32 {
 
 // Results returns what a run concluded, under present ids; with an empty id, the current one.
 func (s *Store) Results(ctx context.Context, server, id string) (*game.Results, error) {
+	return s.Trimmed(ctx, server, id, nil)
+}
+
+// Trimmed is Results for a caller who needs less of each active player. What trim takes out is never all in memory.
+func (s *Store) Trimmed(ctx context.Context, server, id string, trim func(*game.PlayerScore)) (*game.Results, error) {
 	run, err := s.Get(ctx, server, id)
 	if err != nil {
 		return nil, err
@@ -99,7 +104,7 @@ func (s *Store) Results(ctx context.Context, server, id string) (*game.Results, 
 	if err != nil {
 		return nil, err
 	}
-	results, err := parts.decode()
+	results, err := parts.decode(trim)
 	if err != nil {
 		return nil, unreadable(server, run.ID, err)
 	}
@@ -164,9 +169,9 @@ func (p resultParts) mayName(ids []string) bool {
 	})
 }
 
-func (p resultParts) decode() (*game.Results, error) {
+func (p resultParts) decode(trim func(*game.PlayerScore)) (*game.Results, error) {
 	results := &game.Results{Models: p.models}
-	if err := unpackScores(p.scores, results); err != nil {
+	if err := unpackScores(p.scores, results, trim); err != nil {
 		return nil, err
 	}
 	results.RemoveAltReasons()

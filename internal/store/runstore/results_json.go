@@ -60,7 +60,8 @@ func writeList[T any](out *bufio.Writer, name string, items []T) error {
 	return err
 }
 
-func unpackScores(data []byte, results *game.Results) error {
+// unpackScores calls trim, unless it is nil, with each player as they are read.
+func unpackScores(data []byte, results *game.Results, trim func(*game.PlayerScore)) error {
 	return packed.UnpackStream(resultsFormat, data, func(r io.Reader) error {
 		in, rest := json.NewDecoder(r), map[string]json.RawMessage{}
 		texts, unknowns := intern.Strings{}, intern.Maps{}
@@ -71,6 +72,9 @@ func unpackScores(data []byte, results *game.Results) error {
 			case nil:
 			case "players":
 				results.Players, err = readList(in, func(p *game.PlayerScore) {
+					if trim != nil {
+						trim(p)
+					}
 					compact(p, texts)
 					p.Unknown = unknowns.Of(p.Unknown)
 				})

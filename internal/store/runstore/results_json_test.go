@@ -33,7 +33,7 @@ func TestScoresAreReadBackAsTheyWereWrittenNowAndByRelease1(t *testing.T) {
 		}
 		for _, stored := range [][]byte{streamed, packed.Pack(resultsFormat, want)} {
 			var read game.Results
-			if err := unpackScores(stored, &read); err != nil {
+			if err := unpackScores(stored, &read, nil); err != nil {
 				t.Fatal(err)
 			}
 			for _, p := range read.Players {
@@ -43,7 +43,7 @@ func TestScoresAreReadBackAsTheyWereWrittenNowAndByRelease1(t *testing.T) {
 			if got, _ := json.Marshal(read); string(got) != string(want) {
 				t.Fatalf("got  %s\nwant %s", got, want)
 			}
-			if unpackScores(stored[:len(stored)-1], &read) == nil {
+			if unpackScores(stored[:len(stored)-1], &read, nil) == nil {
 				t.Fatal("bytes that were cut short are read")
 			}
 		}

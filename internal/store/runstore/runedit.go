@@ -42,7 +42,7 @@ func BeginEdit(ctx context.Context, l *lease.Lease, run game.Run, table identity
 	ids := table.Moves(keys).Players.Sources(players)
 	edit := &Edit{Run: run, IDs: ids, Results: &game.Results{}, lease: l, withScores: parts.mayName(ids), models: parts.models}
 	if edit.withScores {
-		if edit.Results, err = parts.decode(); err != nil {
+		if edit.Results, err = parts.decode(nil); err != nil {
 			return nil, unreadable(l.Server, run.ID, err)
 		}
 	}
