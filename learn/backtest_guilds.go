@@ -34,7 +34,7 @@ func backtestGuilds(ctx context.Context, h *game.History, o Options, cutoffs []g
 	for i, cutoff := range cutoffs {
 		progress.Report(ctx, "replaying recommendations", int64(i), int64(len(cutoffs)))
 		config := o.recommendConfig()
-		config.FitDay = o.fitDay(h, cutoff)
+		config.FitDay = guildFitDay(h, o.fitDay(h, cutoff))
 		t, err := recommend.Backtest(ctx, h, cutoff, config, o.ranker())
 		if err != nil {
 			return g, err

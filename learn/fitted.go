@@ -38,6 +38,14 @@ func (o Options) fitDay(h *game.History, cutoff game.Day) game.Day {
 	return day
 }
 
+// guildFitDay returns the fit day of the recommender, or 0 on a server with so few joins that it learns from each day's.
+func guildFitDay(h *game.History, fitDay game.Day) game.Day {
+	if fitDay == 0 || !recommend.HasEnoughJoins(h.Before(fitDay)) {
+		return 0
+	}
+	return fitDay
+}
+
 // fitted is what the runs of one week share.
 type fitted struct {
 	// Digest is that of everything that went into it.

@@ -14,20 +14,22 @@ import (
 	"guildgraph/learn"
 )
 
-// runWith also reports whether anything was trained.
+// runWith also reports whether anything was trained, but for the recommender of the role-playing game, whose joins are few.
 func runWith(t *testing.T, h *game.History, o learn.Options, earlier *game.Results) (results *game.Results, trained bool) {
 	t.Helper()
 	if earlier != nil {
 		o.Fitted = earlier.Models[learn.FittedModels]
 	}
 	var studied atomic.Bool
-	ctx := progress.With(t.Context(), func(step string, _, _ int64) { studied.CompareAndSwap(false, step == "training the models") })
+	ctx := progress.With(t.Context(), func(step string, _, _ int64) {
+		studied.CompareAndSwap(false, step == "training the models" || step == "studying joins" && h.Kinds().Has(game.Rosters) && !h.Kinds().HasPlayTime())
+	})
 	results = must(learn.Run(ctx, h, o))
 	return results, studied.Load()
 }
 
 func TestASettledServerIsFittedWeeklyAndGivesTheSameEitherWay(t *testing.T) {
-	for genre, players := range map[simulate.Genre]int{simulate.RolePlaying: 150, simulate.Strategy: 400} {
+	for genre, players := range map[simulate.Genre]int{simulate.RolePlaying: 150, simulate.Strategy: 700} {
 		t.Run(string(genre), func(t *testing.T) {
 			log := must(simulate.Log(t.Context(), simulate.Options{Seed: 3, Genre: genre, Players: players, Days: 68}))
 			h, o := must(derive.FromLog(t.Context(), log, game.DefaultRules())), learn.DefaultOptions()

@@ -86,8 +86,8 @@ func train(ctx context.Context, h, whole *game.History, o Options, fitDay game.D
 	group.Go(func() error {
 		return panics.Catch(func() (err error) {
 			config := o.recommendConfig()
-			config.FitDay, config.Models = fitDay, models.Guilds
-			if trained, err = recommend.Train(afterRisk, h, config); err == nil {
+			config.FitDay, config.Models = guildFitDay(h, fitDay), models.Guilds
+			if trained, err = recommend.Train(afterRisk, h, config); err == nil && config.FitDay != 0 {
 				models.Guilds = trained.Models()
 			}
 			return err

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"guildgraph/game"
+	"guildgraph/learn/internal/borrow"
 	"guildgraph/learn/internal/ml/gcn"
 	"guildgraph/learn/internal/recommend/guildnet"
 	"guildgraph/learn/internal/recommend/match"
@@ -82,4 +83,9 @@ func (f *fitted) carryOver(ctx context.Context, h *game.History, config Config) 
 		return err
 	}
 	return f.net.Load(m.Weights, m.GuildRows)
+}
+
+// HasEnoughJoins reports whether a history has so many joins that a few days' more would teach the models little.
+func HasEnoughJoins(h *game.History) bool {
+	return len(findJoins(h).between(max(0, len(h.Days)-maxWeeks*horizon), len(h.Days))) >= borrow.Enough
 }
