@@ -31,8 +31,9 @@ func Run(ctx context.Context, whole *game.History, o Options) (*game.Results, er
 	if len(h.Days) == 0 {
 		return nil, errNoDays
 	}
-	day, models, err := o.fitDay(h, h.Calendar.Day(h.Cutoff)), fitted{}, error(nil)
+	day, models := o.fitDay(h, h.Calendar.Day(h.Cutoff)), fitted{}
 	if day != 0 {
+		var err error
 		if models, err = o.earlierFit(h, day); err != nil {
 			return nil, err
 		}

@@ -55,7 +55,7 @@ func propose(ctx context.Context, a *app, locations []string, out string, overwr
 	} else if len(files) == 0 {
 		return fmt.Errorf("there is no log file in %s", strings.Join(locations, ", "))
 	}
-	made, err := proposal.Make(ctx, files, a.config.Server, func(file string, d *gamelog.Doubt) (int, error) {
+	made, err := proposal.Make(ctx, files, a.config.Server, func(file string, d *gamelog.DoubtError) (int, error) {
 		return a.choose(ctx, file+": "+d.Cause+".", lists.Map(d.Choices, func(c gamelog.Choice) string { return c.If }))
 	})
 	if err != nil {

@@ -125,7 +125,10 @@ func TestTheChartsCommandsAndSettingsWork(t *testing.T) {
 
 	request := must(http.NewRequest(http.MethodGet, url+"/metrics", nil))
 	request.Header.Set("Authorization", "Bearer "+secret["api-key"])
-	answer := must(http.DefaultClient.Do(request))
+	answer, err := http.DefaultClient.Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer answer.Body.Close()
 	metrics := string(must(io.ReadAll(answer.Body)))
 	for _, name := range regexp.MustCompile(`guildgraph_\w+`).FindAllString(string(must(os.ReadFile("../../deploy/alerts.yaml"))), -1) {

@@ -21,8 +21,10 @@ const (
 	weekdayShrinkage = 3
 	// drift is how much a game's level wanders from one month to the next week for no cause that a log shows, as a share.
 	drift = 0.2
-	// DefaultDays is how many days from the date on are compared, and MaxDays the most that may be.
-	DefaultDays, MaxDays = 7, 28
+	// DefaultDays is how many days from the date on are compared.
+	DefaultDays = 7
+	// MaxDays is the most days that may be compared.
+	MaxDays = 28
 )
 
 // Of compares the days from a date on, for all players and, unless column is empty, for each of its commonest values.
@@ -108,5 +110,6 @@ func usualRange(baseline []float64, expected float64, days int) (low, high float
 	dispersion, n := max(1, variance/max(mean, 1e-9)), float64(len(baseline))
 	spread := math.Sqrt(dispersion*(1+float64(days)/n)+drift*drift*expected) / 2
 	margin, centre := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1-estimate.Alpha/2)*spread, math.Sqrt(expected+0.375)
-	return max(0, math.Pow(max(0, centre-margin), 2)-0.375), math.Pow(centre+margin, 2) - 0.375
+	low, high = max(0, centre-margin), centre+margin
+	return max(0, low*low-0.375), high*high - 0.375
 }

@@ -115,7 +115,7 @@ func (l *Links) readSightings(kind game.Kind, rows []game.Row, words *game.Words
 			}
 			id := words.Text(w)
 			if !active {
-				l.seen[id] = l.seen[id]
+				l.noteID(id)
 			} else if l.seen[id] = l.seen[id].with(r.Time); l.renames[id] != nil {
 				l.sightings[id] = append(l.sightings[id], r.Time)
 			}
@@ -123,6 +123,13 @@ func (l *Links) readSightings(kind game.Kind, rows []game.Row, words *game.Words
 		if kind == game.PlayerPortraits || kind == game.GuildPortraits {
 			l.noteText(words.Text(r.Label), words.Text(r.Value))
 		}
+	}
+}
+
+// noteID records an id, and leaves the extent of its activity as it is.
+func (l *Links) noteID(id string) {
+	if !l.Names(id) {
+		l.seen[id] = extent{}
 	}
 }
 
@@ -134,7 +141,8 @@ func (l *Links) Names(id string) bool {
 
 // AddAccount adds a link that the graph shows: a player is a character of an account.
 func (l *Links) AddAccount(player, account string) {
-	l.accounts, l.seen[player] = append(l.accounts, link{game.Undated, player, account}), l.seen[player]
+	l.accounts = append(l.accounts, link{game.Undated, player, account})
+	l.noteID(player)
 }
 
 // seenIn returns the extent of an id's rows of activity in [from, until).

@@ -9,8 +9,8 @@ import (
 	"guildgraph/internal/lists"
 )
 
-// Doubt is the error for a file that can be read in several ways.
-type Doubt struct {
+// DoubtError is the error for a file that can be read in several ways.
+type DoubtError struct {
 	Cause string
 	// Choices are the ways, the likeliest first.
 	Choices []Choice
@@ -38,14 +38,14 @@ func (f Flag) String() string {
 
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 
-func (d *Doubt) Error() string {
-	text := d.Cause
-	for _, c := range d.Choices {
-		if !d.Guessed {
-			text += ". If " + c.If + ", give " + strings.Join(lists.Map(c.Flags, Flag.String), " ")
+func (d *DoubtError) Error() string {
+	sentences := []string{d.Cause}
+	if !d.Guessed {
+		for _, c := range d.Choices {
+			sentences = append(sentences, "If "+c.If+", give "+strings.Join(lists.Map(c.Flags, Flag.String), " "))
 		}
 	}
-	return text + ". `guildgraph init` proposes a preset for such files"
+	return strings.Join(sentences, ". ") + ". `guildgraph init` proposes a preset for such files"
 }
 
 // choice takes the flags as pairs of a name and a value.
@@ -57,13 +57,13 @@ func choice(condition string, pairs ...string) Choice {
 	return c
 }
 
-func doubt(cause string, choices ...Choice) error { return &Doubt{Cause: cause, Choices: choices} }
+func doubt(cause string, choices ...Choice) error { return &DoubtError{Cause: cause, Choices: choices} }
 
 func encodingDoubt(what, given string) error {
 	if given != "" {
 		return fmt.Errorf("%s is not text in the encoding %s", what, given)
 	}
-	return &Doubt{Cause: what + " is not UTF-8; name the file's encoding with --encoding, such as windows-1252", Guessed: true, Choices: []Choice{
+	return &DoubtError{Cause: what + " is not UTF-8; name the file's encoding with --encoding, such as windows-1252", Guessed: true, Choices: []Choice{
 		choice("it is Western European", "encoding", "windows-1252"), choice("it is Central European", "encoding", "windows-1250"),
 		choice("it is Cyrillic", "encoding", "windows-1251"), choice("it is Japanese", "encoding", "shift_jis"),
 		choice("it is simplified Chinese", "encoding", "gbk"), choice("it is Korean", "encoding", "euc-kr"), choice("it is UTF-16", "encoding", "utf-16"),

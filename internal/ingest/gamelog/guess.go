@@ -9,7 +9,7 @@ import (
 
 // withGuesses adds, to the error for a header that fits no kind, what the cells suggest. Only a proposal follows them.
 func withGuesses(err error, l *layout, e *evidence) error {
-	d := &Doubt{Cause: err.Error(), Guessed: true}
+	d := &DoubtError{Cause: err.Error(), Guessed: true}
 	if l.kind != "" || len(e.rows) == 0 {
 		return d
 	}

@@ -100,14 +100,7 @@ func fit(kind *kindSpec, m *mapping, e *evidence) *layout {
 		l.at[fTime], l.at[fDate] = l.at[fDate], absent
 	}
 	if e.nameDate != absent && !m.isConstant(fTime) {
-		if kind.snapshot && !m.names(fTime) && e.isStale(l.at[fTime]) {
-			l.at[fTime] = absent
-		}
-		if l.datedByName = kind.snapshot && (!l.has(fTime) && !m.names(fTime) || l.at[fTime] == e.nameDate); l.datedByName {
-			l.at[fTime] = e.nameDate
-		} else if !l.has(fDate) && e.share(max(l.at[fTime], l.at[fStart]), isClock) > 0 {
-			l.at[fDate] = e.nameDate
-		}
+		l.bindNameDate(e)
 	}
 	for _, spec := range kind.fields {
 		if spec.required && !l.has(spec.field) && !m.isConstant(spec.field) {
@@ -118,6 +111,18 @@ func fit(kind *kindSpec, m *mapping, e *evidence) *layout {
 		kind.adjust(l, e)
 	}
 	return l
+}
+
+// bindNameDate uses the date in the file's name: as the time of a snapshot that has none, or as the day of a column of clock times.
+func (l *layout) bindNameDate(e *evidence) {
+	if l.snapshot && !l.names(fTime) && e.isStale(l.at[fTime]) {
+		l.at[fTime] = absent
+	}
+	if l.datedByName = l.snapshot && (!l.has(fTime) && !l.names(fTime) || l.at[fTime] == e.nameDate); l.datedByName {
+		l.at[fTime] = e.nameDate
+	} else if !l.has(fDate) && e.share(max(l.at[fTime], l.at[fStart]), isClock) > 0 {
+		l.at[fDate] = e.nameDate
+	}
 }
 
 // choose binds a field to the free column with its best alias. It returns 2 for

@@ -48,7 +48,7 @@ type Options struct {
 	Strict bool
 	// Partial allows a column that the options name to be in no file.
 	Partial bool
-	// TrustHeader skips the checks that a file's rows suit the kind that its header suggests, and raises no Doubt about them.
+	// TrustHeader skips the checks that a file's rows suit the kind that its header suggests, and raises no DoubtError about them.
 	TrustHeader bool
 	// Limits are DefaultLimits where zero.
 	Limits Limits

@@ -12,11 +12,12 @@ import (
 
 // adjustSessions lets a duration stand in for the end, or for the start if the mapping names the other two.
 func adjustSessions(l *layout, _ *evidence) {
-	if !l.has(fStart) && l.names(fEnd) && l.names(fDuration) && l.has(fDuration) {
+	switch {
+	case !l.has(fStart) && l.names(fEnd) && l.names(fDuration) && l.has(fDuration):
 		l.waive(fStart)
-	} else if l.has(fEnd) {
+	case l.has(fEnd):
 		l.at[fDuration] = absent
-	} else if l.isConstant(fDuration) || l.has(fDuration) && (l.certain(fDuration) || l.certain(fStart)) {
+	case l.isConstant(fDuration) || l.has(fDuration) && (l.certain(fDuration) || l.certain(fStart)):
 		l.waive(fEnd)
 	}
 }

@@ -34,7 +34,7 @@ const (
 )
 
 // Asker returns the index of the choice that is right.
-type Asker func(file string, doubt *gamelog.Doubt) (int, error)
+type Asker func(file string, doubt *gamelog.DoubtError) (int, error)
 
 // Proposal is a preset, with what it makes of the sample.
 type Proposal struct {
@@ -94,7 +94,7 @@ func (p *Proposal) describe(ctx context.Context, shape string, files []source.Fi
 			return nil
 		}
 		first = cmp.Or(first, err)
-		d, _ := errors.AsType[*gamelog.Doubt](err)
+		d, _ := errors.AsType[*gamelog.DoubtError](err)
 		name := filepath.Base(files[min(len(reports), len(files))-1].Name)
 		switch {
 		case entry.JQ == nil && (d == nil || d.Guessed) && isKeyed(ctx, files[0]):
@@ -135,7 +135,7 @@ func (p *Proposal) addBuiltin(name string) {
 	}
 }
 
-func (p *Proposal) choose(entry *preset.File, file string, d *gamelog.Doubt, chosen int) {
+func (p *Proposal) choose(entry *preset.File, file string, d *gamelog.DoubtError, chosen int) {
 	text := fmt.Sprintf("%s: %s. Taken: %s.", file, d.Cause, d.Choices[chosen].If)
 	if d.Guessed {
 		text = fmt.Sprintf("%s: taken from its content that %s.", file, d.Choices[chosen].If)

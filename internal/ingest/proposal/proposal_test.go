@@ -49,7 +49,7 @@ func TestAProposalGivesTheHistoryAndSyncReadsItTheSameWay(t *testing.T) {
 			if err := read(nil); err == nil || !strings.Contains(err.Error(), "guildgraph init") {
 				t.Errorf("with no preset, got %v", err)
 			}
-			made, err := proposal.Make(t.Context(), files, "default", func(string, *gamelog.Doubt) (int, error) { return 0, nil })
+			made, err := proposal.Make(t.Context(), files, "default", func(string, *gamelog.DoubtError) (int, error) { return 0, nil })
 			if err != nil {
 				t.Fatal(err)
 			}

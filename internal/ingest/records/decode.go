@@ -155,8 +155,9 @@ func CheckEncoding(name string) error {
 
 // decode lets a byte-order mark overrule the named encoding. With neither, the bytes pass as they are.
 func decode(r io.Reader, name string) (io.Reader, error) {
-	named, err := encoding.Nop, error(nil)
+	named := encoding.Nop
 	if name != "" {
+		var err error
 		if named, err = htmlindex.Get(name); err != nil {
 			return nil, CheckEncoding(name)
 		}

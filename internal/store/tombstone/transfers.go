@@ -47,5 +47,5 @@ func OfTransfers(ctx context.Context, client *neo.Client, transfers []erasure.Tr
 	return others, nil
 }
 
-// MergedPrefix, followed by a server's name, names the blob which says that it was merged into this one.
+// MergedPrefix and a server's name make the name of the blob which says that it was merged into this one.
 const MergedPrefix = "merged/"

@@ -123,7 +123,8 @@ func Try(joins []Join) Trial {
 func (t Trial) CarriesOver() bool {
 	var gain float64
 	for i, j := range t.Later {
-		gain += math.Pow(j.Kept-j.Expected, 2) - math.Pow(j.Kept-t.Model[i], 2)
+		without, with := j.Kept-j.Expected, j.Kept-t.Model[i]
+		gain += without*without - with*with
 	}
 	return gain > 0
 }

@@ -32,8 +32,11 @@ func Feeds(ctx context.Context, every time.Duration, sync func() (found bool, er
 		default:
 			failures, wait = 0, max(every, min(idleFactor*time.Since(start), maxRetryDelay))
 		}
-		if backoff.Sleep(ctx, wait) != nil {
+		if stoppedWithin(ctx, wait) {
 			return nil
 		}
 	}
 }
+
+// stoppedWithin waits, and reports whether the user ended the watch, which is no failure.
+func stoppedWithin(ctx context.Context, d time.Duration) bool { return backoff.Sleep(ctx, d) != nil }

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"guildgraph/game"
-	"guildgraph/internal/backoff"
 	"guildgraph/internal/ingest/source"
 	"guildgraph/internal/lists"
 	"guildgraph/pipeline"
@@ -39,7 +38,7 @@ func Files(ctx context.Context, sources source.Set, every time.Duration, sync fu
 		}
 		w.syncBatch(ctx, fresh)
 		w.syncBatch(ctx, retries)
-		if backoff.Sleep(ctx, every) != nil {
+		if stoppedWithin(ctx, every) {
 			return nil
 		}
 	}

@@ -98,7 +98,8 @@ func logRatios(tallies map[game.GuildHash]tally, noise float64) map[game.GuildHa
 	var excess, squares float64
 	for _, guild := range slices.Sorted(maps.Keys(tallies)) {
 		t := tallies[guild]
-		excess, squares = excess+math.Pow(t.observed-t.expected, 2)-noise*t.expected, squares+t.expected*t.expected
+		gap := t.observed - t.expected
+		excess, squares = excess+gap*gap-noise*t.expected, squares+t.expected*t.expected
 	}
 	ratios := map[game.GuildHash]float64{}
 	if excess <= 0 {
