@@ -7,6 +7,7 @@ import (
 
 	"guildgraph/game"
 	"guildgraph/internal/impact"
+	"guildgraph/internal/testkit/reallogs"
 )
 
 // quitting has 60 whole days of events, with a number of quits on each.
@@ -37,5 +38,31 @@ func TestAChangeIsFoundAndAWeekendOrAnOutageIsNone(t *testing.T) {
 				t.Errorf("want %s, got %+v, %v", want, got.Effects, err)
 			}
 		}
+	}
+}
+
+// The claim is 5%. A real game has real events too, so some more are allowed.
+func TestOrdinaryDatesOfTheRealLogsRarelyShowAChange(t *testing.T) {
+	var compared, changed int
+	for _, files := range [][]string{{reallogs.Summer}, {reallogs.TravianRosters, reallogs.TravianInteractions}, reallogs.Travian2025, reallogs.Grepolis} {
+		h := reallogs.History(t, files...)
+		for _, day := range h.Days[1:] {
+			got, err := impact.Of(h, day.Day, impact.DefaultDays, "")
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, effect := range got.Effects {
+				if effect.Verdict != "unknown" {
+					compared++
+				}
+				if effect.Verdict == "higher" || effect.Verdict == "lower" {
+					changed++
+				}
+			}
+		}
+		t.Logf("with %s: %d changes in %d comparisons", files[0], changed, compared)
+	}
+	if compared == 0 || float64(changed) > 0.1*float64(compared) {
+		t.Errorf("%d of %d comparisons show a change", changed, compared)
 	}
 }

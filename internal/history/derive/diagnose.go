@@ -16,15 +16,15 @@ func Diagnose(report *game.SyncReport, r *Replayed, span game.Span) {
 	for _, day := range days {
 		report.BlanksIgnored += day.BlanksIgnored
 	}
-	report.Gaps = gaps(days, span)
 	if n := len(days); n > 0 {
+		// Days that were stored already are not replayed, and are no outage.
+		report.Gaps = gaps(days, game.Span{From: max(span.From, days[0].Start), To: span.To})
 		report.IdleLooking = slices.Sorted(slices.Values(lists.Map(days[n-1].IdleZones, func(z game.Zone) string { return r.Names.Zones[z] })))
 	}
 	report.Rosters = slices.DeleteFunc(slices.Clone(r.Doubts), func(d game.RosterDoubt) bool {
 		return d.Outcome != game.DoubtOpen && !span.Contains(game.TimeOf(d.Time)) && !span.Contains(game.TimeOf(d.Settled))
 	})
 	report.Warnings = slices.Concat(report.Warnings, doubtWarnings(report.Rosters), renameWarnings(days), strayWarnings(r.Strays))
-
 }
 
 func (r *Replayed) daysIn(span game.Span) []Day {

@@ -107,6 +107,11 @@ func TestCoverageAndGapsShowAnOutage(t *testing.T) {
 	if diff := cmp.Diff(want, report.Gaps); diff != "" {
 		t.Error(diff)
 	}
+	// A file that is sent again starts before the days that are replayed.
+	derive.Diagnose(&report, r, game.Span{From: logtest.At("2024-02-01 00:00"), To: log.Extent(game.Census).To})
+	if diff := cmp.Diff(want, report.Gaps); diff != "" {
+		t.Error(diff)
+	}
 }
 
 func TestTheIntervalIsTheCommonestGapInMinutes(t *testing.T) {
