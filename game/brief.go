@@ -34,6 +34,9 @@ type WatchedGuild struct {
 	Summary  string  `json:"summary"`
 }
 
+// Score orders watched guilds. It counts one more member, at no risk, which keeps a guild of one or two from the top.
+func (g WatchedGuild) Score() float64 { return g.QuitRisk * float64(g.Members) / float64(g.Members+1) }
+
 // IdleMembers is a guild's members who are away or gone, and likely to be off its roster soon. Contact
 // will not keep them, but the guild should know that it has places to fill.
 type IdleMembers struct {

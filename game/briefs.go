@@ -18,7 +18,7 @@ func (b *Brief) Sort() {
 			return cmp.Or(snoozedLast(x.Mark, y.Mark), cmp.Compare(y.ExpectedLoss, x.ExpectedLoss))
 		})
 	}
-	slices.SortStableFunc(b.Watch, func(x, y WatchedGuild) int { return cmp.Compare(y.QuitRisk, x.QuitRisk) })
+	slices.SortStableFunc(b.Watch, func(x, y WatchedGuild) int { return cmp.Compare(y.Score(), x.Score()) })
 	slices.SortStableFunc(b.Idle, func(x, y IdleMembers) int { return cmp.Compare(y.ExpectedQuits, x.ExpectedQuits) })
 	for _, in := range b.Incidents {
 		slices.SortStableFunc(in.Players, func(x, y BriefPlayer) int { return snoozedLast(x.Mark, y.Mark) })

@@ -114,8 +114,8 @@ func (s *Server) leaderEvidence(guild string) []string {
 func (s *Server) describeNewcomers(unplaced group, newcomers int) game.Incident {
 	in := game.Incident{
 		Kind: game.Newcomers, Summary: fmt.Sprintf("%d newcomers keep playing and have found no guild.", len(unplaced)),
-		Evidence: []string{fmt.Sprintf("Of %d players who arrived in the last %d days, have played on %d days or more and have not been away for %d, %s have never had a guild.",
-			newcomers, newcomerDays, minNewcomerDays, quietDays, percent(ratio(len(unplaced), newcomers)))},
+		Evidence: []string{fmt.Sprintf("Of %d players who arrived in the last %d days, have played on %d days or more and have not gone quiet, %s have never had a guild.",
+			newcomers, newcomerDays, minNewcomerDays, percent(ratio(len(unplaced), newcomers)))},
 		Action: "Show them their recommended guilds.",
 	}
 	suited := map[string]int{}

@@ -358,3 +358,10 @@ func TestEveryBriefNamesPlayersWithReasonsOfTheirOwn(t *testing.T) {
 		t.Errorf("got %+v and %+v", b.Incidents[0].Players[0], b.Watch)
 	}
 }
+
+func TestATinyGuildIsWatchedAfterALargerOneOfNearlyItsRisk(t *testing.T) {
+	b := game.Brief{Watch: []game.WatchedGuild{{Guild: "tiny", Members: 1, QuitRisk: 0.15}, {Guild: "large", Members: 15, QuitRisk: 0.11}}}
+	if b.Sort(); b.Watch[0].Guild != "large" {
+		t.Errorf("got %+v", b.Watch)
+	}
+}

@@ -25,7 +25,10 @@ func anyLoss(p *Player) float64 {
 }
 
 func (s *Server) contact() []game.BriefPlayer {
-	best := s.everyone().where(func(p *Player) bool { return s.canBeKept(p) && anyLoss(p) > 0 })
+	// Occasional newcomers are named only in their own incident: their lapse risks would fill this list.
+	best := s.everyone().where(func(p *Player) bool {
+		return s.canBeKept(p) && (s.NoStages != "" || p.Stage == game.StagePlaying) && anyLoss(p) > 0
+	})
 	slices.SortFunc(best, risk(anyLoss).order)
 	named := []game.BriefPlayer{}
 	for _, p := range best[:min(len(best), contacts)] {
@@ -61,8 +64,7 @@ func (s *Server) rank() ranking {
 	}
 	scores := map[string]float64{}
 	for id, members := range r.members {
-		// The extra member keeps a guild of one or two from the top.
-		scores[id] = members.sum(quitRisk) / float64(len(members)+1)
+		scores[id] = game.WatchedGuild{Members: len(members), QuitRisk: members.mean(quitRisk)}.Score()
 	}
 	r.byRisk = slices.SortedFunc(maps.Keys(scores), func(a, b string) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b)) })
 	r.byLastWeek = slices.SortedFunc(maps.Keys(scores), func(a, b string) int {
