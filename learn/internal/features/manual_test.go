@@ -16,7 +16,7 @@ var update = flag.Bool("update", false, "rewrite the table of features in the ma
 
 const (
 	manual      = "../../../docs/features.md"
-	tableHeader = "| feature | formula | needs | paper | monotone |\n| --- | --- | --- | --- | --- |\n"
+	tableHeader = "| feature | formula | needs | paper |\n| --- | --- | --- | --- |\n"
 )
 
 func table() string {
@@ -29,8 +29,7 @@ func table() string {
 		if slices.Contains(features.PatilQuit(), f) {
 			tables = append(tables, "quits")
 		}
-		direction := map[int8]string{features.Up: "up", features.Down: "down"}[f.Monotone]
-		fmt.Fprintf(&text, "| `%s` | %s | %s | %s | %s |\n", f.Name, f.Formula, f.Needs, strings.Join(tables, ", "), direction)
+		fmt.Fprintf(&text, "| `%s` | %s | %s | %s |\n", f.Name, f.Formula, f.Needs, strings.Join(tables, ", "))
 	}
 	return text.String()
 }

@@ -1,7 +1,8 @@
 #!/bin/sh
 # Runs the kernel and GuildNet tests on the AVX-512 path, in Linux on a Skylake-X that Bochs emulates.
 # From the repository's root: learn/internal/ml/kernel/test-avx512.sh VMLINUZ
-# docs/kernels.md lists the packages it needs.
+# It takes about two minutes, and needs Debian's bochs, bochs-term, bochsbios, vgabios, isolinux, syslinux-common,
+# genisoimage, cpio and busybox-static, and a Linux image such as that of linux-image-cloud-amd64.
 set -eu
 
 linux=${1:?give the path of an x86-64 Linux kernel image}

@@ -16,7 +16,7 @@ var update = flag.Bool("update", false, "rewrite the table of features in the ma
 
 const (
 	manual      = "../../../../docs/recommendations.md"
-	tableHeader = "| feature | formula | pushes | topic |\n| --- | --- | --- | --- |\n"
+	tableHeader = "| feature | formula |\n| --- | --- |\n"
 )
 
 func table() string {
@@ -27,8 +27,7 @@ func table() string {
 	}
 	var text strings.Builder
 	for _, f := range everything.Features() {
-		pushes := map[int8]string{1: "up", -1: "down"}[f.Monotone]
-		fmt.Fprintf(&text, "| `%s` | %s | %s | %s |\n", f.Name, f.Formula, pushes, f.Topic)
+		fmt.Fprintf(&text, "| `%s` | %s |\n", f.Name, f.Formula)
 	}
 	return text.String()
 }
