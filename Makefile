@@ -5,9 +5,11 @@ PREFIX    ?= $(shell test -w /usr/local/bin && echo /usr/local || echo "$$HOME/.
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 PACKAGES  ?= ./...
 # The packages whose goroutines share memory.
-CONCURRENT ?= ./internal/store/... ./handlers/... ./pipeline ./internal/access ./internal/history/pages ./internal/logbook ./internal/ingest/source ./learn ./learn/internal/ml/parallel ./learn/internal/ml/trees
+CONCURRENT ?= ./internal/store/... ./handlers/... ./pipeline ./internal/access ./internal/history/pages ./internal/logbook ./internal/ingest/source ./learn/internal/ml/parallel ./learn/internal/ml/trees
 # Those of their tests that are slow, and in which nothing runs at once.
 SEQUENTIAL = Equals|ALargeRun|BlobsOf|SavedQueries|FollowChains|Manual|Dashboard|ShuffledPieces|DayAfterDay|ScoreHistory|AYearOfRuns
+# The detector slows training tenfold, so of learn's tests it takes a small run and a small backtest.
+TRAINING = ThinDataStartsFromThePrior|ABacktestScoresTheCallersPredictions
 # The release that `make test-newest-neo4j` fetches.
 NEWEST_NEO4J ?= 2026.08.1
 FAULTS       ?= 120
@@ -46,6 +48,7 @@ test: need-go ## Run the tests on a real Neo4j. PACKAGES and TESTFLAGS narrow th
 
 test-race: need-go ## Run the concurrent packages' tests under the race detector, which needs a C compiler.
 	go run ./internal/testkit/neotest/withdb env CGO_ENABLED=1 go test -race -short -skip '$(SEQUENTIAL)' -count=1 -timeout=30m $(TESTFLAGS) $(CONCURRENT)
+	CGO_ENABLED=1 go test -race -run '$(TRAINING)' -count=1 $(TESTFLAGS) ./learn
 
 figures: need-go ## Backtest the real logs in GUILDGRAPH_TEST_LOGS, and fail if a published figure is under its floor.
 	go test -count=1 -timeout=1h -v -run Floors ./learn -figures

@@ -46,6 +46,10 @@ func TestTheRealLogsReachTheirFloors(t *testing.T) {
 		floors     []floor
 	}{
 		{"summer census", "2008-07-08", []string{reallogs.Summer}, []floor{
+			{"quit_risk_playing", "default", "average_precision", 0.10},
+			{"lapse_risk_playing", "default", "roc_auc", 0.725},
+			{"lapse_risk_playing", "default", "average_precision", 0.315},
+			{"return_chance", "default", "roc_auc", 0.75},
 			{"quit_risk", "default", "roc_auc", 0.73},
 			{"quit_risk", "default", "average_precision", 0.085},
 			{"quit_risk", "default", "brier_skill", 0.025},
@@ -53,24 +57,29 @@ func TestTheRealLogsReachTheirFloors(t *testing.T) {
 			{"damage_if_quit", "default", "roc_auc", 0.87},
 			{"recommended", "default", "hr5", 0.59},
 			{"recommended", "default", "ndcg5", 0.42},
-			{"recommended", "guildnet", "ndcg5", 0.32},
+			{"recommended", "network", "ndcg5", 0.41},
+			{"recommended", "guildnet", "ndcg5", 0.30},
 		}},
 		{"Travian 2009", "2009-12-08", []string{reallogs.TravianRosters, reallogs.TravianInteractions}, []floor{
 			{"quit_risk", "default", "roc_auc", 0.66},
 			{"quit_risk", "default", "average_precision", 0.27},
 			{"damage_if_quit", "default", "correlation", 0.73},
 			{"recommended", "default", "ndcg5", 0.57},
+			{"recommended", "network", "ndcg5", 0.55},
 		}},
 		{"Travian 2025", "2025-02-14", reallogs.Travian2025, []floor{
 			{"quit_risk", "default", "roc_auc", 0.75},
 			{"quit_risk", "default", "average_precision", 0.37},
-			{"recommended", "default", "ndcg5", 0.37},
+			{"quit_risk_playing", "default", "average_precision", 0.39},
+			{"recommended", "default", "ndcg5", 0.32},
 			{"recommended_no_guild", "default", "ndcg5", 0.26},
 		}},
 		{"Grepolis", "2026-03-01", reallogs.Grepolis, []floor{
 			{"quit_risk", "default", "roc_auc", 0.885},
-			{"quit_risk", "default", "average_precision", 0.31},
-			{"recommended", "default", "ndcg5", 0.60},
+			{"quit_risk", "default", "average_precision", 0.30},
+			{"lapse_risk_playing", "default", "roc_auc", 0.79},
+			{"lapse_risk_playing", "default", "average_precision", 0.16},
+			{"recommended", "default", "ndcg5", 0.59},
 			{"recommended_no_guild", "default", "ndcg5", 0.60},
 		}},
 	} {

@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
-
 	"guildgraph/game"
 	"guildgraph/internal/lists"
 	"guildgraph/learn/internal/eval"
@@ -41,17 +38,6 @@ func (c *trainingSet) holdOut(least int, usable func(example) bool) (heldOut []e
 	return heldOut, before
 }
 
-// keepsUp reports whether a model's NDCG@5 is within a standard error of a rule's, or better. The model that is judged had less
-// to learn from than the one that is published, so a smaller gap says nothing against that one. A party of joiners counts as in training.
-func keepsUp(heldOut []example, rank func(example) int, rule int) bool {
-	gains := lists.Map(heldOut, func(e example) float64 {
-		return metrics.NDCG([]int{rank(e)}, 5) - metrics.NDCG([]int{e.ruleRanks[rule]}, 5)
-	})
-	weights := lists.Map(heldOut, func(e example) float64 { return e.weight })
-	mean, deviation := stat.MeanStdDev(gains, weights)
-	return mean >= -stat.StdErr(deviation, floats.Sum(weights))
-}
-
 // chooseRanker trains the default ranker, and blends it with the best rule as
 // far as it takes to match that rule on the held-out weeks.
 func (f *fitted) chooseRanker(ctx context.Context) (err error) {
@@ -79,7 +65,7 @@ func (f *fitted) chooseRanker(ctx context.Context) (err error) {
 		alone := ndcg(earlier.rank)
 		enough := slices.IndexFunc(ruleShares, func(share float64) bool {
 			earlier.Rule = ruleBlend{c.features.Index(baselines[best].feature.Name), share}
-			return keepsUp(heldOut, earlier.rank, best)
+			return ndcg(earlier.rank) >= ruleNDCG(best)
 		})
 		if blend = earlier.Rule; enough < 0 {
 			f.NoRanker = fmt.Sprintf("on held-out weeks the model did worse (ndcg5 %.3f against %.3f)", alone, ruleNDCG(best))

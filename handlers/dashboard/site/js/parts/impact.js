@@ -43,7 +43,8 @@ const effects = (view, { date, effects: all }) =>
         {},
         h("h3", {}, words(outcome)),
         groups[0].series.length > 0 && seriesChart(view, date, groups[0]),
-        groups.map((effect) => (effect.group ? note(effect.summary) : h("p", {}, effect.summary))),
+        h("p", {}, groups[0].summary),
+        groups.filter((effect) => effect.group && effect.series.length > 0).map((effect) => note(`${effect.group}: ${effect.summary}`)),
       ),
     );
 
