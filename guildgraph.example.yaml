@@ -111,12 +111,15 @@ webhooks:
 exports:
   # - name: warehouse
   #   table: players
-  #   out: s3://scores/{server}/players.parquet # Or a file, or a database's URL; or out_env, a variable that holds it.
+  #   out: s3://scores/{server}/players.parquet # Or a file, or a database's URL.
   #   format: parquet
   #   servers: [eu1]
   #   stage: playing
   #   where: ["quit_risk>0.1"]
   #   embeddings: false
+  # - name: crm
+  #   table: guilds
+  #   out_env: CRM_DATABASE_URL # A variable that holds the address.
 
 # When `serve`, or the workers, run the servers that have new logs (docs/operations.md).
 # schedule: {every: 24h, offset: 4h}

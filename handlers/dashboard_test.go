@@ -229,7 +229,7 @@ func dashboardFitsAPhone(s *testService) {
 	}
 	player, guild := s.players("limit=1")[0], s.get("~/guilds?sort=size").texts("items.*.id")[0]
 	b.open("").isWhole().until(`getComputedStyle(document.body).backgroundColor === "rgb(16, 19, 25)"`)
-	b.open("/overview?impact=2025-01-21&by=class").isWhole().draws("Impact").shows("Impact", "were expected", "Mage: There were").shows("Guilds in trouble", s.get("~/guilds").texts("items.*.loss_reason")[0])
+	b.open("/overview?impact=2025-01-22&by=class").isWhole().draws("Impact").shows("Impact", "were expected", "Mage: There were").shows("Guilds in trouble", s.get("~/guilds?sort=expected_loss&status=scored&limit=1").texts("items.*.loss_reason")[0])
 	b.open("/checks").isWhole().shows("Census", "Sound")
 	b.open("/guilds").isWhole().shows("thead", "Collapse risk")
 	b.open("/guilds/"+guild).isWhole().press(".what-if button", kb.Enter).shows(".what-if", "Would follow", "Likeliest to follow")

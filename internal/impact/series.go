@@ -9,6 +9,7 @@ import (
 
 	"guildgraph/game"
 	"guildgraph/internal/estimate"
+	"guildgraph/internal/lists"
 )
 
 const (
@@ -16,8 +17,8 @@ const (
 	lapseDays, lapseHabit = 7, 2
 	// settlingDays is how long a log takes to show who is where.
 	settlingDays = 2
-	// wholeDay is the least coverage of a day that counts.
-	wholeDay = 0.9
+	// wholeDay is the least coverage of a day that counts, as a share of a good day's.
+	wholeDay = 0.8
 	// maxGroups is how many of a column's commonest values are compared.
 	maxGroups = 8
 )
@@ -28,22 +29,25 @@ type series []float64
 // outcomes counts the quits, lapses and joins of some players.
 func outcomes(h *game.History, counts func(game.Player) bool) (quits, lapses, joins series) {
 	quits, joins = make(series, len(h.Days)), make(series, len(h.Days))
+	// A small server's census is empty at night, so even its good days are not covered in full.
+	coverages := slices.Sorted(slices.Values(lists.Map(h.Days, func(day game.DayRecord) float32 { return day.Coverage })))
+	least := wholeDay * coverages[len(coverages)*3/4]
 	for d, day := range h.Days {
 		for _, m := range day.Moves {
 			quits[d] += estimate.One(counts(m.Player) && m.Reason == game.Left)
 			joins[d] += estimate.One(counts(m.Player) && m.To != game.NoGuild && !m.First)
 		}
 		// The moves of an outage all show on the day after it.
-		if d < settlingDays || !showsMoves(&day) || !showsMoves(&h.Days[d-1]) {
+		if d < settlingDays || !showsMoves(&day, least) || !showsMoves(&h.Days[d-1], least) {
 			quits[d], joins[d] = math.NaN(), math.NaN()
 		}
 	}
 	return quits, lapsesOf(h, counts), joins
 }
 
-func showsMoves(day *game.DayRecord) bool {
+func showsMoves(day *game.DayRecord, leastCoverage float32) bool {
 	onlyRosters := !day.Known.Kinds.Has(game.Events) && !day.Known.Kinds.HasPlayTime()
-	return day.Coverage >= wholeDay && day.Unconfirmed == 0 && (!onlyRosters || slices.ContainsFunc(day.Presences, func(p game.Presence) bool { return p.Listed }) || len(day.Moves) > 0)
+	return day.Coverage > leastCoverage && day.Unconfirmed == 0 && (!onlyRosters || slices.ContainsFunc(day.Presences, func(p game.Presence) bool { return p.Listed }) || len(day.Moves) > 0)
 }
 
 func lapsesOf(h *game.History, counts func(game.Player) bool) series {

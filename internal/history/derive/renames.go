@@ -83,9 +83,14 @@ func (rn *renamer) takeRenames(events []game.Row) []game.Row {
 // applyRenames applies the renames of one instant. It frees every old id before
 // it gives out a new one, so that two players can swap names.
 func (rn *renamer) applyRenames(renames []rename) {
-	subjects := make([]int32, len(renames))
+	subjects, seen := make([]int32, len(renames)), map[rename]bool{}
 	for i, r := range renames {
-		subjects[i] = rn.renameSubject(r, renames[:i])
+		// Only the first rename of an id counts.
+		if old := (rename{OfGuild: r.OfGuild, Old: r.Old}); seen[old] {
+			subjects[i] = -1
+		} else {
+			subjects[i], seen[old] = rn.renameSubject(r), true
+		}
 	}
 	for i, r := range renames {
 		if subjects[i] >= 0 {
@@ -111,11 +116,9 @@ func (rn *renamer) numberingOf(guilds bool) *numbering {
 }
 
 // renameSubject returns the number of who is renamed, or -1 if the event only repeats another.
-func (rn *renamer) renameSubject(r rename, earlier []rename) int32 {
+func (rn *renamer) renameSubject(r rename) int32 {
 	ids, old := rn.numberingOf(r.OfGuild), rn.rows.Word(r.Old)
 	switch {
-	case slices.ContainsFunc(earlier, func(e rename) bool { return e.OfGuild == r.OfGuild && e.Old == r.Old }):
-		return -1
 	case ids.known(old) >= 0 || ids.known(rn.rows.Word(r.New)) >= 0:
 		return ids.known(old)
 	case r.OfGuild:

@@ -69,13 +69,19 @@ func (e *evidence) cellsThat(column int, test func([]byte) bool) (cells []string
 	return cells
 }
 
-// isStale reports whether a column is a nested time that is mostly far from the date in the file's name, such as that of a player's last update.
-func (e *evidence) isStale(column int) bool {
+// isStale reports whether a nested time is each subject's own, such as that of their last update, in a file that its name dates.
+// Such a file lists everyone once, and the times are hours apart or all days old.
+func (e *evidence) isStale(column, subject int) bool {
+	if column == absent || !strings.Contains(e.columns[column].name, ".") || e.distinct(subject) < len(e.rows) {
+		return false
+	}
 	day, _ := e.time(e.path[len(e.path)-1].value)
-	return column != absent && strings.Contains(e.columns[column].name, ".") && e.share(column, func(cell []byte) bool {
-		t, ok := e.time(cell)
-		return !ok || t < day-game.FullDay
-	}) > 0.5
+	first, last := game.Never, game.Time(0)
+	for _, row := range e.rows {
+		t, _ := e.time(e.cell(row, column)) // A blank is very old.
+		first, last = min(first, t), max(last, t)
+	}
+	return last-first > game.Hour || last < day-game.FullDay && len(e.rows) < sampleRows
 }
 
 // distinct returns how many different cells the column has.

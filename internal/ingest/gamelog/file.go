@@ -218,7 +218,9 @@ func (f *file) finish() error {
 	}
 	l := f.binder.layouts[0]
 	if f.check != nil {
-		if err := l.check(f.check); err != nil {
+		if err := l.check(f.check); err != nil && l.stored.IsPortrait() {
+			return withGuesses(err, l, f.binder.basis)
+		} else if err != nil {
 			return err
 		}
 	}

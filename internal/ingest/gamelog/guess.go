@@ -7,7 +7,7 @@ import (
 	"guildgraph/internal/estimate"
 )
 
-// withGuesses adds, to the error for a header that fits no kind, what the cells suggest. Only a proposal follows them.
+// withGuesses adds, to the error for a file that fits no kind, what the cells suggest. Only a proposal follows them.
 func withGuesses(err error, l *layout, e *evidence) error {
 	d := &DoubtError{Cause: err.Error(), Guessed: true}
 	if l.kind != "" || len(e.rows) == 0 {
@@ -51,7 +51,13 @@ func (g guess) flags() (flags []string, kind string) {
 	event := g.take(fEvent, func(i int) float64 {
 		return max(0, g.share(i, func(cell []byte) bool { return changesMembers(guildEventOf(cell)) })-0.3)
 	})
-	player := g.take(fPlayer, func(i int) float64 { return estimate.One(isID(i)) * float64(g.distinct(i)) })
+	// An id beats a name, which may change.
+	player := g.take(fPlayer, func(i int) float64 {
+		return estimate.One(isID(i)) * (float64(g.distinct(i)) + estimate.One(hasEnding(normalize(g.columns[i].name), idEndings))/2)
+	})
+	if g.nameDate != absent && event == absent && g.isStale(when, player) {
+		when = absent
+	}
 	guild := g.take(fGuild, func(i int) float64 {
 		isTrait := slices.ContainsFunc(g.columns[i].keys, isAlias)
 		return estimate.One(isID(i) && !isTrait && g.distinct(i) < g.distinct(player)) * float64(g.distinct(i))

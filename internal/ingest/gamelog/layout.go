@@ -115,7 +115,7 @@ func fit(kind *kindSpec, m *mapping, e *evidence) *layout {
 
 // bindNameDate uses the date in the file's name: as the time of a snapshot that has none, or as the day of a column of clock times.
 func (l *layout) bindNameDate(e *evidence) {
-	if l.snapshot && !l.names(fTime) && e.isStale(l.at[fTime]) {
+	if l.snapshot && !l.names(fTime) && e.isStale(l.at[fTime], l.subject()) {
 		l.at[fTime] = absent
 	}
 	if l.datedByName = l.snapshot && (!l.has(fTime) && !l.names(fTime) || l.at[fTime] == e.nameDate); l.datedByName {
@@ -123,6 +123,14 @@ func (l *layout) bindNameDate(e *evidence) {
 	} else if !l.has(fDate) && e.share(max(l.at[fTime], l.at[fStart]), isClock) > 0 {
 		l.at[fDate] = e.nameDate
 	}
+}
+
+// subject returns the column of what a row describes: the player, or else the guild.
+func (l *layout) subject() int {
+	if l.has(fPlayer) {
+		return l.at[fPlayer]
+	}
+	return l.at[fGuild]
 }
 
 // choose binds a field to the free column with its best alias. It returns 2 for

@@ -11,6 +11,7 @@ import (
 	"io"
 	"maps"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -66,9 +67,25 @@ func Make(ctx context.Context, files []source.File, server string, ask Asker) (*
 		}
 		sample = append(sample, alike...)
 	}
+	p.joinEntries()
 	var err error
 	p.Reports, p.Logs, err = read(ctx, sample, &p.Preset, server)
 	return p, err
+}
+
+// joinEntries makes one entry for files that are all read alike, as when each guild has its own, so that it fits a new guild's too.
+func (p *Proposal) joinEntries() {
+	entries, anyName := slices.Clone(p.Preset.Files), &preset.Pattern{Regexp: regexp.MustCompile(".")}
+	for i := range entries {
+		entries[i].Name = anyName
+	}
+	if len(entries) > 1 && !slices.ContainsFunc(entries, func(e preset.File) bool { return !reflect.DeepEqual(e, entries[0]) }) {
+		p.Preset.Files = entries[:1]
+		p.Doubts = slices.CompactFunc(p.Doubts, func(a, b string) bool {
+			_, a, _ = strings.Cut(a, ": ")
+			return a != "" && strings.HasSuffix(b, ": "+a) // The same doubt, of another file.
+		})
+	}
 }
 
 var digits = regexp.MustCompile(`\d+`)

@@ -3,6 +3,7 @@ package proposal_test
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -16,6 +17,15 @@ import (
 	"guildgraph/internal/ingest/source"
 )
 
+// members lists a guild's players as a game's API does, each with the time of their last update.
+func members(updated ...string) string {
+	var rows []string
+	for i, at := range updated {
+		rows = append(rows, fmt.Sprintf(`{"Name": %q, "Id": "p%d", "GuildName": "Larks", "GuildId": "G", "Fame": 7, "Stats": {"Timestamp": %q}}`, string(rune('a'+i)), i, at))
+	}
+	return "[" + strings.Join(rows, ",") + "]"
+}
+
 func TestAProposalGivesTheHistoryAndSyncReadsItTheSameWay(t *testing.T) {
 	for name, c := range map[string]struct {
 		files map[string]string
@@ -26,6 +36,11 @@ func TestAProposalGivesTheHistoryAndSyncReadsItTheSameWay(t *testing.T) {
 		"keys that are data": {map[string]string{
 			"g_2025-03-01.json": `{"Oak": {"Larks": ["ann", "bo"], "Moles": ["cy"]}}`, "g_2025-03-02.json": `{"Oak": {"Larks": ["ann"], "Moles": ["cy", "bo"]}}`,
 		}, "Player bo was in Larks on 2025-03-01, then left Larks and joined Moles on 2025-03-02."},
+		"a file for each day, with each player's last update nested": {map[string]string{
+			"Larks_2025-03-01.json": members("2025-02-11T01:00:00Z", "2025-03-01T01:00:00Z", "2025-02-28T09:00:00Z", "2025-02-20T09:00:00Z", "2025-02-28T19:00:00Z"),
+			"Larks_2025-03-02.json": members("2025-02-11T01:00:00Z", "2025-03-02T01:00:00Z", "2025-03-01T09:00:00Z", "2025-03-01T19:00:00Z"),
+			"Owls_2025-03-02.json":  strings.NewReplacer(`"p`, `"q`, `"G"`, `"H"`).Replace(members("2025-02-11T01:00:00Z", "2025-03-02T01:00:00Z", "2025-03-01T09:00:00Z", "2025-03-01T19:00:00Z")),
+		}, "Player p4 was in G on 2025-03-01, then left G on 2025-03-02."},
 		"names in another language": {map[string]string{"log.csv": "wann,wer,wo,was\n2025-03-01,ann,Rot,join\n2025-03-01,bo,Rot,join\n2025-03-02,bo,Rot,kick\n"},
 			"Player bo joined Rot on 2025-03-01, then was kicked from Rot on 2025-03-02."},
 		"an encoding, a guild 0 and a status": {map[string]string{
@@ -59,7 +74,7 @@ func TestAProposalGivesTheHistoryAndSyncReadsItTheSameWay(t *testing.T) {
 			}
 			text, err := made.YAML()
 			saved, notParsed := preset.Parse("saved", text)
-			if err = cmp.Or(err, notParsed, read(saved)); err != nil || len(made.Doubts) == 0 {
+			if err = cmp.Or(err, notParsed, read(saved)); err != nil || len(made.Doubts) == 0 || len(saved.Files) != 1 {
 				t.Errorf("%v, with the preset\n%s", err, text)
 			}
 		})
