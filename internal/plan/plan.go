@@ -94,12 +94,11 @@ func (s Server) chance(p Player, by game.PlanGoal) *float64 {
 	switch {
 	case by == game.PlanByReturn && p.PlayerStanding.LastPlayed.Before(s.Run.Cutoff):
 		return p.ReturnChance
-	case p.Score == nil || by == game.PlanByReturn:
+	// The run's risks are out of date for someone who has moved since, and a campaign would leave them out.
+	case p.Score == nil || by == game.PlanByReturn || p.Score.Guild != p.Guild:
 		return nil
 	case by == game.PlanByLapse:
 		return scores.LapseRisk.Number(p.Score)
-	case p.Score.Guild != p.Guild:
-		return nil
 	}
 	return scores.QuitRisk.Number(p.Score)
 }
