@@ -29,7 +29,7 @@ type series []float64
 // outcomes counts the quits, lapses and joins of some players.
 func outcomes(h *game.History, counts func(game.Player) bool) (quits, lapses, joins series) {
 	quits, joins = make(series, len(h.Days)), make(series, len(h.Days))
-	// A small server's census is empty at night, so even its good days are not covered in full.
+	// A real census misses sweeps, so even its good days may not be covered in full.
 	coverages := slices.Sorted(slices.Values(lists.Map(h.Days, func(day game.DayRecord) float32 { return day.Coverage })))
 	least := wholeDay * coverages[len(coverages)*3/4]
 	for d, day := range h.Days {

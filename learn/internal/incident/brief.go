@@ -96,7 +96,7 @@ func (d *detector) complete(in game.Incident, concerned group, open *game.Incide
 	if in.Kind == game.Drain || in.Kind == game.QuitCascade {
 		namedFor = quitRisk
 	}
-	in.Players = s.nextToGo(concerned.where(s.canBeKept), namedFor, named)
+	in.Players = s.nextToGo(concerned.where(s.canBeNamed), namedFor, named)
 	if in.Kind == game.QuietLeader {
 		in.Players = s.withLeaderFirst(in.Players, *in.Guild)
 	}

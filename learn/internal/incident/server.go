@@ -80,7 +80,12 @@ func (s *Server) members() group {
 
 // canBeKept reports whether a brief may ask the team to contact a player.
 func (s *Server) canBeKept(p *Player) bool {
-	return !p.absent && (s.NoStages != "" || p.Stage == game.StagePlaying || p.Stage == game.StageOccasional && p.newcomer && p.Guild == "")
+	return !p.absent && (s.NoStages != "" || p.Stage == game.StagePlaying)
+}
+
+// canBeNamed reports whether an incident may name a player. That of the newcomers also names occasional players.
+func (s *Server) canBeNamed(p *Player) bool {
+	return s.canBeKept(p) || !p.absent && p.Stage == game.StageOccasional && p.newcomer && p.Guild == ""
 }
 
 func (s *Server) guilds() map[string]group {

@@ -25,10 +25,7 @@ func anyLoss(p *Player) float64 {
 }
 
 func (s *Server) contact() []game.BriefPlayer {
-	// Occasional newcomers are named only in their own incident: their lapse risks would fill this list.
-	best := s.everyone().where(func(p *Player) bool {
-		return s.canBeKept(p) && (s.NoStages != "" || p.Stage == game.StagePlaying) && anyLoss(p) > 0
-	})
+	best := s.everyone().where(func(p *Player) bool { return s.canBeKept(p) && anyLoss(p) > 0 })
 	slices.SortFunc(best, risk(anyLoss).order)
 	named := []game.BriefPlayer{}
 	for _, p := range best[:min(len(best), contacts)] {
